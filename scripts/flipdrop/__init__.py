@@ -1,0 +1,1 @@
+"""The commands of flipdrop that drive other programs. No game rules live here."""

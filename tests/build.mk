@@ -1,0 +1,42 @@
+# `make test` and `make lint`.
+
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
+UNIT_SUPPORT := $(filter-out $(OBJ)/tests/unit/test_%,$(call objects,tests/unit))
+
+$(BUILD)/tests/%: $(OBJ)/tests/unit/%.o $(UNIT_SUPPORT) $(OPS_OBJECTS)
+	$(LINK) -lcmocka -lm
+
+.PHONY: test test-unit test-commands lint lint-format lint-tidy lint-scripts format
+test: test-unit test-commands
+
+test-unit: $(UNIT_TESTS)
+	@set -e; for program in $^; do $$program; done
+
+test-commands: all
+	FLIPDROP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -c tests/pytest.ini tests $(PYTEST_FLAGS)
+
+sources_named = $(sort $(shell find $(wildcard engine bench fuzz scripts tests docs .ci \
+                                               .clusterfuzzlite) -type f -name '$1'))
+C_SOURCES = $(call sources_named,*.c)
+C_FILES = $(C_SOURCES) $(call sources_named,*.h) $(call sources_named,*.cpp)
+
+lint: lint-format lint-tidy lint-scripts
+
+format:
+	clang-format -i $(C_FILES)
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+# Kernels are linted as the widest backend that every build of this machine has.
+TIDY_BACKEND := $(or $(firstword $(BACKENDS_$(MACHINE))),portable)
+lint-tidy: $(addprefix tidy/,$(C_SOURCES))
+tidy/%:
+	@clang-tidy --quiet $* -- $(BASE_CFLAGS) $(INCLUDES) -I. $(TIDY_FLAGS) \
+	    $(if $(findstring /kernels/,$*),$(ISA_$(TIDY_BACKEND)) -DBACKEND=$(TIDY_BACKEND) -DSIZE=8) \
+	    2>/dev/null
+
+lint-scripts:
+	$(PYTHON) -m flake8 $(call sources_named,*.py)
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy scripts/flipdrop
+	shellcheck .ci/run $(call sources_named,*.sh) $(call sources_named,*.bash)

@@ -1,0 +1,45 @@
+"""Fixtures that run the built command as a user would."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / os.environ.get("FLIPDROP_BUILD", "build")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def build():
+    return BUILD
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache():
+    """Keeps run-time builds out of the user's cache, yet reuses them between runs."""
+    os.environ["XDG_CACHE_HOME"] = str(BUILD / "test-cache")
+
+
+@pytest.fixture(scope="session")
+def flipdrop():
+    """Runs the command and asserts its exit status. Bytes in give bytes out."""
+
+    def run(*arguments, stdin="", status=0, timeout=300, **options):
+        options.setdefault("text", isinstance(stdin, str))
+        command = [BUILD / "flipdrop", *map(str, arguments)]
+        done = subprocess.run(command, input=stdin, capture_output=True, timeout=timeout, **options)
+        assert done.returncode == status, (done.stdout[-2000:], done.stderr[-2000:])
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def backends(flipdrop):
+    return flipdrop("backends").stdout.split()
