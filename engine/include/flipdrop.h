@@ -14,6 +14,7 @@
 
 #include "flipdrop/blocks.h"
 #include "flipdrop/engine.h"
+#include "flipdrop/formats.h"
 #include "flipdrop/othello.h"
 
 #endif

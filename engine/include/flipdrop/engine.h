@@ -23,7 +23,8 @@ typedef enum flipdrop_error {
     FLIPDROP_ERROR_MEMORY = 2,
     FLIPDROP_ERROR_BACKEND = 3,  /* unknown, or this processor cannot run it */
     FLIPDROP_ERROR_OVERFLOW = 4, /* a count does not fit in 64 bits */
-    FLIPDROP_ERROR_IO = 5        /* errno tells why */
+    FLIPDROP_ERROR_IO = 5,       /* errno tells why */
+    FLIPDROP_ERROR_INPUT = 6     /* a reader found nothing that it can read */
 } flipdrop_error;
 
 /* One thread may use an engine at a time. Separate engines are independent. */
