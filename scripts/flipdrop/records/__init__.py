@@ -1,0 +1,1 @@
+"""Stored results, read back with every field checked."""

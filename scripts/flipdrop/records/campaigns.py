@@ -1,0 +1,148 @@
+"""Campaign folders, as `flipdrop fuzz` writes them. docs/fuzzing.md has the format."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from flipdrop.records.fields import BadFile, Field, read_json
+
+FORMAT = "flipdrop-campaign"
+VERSION = 1
+RECORD_NAME = "campaign.json"
+STATUSES = ("running", "complete", "interrupted", "failed")
+
+_LONGEST_SIDE = 64
+
+
+@dataclass(frozen=True)
+class Progress:
+    seconds: float
+    runs: int
+    coverage: int
+    corpus: int
+
+
+@dataclass(frozen=True)
+class Effort:
+    """What one fuzzer did on one target, in one shard."""
+
+    target: str
+    fuzzer: str
+    shard: int
+    total: Progress
+    timeline: list[Progress]
+
+
+@dataclass(frozen=True)
+class OthelloBoard:
+    rows: list[str]
+    side: str
+    move: str | None
+
+
+@dataclass(frozen=True)
+class BlocksBoard:
+    rows: list[list[int]]
+
+
+Board = OthelloBoard | BlocksBoard
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    kind: str
+    target: str
+    operation: str | None
+    backend: str | None
+    fuzzer: str | None
+    message: str
+    files: dict[str, str]
+    board: Board | None
+
+
+@dataclass(frozen=True)
+class Campaign:
+    folder: Path
+    release: str
+    started: str
+    status: str
+    seconds: float
+    seed: int
+    shards: list[int]
+    shard_count: int
+    backends: list[str]
+    efforts: list[Effort]
+    findings: list[Finding]
+
+
+def load_campaign(folder: Path) -> Campaign:
+    return parse_campaign(read_campaign_record(folder))
+
+
+def read_campaign_record(folder: Path) -> Field:
+    if folder.is_dir() and not (folder / RECORD_NAME).exists():
+        raise BadFile(folder, f"not a campaign folder: it has no {RECORD_NAME}")
+    return read_json(folder / RECORD_NAME)
+
+
+def parse_campaign(record: Field) -> Campaign:
+    record.require_format(FORMAT, "version", VERSION)
+    return Campaign(
+        folder=record.path.parent,
+        release=record["flipdrop"].text(),
+        started=record["started"].text(),
+        status=record["status"].choice(STATUSES),
+        seconds=record["seconds"].number(),
+        seed=record["seed"].count(),
+        shards=[shard.count() for shard in record["shards"].items()],
+        shard_count=record["shard_count"].positive_count(),
+        backends=record["backends"].texts(),
+        efforts=[_effort(row) for row in record["targets"].items()],
+        findings=[_finding(row) for row in record["findings"].items()],
+    )
+
+
+def _effort(row: Field) -> Effort:
+    return Effort(
+        target=row["target"].text(),
+        fuzzer=row["fuzzer"].text(),
+        shard=row["shard"].count(),
+        total=_progress(row),
+        timeline=[_progress(sample) for sample in row["timeline"].items()],
+    )
+
+
+def _progress(row: Field) -> Progress:
+    counts = (row[key].count() for key in ("runs", "coverage", "corpus"))
+    return Progress(row["seconds"].number(), *counts)
+
+
+def _finding(row: Field) -> Finding:
+    files = row["files"]
+    return Finding(
+        id=row["id"].text(),
+        kind=row["kind"].text(),
+        target=row["target"].text(),
+        operation=row["operation"].optional(Field.text),
+        backend=row["backend"].optional(Field.text),
+        fuzzer=row["fuzzer"].optional(Field.text),
+        message=row["message"].text(),
+        files={key: files[key].text() for key in ("input", "case", "report") if files.has(key)},
+        board=row["board"].optional(_board),
+    )
+
+
+def _board(field: Field) -> Board | None:
+    board: Board
+    if field["game"].text() == "othello":
+        move = field["move"].optional(Field.text)
+        board = OthelloBoard(field["rows"].texts(), field["side"].choice(("X", "O")), move)
+    elif field["game"].text() == "blocks":
+        rows = field["cells"].items()
+        board = BlocksBoard([[cell.count() for cell in row.items()] for row in rows])
+    else:
+        return None  # a later release's game
+    widths = {len(row) for row in board.rows}
+    if len(widths) != 1 or not 0 < min(widths) or max(*widths, len(board.rows)) > _LONGEST_SIDE:
+        raise field.is_not("a board")
+    return board

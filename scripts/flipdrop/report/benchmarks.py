@@ -1,0 +1,181 @@
+"""The section on one run of the benchmarks."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from flipdrop.records.benchmarks import CEILING, REFERENCE, Benchmark, Results
+from flipdrop.report import units
+from flipdrop.report.document import (
+    Block, Chart, Column, Facts, Gallery, Point, Section, Shape, Table, Text, Tone, by_family,
+)
+
+_AXES = {"threads": "threads", "batch": "batch length", "side": "board size"}
+_LEGEND = "Medians; ± is half the interquartile range. The speed-up is the fastest backend's."
+
+
+def section(results: Results) -> Section:
+    blocks: list[Block] = [_facts(results)]
+    if workloads(results):
+        blocks += [_table(results), Text(_LEGEND, Tone.QUIET)]
+    blocks += [Text(f"Wrong: {name}: {why}", Tone.BAD) for name, why in results.wrong.items()]
+    blocks += _skipped(results)
+    caption = "On a logarithmic axis, with whiskers over the middle half of the samples."
+    blocks.append(Gallery("Throughput", caption, list(_rate_charts(results))))
+    caption = "The reference is the rules written plainly, with cell arrays and loops."
+    blocks.append(Gallery("Speed-up over the reference", caption, list(_speedup_charts(results))))
+    for axis, sweeps in _sweeps(results).items():
+        blocks.append(_sweep_table(axis, sweeps))
+        blocks.append(Gallery(f"Scaling with {axis}", "", list(_sweep_charts(axis, sweeps))))
+    return Section("Benchmarks", str(results.path), _verdict(results), blocks)
+
+
+def workloads(results: Results) -> dict[str, dict[str, Benchmark]]:
+    """By workload and then backend, sweeps aside."""
+    grouped: dict[str, dict[str, Benchmark]] = defaultdict(dict)
+    for benchmark in results.benchmarks:
+        if benchmark.sweep is None:
+            grouped[benchmark.workload][benchmark.backend] = benchmark
+    return grouped
+
+
+def fastest(backends: dict[str, Benchmark]) -> Benchmark:
+    return max(backends.values(), key=lambda one: (one.backend != CEILING, one.rate))
+
+
+def rate_cell(benchmark: Benchmark | None) -> Text:
+    if benchmark is None:
+        return Text("-", Tone.QUIET)
+    tone = Tone.QUIET if benchmark.backend in (REFERENCE, CEILING) else Tone.PLAIN
+    return Text(f"{units.amount(benchmark.rate)} {f'±{benchmark.spread:.0%}':>4}", tone)
+
+
+def speedup_cell(results: Results, benchmark: Benchmark) -> Text:
+    speedup = results.speedup(benchmark)
+    return Text(units.times(speedup)) if speedup else Text("-", Tone.QUIET)
+
+
+def rate_point(at: float, benchmark: Benchmark) -> Point:
+    quick, slow = benchmark.quartiles
+    return Point(at, benchmark.rate, (1e9 / slow, 1e9 / quick))
+
+
+def headline_chart(results: Results) -> Chart | None:
+    """Each workload's best speed-up."""
+    series = defaultdict(list)
+    labels: list[str] = []
+    for workload, backends in workloads(results).items():
+        best = fastest(backends)
+        if speedup := results.speedup(best):
+            series[best.backend].append(Point(len(labels), speedup))
+            labels.append(workload)
+    title = "Speed-up over the reference"
+    return Chart(Shape.RATIOS, title, results.build.processor, series, labels) if labels else None
+
+
+def _verdict(results: Results) -> Text:
+    if results.wrong:
+        wrong = units.counted(len(results.wrong), "benchmark")
+        return Text(f"{wrong} gave wrong answers.", Tone.BAD)
+    words = units.counted(len(results.benchmarks), "benchmark")
+    speedups = [results.speedup(fastest(backends)) for backends in workloads(results).values()]
+    if known := sorted(filter(None, speedups)):
+        span = " to ".join(dict.fromkeys(map(units.times, (known[0], known[-1]))))
+        words += f"; the fastest backend runs at {span} the reference's speed"
+    return Text(f"{words}.")
+
+
+def _facts(results: Results) -> Facts:
+    threads = {one.threads for one in results.benchmarks if one.sweep is None}
+    return Facts({
+        "processor": results.build.processor,
+        "compiler": results.build.compiler,
+        "flags": results.build.flags,
+        "commit": results.build.commit,
+        "run": f"{results.date:%Y-%m-%d %H:%M} UTC, seed {results.seed}, "
+        + units.counted(max(threads, default=1), "thread"),
+    })
+
+
+def _backends(results: Results) -> list[str]:
+    names = dict.fromkeys(one.backend for one in results.benchmarks if one.sweep is None)
+    return sorted(names, key=lambda name: (name == CEILING, name == REFERENCE))
+
+
+def _table(results: Results) -> Table:
+    names = _backends(results)
+    columns = [Column("workload"), Column("speed-up", True), Column("a second")]
+    rows = []
+    for workload, backends in workloads(results).items():
+        best = fastest(backends)
+        rates = (rate_cell(backends.get(name)) for name in names)
+        rows.append([Text(workload), speedup_cell(results, best), Text(best.unit), *rates])
+    return Table([*columns, *(Column(name, True) for name in names)], rows)
+
+
+def _skipped(results: Results) -> Iterator[Text]:
+    by_reason = defaultdict(list)
+    for name, reason in results.skipped.items():
+        by_reason[reason].append(name)
+    for reason, names in by_reason.items():
+        yield Text(f"Skipped ({reason}): {', '.join(names)}", Tone.QUIET)
+
+
+def _rate_charts(results: Results) -> Iterator[Chart]:
+    grouped = workloads(results)
+    for family, members in by_family(grouped).items():
+        series = defaultdict(list)
+        for row, workload in enumerate(members):
+            for backend, benchmark in grouped[workload].items():
+                series[backend].append(rate_point(row, benchmark))
+        labels = [f"{label} ({fastest(grouped[name]).unit})" for name, label in members.items()]
+        yield Chart(Shape.RATES, family, "items a second", series, labels)
+
+
+def _speedup_charts(results: Results) -> Iterator[Chart]:
+    grouped = workloads(results)
+    compared = [name for name in grouped if any(map(results.speedup, grouped[name].values()))]
+    for family, members in by_family(compared).items():
+        series = defaultdict(list)
+        for row, workload in enumerate(members):
+            for backend, benchmark in grouped[workload].items():
+                if speedup := results.speedup(benchmark):
+                    series[backend].append(Point(row, speedup))
+        yield Chart(Shape.RATIOS, family, "times as fast", series, list(members.values()))
+
+
+# By workload, then backend, then the value on the axis.
+_Sweeps = dict[str, dict[str, dict[int, Benchmark]]]
+
+
+def _sweeps(results: Results) -> dict[str, _Sweeps]:
+    axes: dict[str, _Sweeps] = defaultdict(lambda: defaultdict(lambda: defaultdict(dict)))
+    for one in results.benchmarks:
+        if one.sweep:
+            axis = _AXES.get(one.sweep.axis, one.sweep.axis)
+            axes[axis][one.workload][one.backend][one.sweep.value] = one
+    return axes
+
+
+def _sweep_table(axis: str, sweeps: _Sweeps) -> Table:
+    lines = {
+        f"{workload}/{backend}": points
+        for workload, backends in sweeps.items()
+        for backend, points in backends.items()
+    }
+    values = sorted({value for points in lines.values() for value in points})
+    columns = [Column(f"rate by {axis}"), *(Column(str(value), True) for value in values)]
+    rows = []
+    for name, points in lines.items():
+        rates = (units.amount(points[value].rate) if value in points else "-" for value in values)
+        rows.append([Text(name), *map(Text, rates)])
+    return Table(columns, rows)
+
+
+def _sweep_charts(axis: str, sweeps: _Sweeps) -> Iterator[Chart]:
+    for workload, backends in sweeps.items():
+        series = {
+            backend: [rate_point(value, points[value]) for value in sorted(points)]
+            for backend, points in backends.items()
+        }
+        unit = next(one.unit for points in backends.values() for one in points.values())
+        yield Chart(Shape.SWEEP, workload, f"{unit} a second", series, along=axis)

@@ -1,0 +1,196 @@
+"""Charts as SVG. Only this module needs matplotlib, so it is imported late."""
+
+import io
+import warnings
+from collections.abc import Callable
+
+import matplotlib  # type: ignore
+from matplotlib import ticker
+from matplotlib.axes import Axes  # type: ignore
+from matplotlib.figure import Figure  # type: ignore
+
+from flipdrop.records.fields import visible
+from flipdrop.report import units
+from flipdrop.report.document import Chart, Point, Shape
+
+# Inches. A chart this wide can be read on a phone, and the page sets several side by side.
+WIDTH = 4.8
+_LONGEST_LABEL = 34
+_MOST_HISTORY_LABELS = 10
+
+_INK, _QUIET, _RULE = "#1f2328", "#59636e", "#e3e7eb"
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+_PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+_GREY = "#8c959f"
+_COLOURS = {
+    **dict(zip(("avx2", "portable", "neon", "avx512", "ceiling", "candidate"), _PALETTE)),
+    **{"libFuzzer": _PALETTE[0], "AFL++": _PALETTE[1], "reference": _GREY},
+    **{"faster": "#1a7f37", "slower": "#cf222e", "inconclusive": "#bf8700", "unchanged": _GREY},
+}
+_STYLE = {
+    "text.parse_math": False,  # a $ in a name is a $
+    "svg.fonttype": "none",
+    "svg.hashsalt": "flipdrop",  # the same input gives the same bytes
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],
+    "font.size": 9,
+    "text.color": _INK,
+    "axes.labelcolor": _QUIET,
+    "axes.edgecolor": _GREY,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": _RULE,
+    "xtick.color": _QUIET,
+    "ytick.color": _QUIET,
+    "lines.markersize": 5,
+}
+
+
+def svg(chart: Chart, width: float = WIDTH) -> bytes:
+    # The user's own matplotlibrc could ask for TeX, or change the look.
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_STYLE)
+        # The browser has fonts for the glyphs that matplotlib misses.
+        warnings.simplefilter("ignore")
+        figure = Figure(figsize=(width, _height(chart)), layout="constrained")
+        figure.suptitle(_label(chart.title, 48), x=0.01, ha="left", size=10.5, weight="bold")
+        axes = figure.add_subplot()
+        _DRAWERS[chart.shape](axes, chart)
+        _add_legend(axes, chart)
+        output = io.BytesIO()
+        figure.savefig(output, format="svg", metadata=dict.fromkeys(("Date", "Creator")))
+    return output.getvalue()
+
+
+def _height(chart: Chart) -> float:
+    rows = {Shape.RATES: 0.36, Shape.CHANGES: 0.24, Shape.RATIOS: 0.12 + 0.15 * len(chart.series)}
+    return min(100, 1.2 + rows[chart.shape] * len(chart.labels)) if chart.shape in rows else 3.0
+
+
+def _label(text: str, longest: int = _LONGEST_LABEL) -> str:
+    text = visible(text)
+    return text if len(text) <= longest else f"{text[:longest // 2]}…{text[1 - longest // 2:]}"
+
+
+def _coloured(chart: Chart) -> list[tuple[str, list[Point]]]:
+    """A backend has one colour in all charts; other series take those left over."""
+    taken = {_COLOURS.get(name) for name in chart.series}
+    spare = [colour for colour in _PALETTE if colour not in taken] + [_INK] * len(chart.series)
+    return [(_COLOURS.get(name) or spare.pop(0), points) for name, points in chart.series.items()]
+
+
+def _add_legend(axes: Axes, chart: Chart) -> None:
+    handles = [axes.plot([], [], "o", color=colour)[0] for colour, _ in _coloured(chart)]
+    names = [_label(name, 16) for name in chart.series]
+    axes.legend(
+        handles, names, loc="lower right", bbox_to_anchor=(1, 1), ncol=4, frameon=False,
+        borderpad=0, borderaxespad=0.4, handletextpad=0, columnspacing=0.6,
+    )
+
+
+def _short_amount(value: float, _position: object = None) -> str:
+    number, prefix = units.scaled(value)
+    return f"{number:.3g}{prefix}"
+
+
+def _whiskers(points: list[Point]) -> list[list[float]]:
+    spreads = [(point.value, *(point.spread or (point.value, point.value))) for point in points]
+    return [
+        [max(0, value - low) for value, low, _ in spreads],
+        [max(0, high - value) for value, _, high in spreads],
+    ]
+
+
+def _lay_out_rows(axes: Axes, chart: Chart) -> None:
+    axes.set_yticks(range(len(chart.labels)), map(_label, chart.labels), color=_INK)
+    axes.set_xlabel(_label(chart.measure))
+    axes.set_ylim(len(chart.labels) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.spines.left.set_visible(False)
+    axes.grid(axis="x")
+
+
+def _draw_dots(axes: Axes, chart: Chart) -> None:
+    _lay_out_rows(axes, chart)
+    axes.grid(axis="y", linestyle=":")
+    for colour, points in _coloured(chart):
+        rows, values = [point.at for point in points], [point.value for point in points]
+        axes.errorbar(values, rows, xerr=_whiskers(points), fmt="o", color=colour, capsize=4)
+
+
+def _draw_rates(axes: Axes, chart: Chart) -> None:
+    _draw_dots(axes, chart)
+    axes.set_xscale("log")
+    low, high = axes.get_xlim()
+    axes.set_xlim(min(low, high / 12), high * 1.2)  # so that a power of ten is in view
+    axes.xaxis.set_major_locator(ticker.LogLocator(numticks=7))
+    axes.xaxis.set_major_formatter(_short_amount)
+    axes.minorticks_off()
+
+
+def _draw_changes(axes: Axes, chart: Chart) -> None:
+    _draw_dots(axes, chart)
+    axes.axvspan(-chart.band, chart.band, color=_RULE, alpha=0.6, linewidth=0, zorder=0)
+    axes.axvline(0, color=_GREY, linewidth=0.8, zorder=1)
+    axes.locator_params(axis="x", nbins=5)
+    axes.xaxis.set_major_formatter(lambda value, _: f"{value:+.4g}%" if value else "0")
+
+
+def _draw_ratios(axes: Axes, chart: Chart) -> None:
+    _lay_out_rows(axes, chart)
+    thickness = 0.76 / len(chart.series)
+    for index, (colour, points) in enumerate(_coloured(chart)):
+        rows = [point.at - 0.38 + (index + 0.5) * thickness for point in points]
+        values = [point.value for point in points]
+        bars = axes.barh(rows, values, thickness * 0.9, color=colour)
+        axes.bar_label(bars, map(units.times, values), padding=3, size=8)
+    axes.margins(x=0.2)
+    axes.locator_params(axis="x", nbins=5)
+    axes.xaxis.set_major_formatter(_short_amount)
+
+
+def _draw_lines(axes: Axes, chart: Chart, style: str) -> None:
+    for colour, points in _coloured(chart):
+        places, values = [point.at for point in points], [point.value for point in points]
+        marked = "o" if len(points) == 1 else style
+        whiskers = _whiskers(points) if any(point.spread for point in points) else None
+        axes.errorbar(places, values, yerr=whiskers, fmt=marked, color=colour, markersize=4)
+    axes.set(xlabel=_label(chart.along), ylabel=_label(chart.measure))
+    axes.set_ylim(0, max(1, axes.dataLim.y1 * 1.08))
+    axes.locator_params(axis="y", nbins=5)
+    axes.yaxis.set_major_formatter(_short_amount)
+    axes.grid(axis="y")
+
+
+def _draw_sweep(axes: Axes, chart: Chart) -> None:
+    _draw_lines(axes, chart, "o-")
+    places = sorted({point.at for points in chart.series.values() for point in points})
+    axes.set_xscale("log")
+    shown = places[:: 1 + len(places) // 9]
+    axes.set_xticks(shown, [f"{place:.0f}" for place in shown])
+    axes.minorticks_off()
+
+
+def _draw_history(axes: Axes, chart: Chart) -> None:
+    _draw_lines(axes, chart, "o-")
+    shown = range(len(chart.labels))[:: -1 - (len(chart.labels) - 1) // _MOST_HISTORY_LABELS]
+    labels = [_label(chart.labels[index], 16) for index in shown]
+    axes.set_xticks(shown, labels, rotation=30, ha="right", rotation_mode="anchor")
+    axes.set_xlim(-0.3, len(chart.labels) - 0.7)
+
+
+def _draw_timeline(axes: Axes, chart: Chart) -> None:
+    _draw_lines(axes, chart, "-")
+    axes.set_xlim(left=0)
+    axes.locator_params(axis="x", nbins=6)
+
+
+_DRAWERS: dict[Shape, Callable[[Axes, Chart], None]] = {
+    Shape.RATES: _draw_rates,
+    Shape.RATIOS: _draw_ratios,
+    Shape.CHANGES: _draw_changes,
+    Shape.SWEEP: _draw_sweep,
+    Shape.HISTORY: _draw_history,
+    Shape.TIMELINE: _draw_timeline,
+}

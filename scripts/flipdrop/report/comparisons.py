@@ -1,0 +1,110 @@
+"""The section on a comparison, which `compare` and `regress` print too.
+
+Pass `[section(comparison)]` to `terminal.render` or `markdown.render`.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from flipdrop.records.comparisons import Change, Comparison, Side, Verdict
+from flipdrop.report import units
+from flipdrop.report.document import (
+    Block, Chart, Column, Facts, Gallery, Point, Section, Shape, Table, Text, Tone, by_family,
+)
+
+_TONES = {
+    Verdict.DIFFERENT_RESULTS: Tone.BAD,
+    Verdict.SLOWER: Tone.BAD,
+    Verdict.INCONCLUSIVE: Tone.DOUBT,
+    Verdict.FASTER: Tone.GOOD,
+    Verdict.NOT_COMPARABLE: Tone.DOUBT,
+}
+
+
+def section(comparison: Comparison, source: str = "") -> Section:
+    changes = comparison.benchmarks
+    caption = "Each dot has its confidence interval, and the shaded band is the threshold."
+    blocks: list[Block] = [
+        _facts(comparison),
+        *(Text(f"Warning: {warning}", Tone.DOUBT) for warning in comparison.warnings),
+        _table(changes),
+        *(Text(f"{change.name}: {change.note}") for change in changes if change.note),
+        Gallery("Change in time", caption, _charts(changes, comparison.threshold)),
+    ]
+    return Section("Comparison", source, _verdict(comparison), blocks)
+
+
+def _words(change: Change) -> str:
+    excused = change.allowed and change.verdict in (Verdict.SLOWER, Verdict.INCONCLUSIVE)
+    words = change.verdict.value.replace("only-", "only in ").replace("-", " ")
+    return f"{words} (allowed)" if excused else words
+
+
+def _tone(change: Change) -> Tone:
+    if change.allowed and change.verdict is Verdict.SLOWER:
+        return Tone.DOUBT
+    return _TONES.get(change.verdict, Tone.QUIET)
+
+
+def _verdict(comparison: Comparison) -> Text:
+    gravest_first = sorted(comparison.benchmarks, key=lambda row: list(Verdict).index(row.verdict))
+    counts = Counter(map(_words, gravest_first))
+    tally = ", ".join(f"{count} {words}" for words, count in counts.items()) or "no benchmarks"
+    if comparison.passed:
+        return Text(f"Passed: {tally}.", Tone.GOOD)
+    return Text(f"Failed: {tally}.", Tone.BAD)
+
+
+def _facts(comparison: Comparison) -> Facts:
+    old, new = comparison.old, comparison.new
+    method = "interleaved pairs" if comparison.paired else "separate runs"
+    limits = f"threshold {comparison.threshold:g}%, confidence {comparison.confidence * 100:.6g}%"
+    same_flags = old.build.flags == new.build.flags
+    return Facts({
+        "old": _describe(old),
+        "new": _describe(new),
+        "old flags": "" if same_flags else old.build.flags,
+        "new flags": "" if same_flags else new.build.flags,
+        "processor": "; ".join(dict.fromkeys((old.build.processor, new.build.processor))),
+        "method": f"{method}, {limits}",
+    })
+
+
+def _describe(side: Side) -> str:
+    return f"{side.label} (commit {side.build.commit}, {side.build.compiler})"
+
+
+def _table(changes: Sequence[Change]) -> Table:
+    figures = (Column(title, True) for title in ("old/s", "new/s", "time", "interval"))
+    return Table([Column("benchmark"), *figures, Column("verdict")], list(map(_row, changes)))
+
+
+def _row(change: Change) -> list[Text]:
+    times = (change.old_time, change.new_time)
+    low, high = change.low, change.high
+    return [
+        Text(change.name),
+        *(Text(units.amount(1e9 / time) if time else "-") for time in times),
+        Text(units.change(change.ratio) if change.ratio else "-"),
+        Text(f"{units.change(low)} to {units.change(high)}" if low and high else "-", Tone.QUIET),
+        Text(_words(change), _tone(change)),
+    ]
+
+
+def _charts(changes: Sequence[Change], threshold: float) -> list[Chart]:
+    measured = {change.name: change for change in changes if change.ratio}
+    charts = []
+    for family, labels in by_family(measured).items():
+        series = defaultdict(list)
+        for row, name in enumerate(labels):
+            change = measured[name]
+            low, ratio, high = (_percent(r) for r in (change.low, change.ratio, change.high))
+            interval = (low, high) if change.low and change.high else None
+            series[change.verdict.value].append(Point(row, ratio, interval))
+        rows = list(labels.values())
+        charts.append(Chart(Shape.CHANGES, family, "change in time", series, rows, band=threshold))
+    return charts
+
+
+def _percent(ratio: float | None) -> float:
+    return 100 * ((ratio or 1) - 1)

@@ -1,0 +1,55 @@
+"""The records that a report is made from, and the sections that they give."""
+
+import sys
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from flipdrop import records
+from flipdrop.records.benchmarks import Results, parse_results
+from flipdrop.records.campaigns import Campaign, load_campaign, parse_campaign
+from flipdrop.records.comparisons import Comparison, parse_comparison
+from flipdrop.records.fields import BadFile, parse_json, read_json
+from flipdrop.report import benchmarks, campaigns, comparisons, history, summary
+from flipdrop.report.document import Gallery, Section, Tone
+
+
+@dataclass
+class Sources:
+    runs: list[Results] = field(default_factory=list)  # oldest first
+    comparisons: list[tuple[Path, Comparison]] = field(default_factory=list)
+    campaigns: list[Campaign] = field(default_factory=list)
+
+    def add(self, path: Path) -> None:
+        if path.is_dir():
+            self.campaigns.append(load_campaign(path))
+            return
+        record = parse_json(path, sys.stdin.buffer.read()) if str(path) == "-" else read_json(path)
+        match record["format"].value if record.has("format") else None:
+            case records.benchmarks.FORMAT:
+                self.runs.append(parse_results(record))
+                self.runs.sort(key=lambda run: run.date)
+            case records.comparisons.FORMAT:
+                self.comparisons.append((path, parse_comparison(record)))
+            case records.campaigns.FORMAT:
+                self.campaigns.append(parse_campaign(record))
+            case _:
+                raise BadFile(path, "not flipdrop's benchmark results, comparison or campaign")
+
+    def overview(self) -> list[Section]:
+        return [summary.section(self.runs, self.campaigns)] if self.runs and self.campaigns else []
+
+    def details(self) -> list[Section]:
+        return [
+            *(comparisons.section(comparison, str(path)) for path, comparison in self.comparisons),
+            *(self._run_section(number) for number in reversed(range(len(self.runs)))),
+            *history.sections(self.runs),
+            *map(campaigns.section, self.campaigns),
+        ]
+
+    def _run_section(self, number: int) -> Section:
+        """An old run keeps its tables; the history charts it."""
+        section = benchmarks.section(self.runs[number])
+        if not history.is_superseded(self.runs[number], self.runs[number + 1 :]):
+            return section
+        blocks = [block for block in section.blocks if not isinstance(block, Gallery)]
+        return replace(section, blocks=blocks, folded=section.verdict.tone is not Tone.BAD)

@@ -1,0 +1,82 @@
+"""Records as one CSV table of exact figures. A row fills the columns that its kind has."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from flipdrop.records.benchmarks import Results
+from flipdrop.records.campaigns import Campaign
+from flipdrop.records.comparisons import Comparison
+from flipdrop.records.fields import visible
+from flipdrop.report.sources import Sources
+
+# Scripts read these, so new ones go at the end.
+COLUMNS = (
+    "kind source name backend date commit processor unit threads batch items_per_second spread "
+    "speedup verdict allowed ratio low high fuzzer shard runs seconds coverage note"
+).split()
+
+_Row = dict[str, object]
+
+
+def render(sources: Sources) -> str:
+    rows = [row for results in sources.runs for row in _benchmark_rows(results)]
+    for source, comparison in sources.comparisons:
+        rows += _comparison_rows(str(source), comparison)
+    for campaign in sources.campaigns:
+        rows += _campaign_rows(campaign)
+    output = io.StringIO()
+    writer = csv.DictWriter(output, COLUMNS, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({column: _inert(value) for column, value in row.items()} for row in rows)
+    return output.getvalue()
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet would run text that begins like a formula."""
+    if not isinstance(value, str):
+        return value
+    text = visible(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _benchmark_rows(results: Results) -> Iterator[_Row]:
+    run: _Row = dict(
+        kind="benchmark", source=str(results.path), date=results.date.isoformat(),
+        commit=results.build.commit, processor=results.build.processor,
+    )
+    for one in results.benchmarks:
+        yield dict(
+            run, name=one.name, backend=one.backend, unit=one.unit, threads=one.threads,
+            batch=one.batch, items_per_second=one.rate, spread=one.spread,
+            speedup=results.speedup(one),
+        )
+    for verdict, reasons in (("wrong", results.wrong), ("skipped", results.skipped)):
+        yield from (dict(run, name=name, verdict=verdict, note=reasons[name]) for name in reasons)
+
+
+def _comparison_rows(source: str, comparison: Comparison) -> Iterator[_Row]:
+    build = comparison.new.build
+    for change in comparison.benchmarks:
+        yield dict(
+            kind="comparison", source=source, name=change.name, date=comparison.date,
+            commit=build.commit, processor=build.processor, unit=change.unit,
+            items_per_second=change.new_time and 1e9 / change.new_time,
+            verdict=change.verdict.value, allowed=int(change.allowed), ratio=change.ratio,
+            low=change.low, high=change.high, note=change.note,
+        )
+
+
+def _campaign_rows(campaign: Campaign) -> Iterator[_Row]:
+    common: _Row = dict(source=str(campaign.folder), date=campaign.started)
+    for effort in campaign.efforts:
+        yield dict(
+            common, kind="fuzzing", name=effort.target, verdict=campaign.status,
+            fuzzer=effort.fuzzer, shard=effort.shard, runs=effort.total.runs,
+            seconds=effort.total.seconds, coverage=effort.total.coverage,
+        )
+    for finding in campaign.findings:
+        yield dict(
+            common, kind="finding", name=finding.id, backend=finding.backend,
+            verdict=finding.kind, fuzzer=finding.fuzzer, note=finding.message,
+        )

@@ -1,0 +1,62 @@
+"""Sections as aligned text."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from flipdrop.records.fields import visible
+from flipdrop.report import boards
+from flipdrop.report.document import Block, Exhibit, Facts, Section, Table, Text, Tone
+
+_BOLD = "1"
+_STYLES = {Tone.PLAIN: "", Tone.QUIET: "2", Tone.GOOD: "32", Tone.DOUBT: "33", Tone.BAD: "1;31"}
+
+
+def render(sections: Sequence[Section], colour: bool) -> str:
+    paragraphs = []
+    for section in sections:
+        heading = ": ".join(filter(None, (section.title, section.source)))
+        paragraphs.append(_styled(heading, _BOLD, colour))
+        for block in (*section.blocks, section.verdict):
+            paragraphs.append("\n".join(line.rstrip() for line in _lines(block, colour)))
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def _lines(block: Block, colour: bool) -> Iterator[str]:
+    if isinstance(block, Text):
+        yield _styled(block.words, _STYLES[block.tone], colour)
+    elif isinstance(block, Table):
+        titles = [Text(column.title, Tone.QUIET) for column in block.columns]
+        numeric = [column.numeric for column in block.columns]
+        yield from _aligned([titles, *block.rows], numeric, colour)
+    elif isinstance(block, Facts):
+        rows = [(Text(name, Tone.QUIET), Text(value)) for name, value in block.known()]
+        yield from _aligned(rows, (False, False), colour)
+    elif isinstance(block, Exhibit):
+        yield _styled(block.title, _STYLES[Tone.BAD], colour)
+        yield from (f"    {line}" for line in boards.exhibit_lines(block))
+        yield from (f"    {line}" for line in ("", *_lines(block.facts, colour)))
+
+
+def _aligned(
+    rows: Sequence[Sequence[Text]], numeric: Sequence[bool], colour: bool
+) -> Iterator[str]:
+    widths = [max(_width(cell.words) for cell in column) for column in zip(*rows)]
+    for row in rows:
+        cells = []
+        for cell, width, to_the_right in zip(row, widths, numeric):
+            words = _styled(cell.words, _STYLES[cell.tone], colour)
+            gap = " " * (width - _width(cell.words))
+            cells.append(gap + words if to_the_right else words + gap)
+        yield "  ".join(cells)
+
+
+def _width(words: str) -> int:
+    return sum(
+        2 if unicodedata.east_asian_width(c) in "WF" else 1
+        for c in visible(words)
+        if not unicodedata.combining(c)
+    )
+
+
+def _styled(words: str, style: str, colour: bool) -> str:
+    return f"\x1b[{style}m{visible(words)}\x1b[0m" if colour and style and words else visible(words)
