@@ -49,6 +49,10 @@ def rate_cell(benchmark: Benchmark | None) -> Text:
     return Text(f"{units.amount(benchmark.rate)} {f'±{benchmark.spread:.0%}':>4}", tone)
 
 
+def unit_cell(benchmark: Benchmark) -> Text:
+    return Text(f"{benchmark.unit}/s", Tone.QUIET)
+
+
 def speedup_cell(results: Results, benchmark: Benchmark) -> Text:
     speedup = results.speedup(benchmark)
     return Text(units.times(speedup)) if speedup else Text("-", Tone.QUIET)
@@ -103,12 +107,12 @@ def _backends(results: Results) -> list[str]:
 
 def _table(results: Results) -> Table:
     names = _backends(results)
-    columns = [Column("workload"), Column("speed-up", True), Column("a second")]
+    columns = [Column("workload"), Column("speed-up", True), Column("unit")]
     rows = []
     for workload, backends in workloads(results).items():
         best = fastest(backends)
         rates = (rate_cell(backends.get(name)) for name in names)
-        rows.append([Text(workload), speedup_cell(results, best), Text(best.unit), *rates])
+        rows.append([Text(workload), speedup_cell(results, best), unit_cell(best), *rates])
     return Table([*columns, *(Column(name, True) for name in names)], rows)
 
 

@@ -77,7 +77,7 @@ def _table(targets: dict[str, dict[str, list[Effort]]], findings: Sequence[Findi
     fuzzers = list(dict.fromkeys(fuzzer for efforts in targets.values() for fuzzer in efforts))
     columns = [Column("target"), Column("findings", True)]
     for fuzzer in fuzzers:
-        columns += [Column(title, True) for title in (f"{fuzzer} runs", "a second", "coverage")]
+        columns += [Column(title, True) for title in (f"{fuzzer} runs", "runs/s", "coverage")]
     rows = []
     for target, efforts in targets.items():
         row = [Text(target), findings_cell(findings, target)]

@@ -1,6 +1,7 @@
 """Charts as SVG. Only this module needs matplotlib, so it is imported late."""
 
 import io
+import math
 import warnings
 from collections.abc import Callable
 
@@ -122,8 +123,8 @@ def _draw_dots(axes: Axes, chart: Chart) -> None:
 def _draw_rates(axes: Axes, chart: Chart) -> None:
     _draw_dots(axes, chart)
     axes.set_xscale("log")
-    low, high = axes.get_xlim()
-    axes.set_xlim(min(low, high / 12), high * 1.2)  # so that a power of ten is in view
+    low, high = map(math.log10, axes.dataLim.intervalx)
+    axes.set_xlim(10.0 ** math.floor(low - 0.05), 10.0 ** math.ceil(high + 0.05))
     axes.xaxis.set_major_locator(ticker.LogLocator(numticks=7))
     axes.xaxis.set_major_formatter(_short_amount)
     axes.minorticks_off()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from flipdrop.records.benchmarks import Results
 from flipdrop.records.campaigns import Campaign
 from flipdrop.report import units
-from flipdrop.report.benchmarks import fastest, rate_cell, speedup_cell, workloads
+from flipdrop.report.benchmarks import fastest, rate_cell, speedup_cell, unit_cell, workloads
 from flipdrop.report.campaigns import findings_cell, fuzzer_name, verdict
 from flipdrop.report.document import Column, Section, Table, Text, Tone
 
@@ -20,11 +20,11 @@ def section(runs: Sequence[Results], campaigns: Sequence[Campaign]) -> Section:
         for workload, backends in workloads(results).items():
             best = fastest(backends)
             speedup = speedup_cell(results, best)
-            speeds[workload] = [Text(best.backend), rate_cell(best), Text(best.unit), speedup]
+            speeds[workload] = [Text(best.backend), rate_cell(best), unit_cell(best), speedup]
     fuzzers, fuzzing = _fuzzing_cells(campaigns)
     operations = {workload: workload.partition(":")[0] for workload in speeds}
     operations |= {target: target for target in fuzzing if target not in operations.values()}
-    columns = [Column("operation"), Column("fastest"), Column("a second", True), Column("")]
+    columns = [Column("operation"), Column("fastest"), Column("rate", True), Column("unit")]
     columns += [Column(title, True) for title in ("speed-up", *fuzzers, "findings")]
     rows = [
         [
