@@ -1,0 +1,165 @@
+/* Contest logs: a count, then that many lines of "row column". */
+#include "formats/games.h"
+#include "formats/moves.h"
+
+enum { NO_COUNT = -1 };
+
+/* How many whole numbers make up the rest of the line, or 0 if anything else is there. */
+static int count_numbers(const char *at)
+{
+    int count = 0, value;
+    while (*(at = skip_any(at, PADDING)) != '\n' && (count == 0 || !is_plain_filler(at))) {
+        at = scan_integer(at, &value);
+        if (!at || !is_one_of(*at, "\n" PADDING))
+            return 0;
+        count++;
+    }
+    return count;
+}
+
+/* A whole log may stand on one line, as `echo` writes it. */
+static bool is_one_line_log(const char *at, int numbers)
+{
+    int count;
+    return numbers >= 3 && scan_integer(at, &count) && numbers - 1 == 2 * count;
+}
+
+bool boj_claims(game_reader *self, const text_line *line)
+{
+    const char *at = skip_any(line->start, PADDING);
+    int numbers = count_numbers(at), row = 0;
+    if (numbers == 2)
+        return scan_integer(at, &row) && (self->boj.has_count || (row >= 1 && row <= 8));
+    return is_one_line_log(at, numbers);
+}
+
+/* A lone number that no move follows was a header. */
+static void drop_count(game_reader *self)
+{
+    boj_state *state = &self->boj;
+    if (state->has_count && !state->count_is_title)
+        draft_note(self->draft, FLIPDROP_WARNING, state->count_place,
+                   "skipped a number that no move follows");
+    state->has_count = false;
+}
+
+bool boj_take_count(game_reader *self, const text_line *line)
+{
+    boj_state *state = &self->boj;
+    const char *at = skip_any(line->start, PADDING);
+    if (count_numbers(at) != 1)
+        return false;
+    drop_count(self);
+    scan_integer(at, &state->count);
+    state->count = state->count < 0 ? 0 : state->count;
+    state->has_count = true;
+    state->count_is_title = !self->past_title;
+    state->count_place = place_at(line, at);
+    state->count_offset = offset_at(line, at);
+    self->past_title = true;
+    return true;
+}
+
+static void begin_log(game_reader *self, const text_line *line, const char *at)
+{
+    boj_state *state = &self->boj;
+    bool follows_a_log = state->moves > 0;
+    games_begin(self, line, at, 6);
+    if (state->has_count) {
+        self->draft->record.place = state->count_place;
+        self->draft->offset = state->count_offset;
+    } else {
+        state->count = NO_COUNT;
+        draft_spoil(self->draft, place_at(line, at), "%s",
+                    follows_a_log ? "the log above has more moves than its count says"
+                                  : "a log must begin with the number of its moves");
+    }
+    state->has_count = false;
+    state->moves = 0;
+}
+
+static void end_log(game_reader *self)
+{
+    const boj_state *state = &self->boj;
+    if (state->count == NUMBER_CEILING)
+        draft_spoil(self->draft, self->draft->record.place, "the count of moves is too large");
+    else if (state->moves != state->count)
+        draft_spoil(self->draft, self->draft->record.place,
+                    "the count says %d moves, but the log has %d", state->count, state->moves);
+    draft_end(self->draft);
+}
+
+/* Reads two numbers that are known to be there. */
+static const char *add_pair(draft *game, const text_line *line, const char *at)
+{
+    int row = 0, column = 0;
+    const char *end = scan_integer(skip_any(scan_integer(at, &row), PADDING), &column);
+    if (row < 1 || row > 8 || column < 1 || column > 8)
+        draft_add_bad_move(game, line, at, end, "is off the board");
+    else
+        draft_add_move(game, (uint8_t)(8 * (row - 1) + column - 1), place_at(line, at));
+    return end;
+}
+
+static void read_one_line_log(game_reader *self, const text_line *line, const char *at)
+{
+    int count = 0;
+    drop_count(self);
+    games_begin(self, line, at, 6);
+    for (at = scan_integer(at, &count); count > 0; count--)
+        at = add_pair(self->draft, line, skip_any(at, PADDING));
+    draft_end(self->draft);
+}
+
+static bool is_pass(const char *at)
+{
+    uint8_t move;
+    at = scan_move(at, &move);
+    return at && move == FLIPDROP_PASS && *skip_any(at, PADDING) == '\n';
+}
+
+static void read_move(game_reader *self, const text_line *line, const char *at, int numbers)
+{
+    draft_reach(self->draft, offset_at(line, line->end));
+    if (numbers == 2)
+        add_pair(self->draft, line, at);
+    else if (is_pass(at))
+        draft_add_move(self->draft, FLIPDROP_PASS, place_at(line, at));
+    else
+        draft_add_bad_move(self->draft, line, at, line->end, "is not a row and a column");
+    self->boj.moves += self->boj.moves < NUMBER_CEILING;
+    if (self->boj.moves == self->boj.count)
+        end_log(self);
+}
+
+bool boj_read(game_reader *self, text_line *line)
+{
+    const char *at = skip_any(line->start, PADDING);
+    bool is_open = self->draft->open;
+    if (is_plain_filler(at) && !(is_open && is_pass(at)))
+        return true;
+    int numbers = count_numbers(at);
+    if (is_open && numbers == 1) {
+        end_log(self);
+        return false;
+    }
+    if (boj_take_count(self, line))
+        return true;
+    if (!is_open && is_one_line_log(at, numbers)) {
+        read_one_line_log(self, line, at);
+        return true;
+    }
+    if (!is_open && numbers != 2 && !(self->boj.has_count && is_digit(*at)))
+        return games_skip_line(self, line);
+    if (!is_open)
+        begin_log(self, line, at);
+    read_move(self, line, at, numbers);
+    return true;
+}
+
+void boj_finish(game_reader *self)
+{
+    if (self->draft->open)
+        end_log(self);
+    drop_count(self);
+}

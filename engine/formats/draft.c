@@ -1,0 +1,126 @@
+#include "formats/draft.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static void note_fill(flipdrop_note *note, flipdrop_severity severity, flipdrop_place place,
+                      const char *format, va_list arguments)
+{
+    *note = (flipdrop_note){.place = place, .severity = severity};
+    vsnprintf(note->text, sizeof note->text, format, arguments);
+}
+
+void note_write(flipdrop_note *note, flipdrop_severity severity, flipdrop_place place,
+                const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    note_fill(note, severity, place, format, arguments);
+    va_end(arguments);
+}
+
+void draft_note(draft *self, flipdrop_severity severity, flipdrop_place place, const char *format,
+                ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    note_fill(&self->notes[self->note_count++], severity, place, format, arguments);
+    va_end(arguments);
+}
+
+void draft_skip(draft *self, const text_line *line, const char *at, const char *end, bool is_title,
+                const char *kind)
+{
+    bool is_binary = holds_control_bytes(at, end);
+    if (is_binary || !is_title)
+        draft_note(self, is_binary ? FLIPDROP_FINDING : FLIPDROP_WARNING, place_at(line, at),
+                   "skipped '%s', which is no %s", quote(at, end).text, kind);
+}
+
+void draft_begin(draft *self, int size, flipdrop_place place, uint64_t offset)
+{
+    self->open = true;
+    self->record = (flipdrop_record){.place = place};
+    self->offset = offset;
+    self->size = size;
+    self->trail = (move_trail){0};
+    self->rows = self->columns = 0;
+    if (size)
+        flipdrop_othello_start(size, &self->game);
+}
+
+void draft_end(draft *self)
+{
+    /* A game with no room for the mark is too long to be legal, and has an earlier fault. */
+    if (self->record.unreadable && self->size && self->game.length < FLIPDROP_MAX_MOVES)
+        self->game.moves[self->game.length++] = FLIPDROP_UNREADABLE;
+    if (self->record.unreadable)
+        self->rows = self->columns = 0;
+    self->open = false;
+    self->ready = self->has_ended_any = true;
+}
+
+void draft_spoil(draft *self, flipdrop_place place, const char *format, ...)
+{
+    if (self->record.unreadable)
+        return;
+    self->record.unreadable = true;
+    va_list arguments;
+    va_start(arguments, format);
+    note_fill(&self->fault, FLIPDROP_FINDING, place, format, arguments);
+    va_end(arguments);
+}
+
+void draft_spoil_long(draft *self)
+{
+    draft_spoil(self, self->record.place, "the record is longer than the limit of 1 MiB");
+}
+
+void draft_reach(draft *self, uint64_t offset)
+{
+    if (offset - self->offset > FLIPDROP_MAX_RECORD_BYTES)
+        draft_spoil_long(self);
+}
+
+void draft_set_start(draft *self, int size, uint64_t black, uint64_t white, int side)
+{
+    self->size = size;
+    self->game.black = black;
+    self->game.white = white;
+    self->game.side = (uint8_t)side;
+}
+
+void draft_add_move(draft *self, uint8_t move, flipdrop_place place)
+{
+    if (self->record.unreadable || self->game.length == FLIPDROP_MAX_MOVES)
+        return;
+    self->places[self->game.length] = place;
+    self->game.moves[self->game.length++] = move;
+}
+
+void draft_add_bad_move(draft *self, const text_line *line, const char *at, const char *end,
+                        const char *problem)
+{
+    if (!self->record.unreadable)
+        draft_spoil(self, place_at(line, at), "move %d (%s) %s", self->game.length + 1,
+                    quote(at, end).text, problem);
+}
+
+/* Far beyond any board, so that a wild score still disagrees with it. */
+static int16_t clamp_score(int score)
+{
+    return (int16_t)(score > INT16_MAX ? INT16_MAX : score < INT16_MIN ? INT16_MIN : score);
+}
+
+void draft_set_score(draft *self, int black, int white)
+{
+    self->record.has_score = true;
+    self->record.black_score = clamp_score(black);
+    self->record.white_score = clamp_score(white);
+}
+
+void draft_set_lead(draft *self, int lead)
+{
+    int black = (self->size * self->size + lead) / 2;
+    draft_set_score(self, black, black - lead);
+}

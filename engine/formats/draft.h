@@ -1,0 +1,88 @@
+/* The record that is being read, and the notes that arise on the way. */
+#ifndef FORMATS_DRAFT_H
+#define FORMATS_DRAFT_H
+
+#include "formats/text.h"
+
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+
+#define WHOLE_INPUT ((flipdrop_place){0, 0})
+
+enum {
+    MAX_CELLS = FLIPDROP_MAX_SIDE * FLIPDROP_MAX_SIDE,
+    MAX_PENDING_NOTES = 4 /* more than any one step of a reader makes */
+};
+
+/* Enough to find each move of a game in the input again. */
+typedef struct move_trail {
+    /* The first `packed` moves follow one another `stride` columns apart. */
+    flipdrop_place first;
+    uint8_t packed, stride;
+    bool shifted; /* a 6x6 game written on b2 to g7 */
+} move_trail;
+
+typedef struct draft {
+    bool open;  /* begun and not ended */
+    bool ready; /* ended, and not yet in a batch */
+    bool has_ended_any;
+    flipdrop_record record;
+    flipdrop_note fault; /* if the record is unreadable */
+    uint64_t offset;     /* of its start in the text */
+
+    int size;
+    flipdrop_game game;
+    move_trail trail;
+    flipdrop_place places[FLIPDROP_MAX_MOVES]; /* of the moves that are not packed */
+
+    int rows, columns;
+    uint8_t cells[MAX_CELLS + FLIPDROP_MAX_SIDE]; /* a row may be written before it is checked */
+
+    flipdrop_note notes[MAX_PENDING_NOTES];
+    int note_count;
+} draft;
+
+static inline flipdrop_place place_at(const text_line *line, const char *at)
+{
+    return (flipdrop_place){line->number, line->skipped + (uint64_t)(at - line->start) + 1};
+}
+
+static inline uint64_t offset_at(const text_line *line, const char *at)
+{
+    return line->offset + (uint64_t)(at - line->start);
+}
+
+/* A reader returns as soon as this holds, and is called again once all is collected. */
+static inline bool draft_is_due(const draft *self)
+{
+    return self->ready || self->note_count > 0;
+}
+
+void note_write(flipdrop_note *note, flipdrop_severity severity, flipdrop_place place,
+                const char *format, ...) PRINTF_LIKE(4);
+void draft_note(draft *self, flipdrop_severity severity, flipdrop_place place, const char *format,
+                ...) PRINTF_LIKE(4);
+
+/* Notes that some text was passed over, unless it is a title. `kind` is "game" or "board". */
+void draft_skip(draft *self, const text_line *line, const char *at, const char *end, bool is_title,
+                const char *kind);
+
+/* `size` is 6 or 8 for a game from the standard start, and 0 for a board. */
+void draft_begin(draft *self, int size, flipdrop_place place, uint64_t offset);
+void draft_end(draft *self);
+
+/* Makes the record unreadable from here on. Only the first cause is kept. */
+void draft_spoil(draft *self, flipdrop_place place, const char *format, ...) PRINTF_LIKE(3);
+/* Spoils the record if it would pass the limit by reaching `offset`. */
+void draft_reach(draft *self, uint64_t offset);
+void draft_spoil_long(draft *self);
+
+void draft_set_start(draft *self, int size, uint64_t black, uint64_t white, int side);
+void draft_add_move(draft *self, uint8_t move, flipdrop_place place);
+/* Spoils the game at a move written from `at` to `end`. `problem` completes "move 3 (z9) ". */
+void draft_add_bad_move(draft *self, const text_line *line, const char *at, const char *end,
+                        const char *problem);
+void draft_set_score(draft *self, int black, int white);
+/* The score as Black's lead. */
+void draft_set_lead(draft *self, int lead);
+
+#endif

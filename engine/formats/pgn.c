@@ -1,0 +1,243 @@
+/* PGN: [Tag "value"] lines, then numbered moves, then perhaps a result. */
+#include "formats/games.h"
+#include "formats/moves.h"
+
+static const char *skip_name(const char *at)
+{
+    while (is_letter(*at) || is_digit(*at) || *at == '_')
+        at++;
+    return at;
+}
+
+static bool is_tag(const char *at)
+{
+    if (*at != '[')
+        return false;
+    const char *name = skip_spaces(at + 1);
+    return is_letter(*name) && *skip_spaces(skip_name(name)) == '"';
+}
+
+bool pgn_claims(game_reader *self, const text_line *line)
+{
+    (void)self;
+    return is_tag(skip_any(line->start, PADDING));
+}
+
+static void begin_game(game_reader *self, const text_line *line, const char *at)
+{
+    if (self->draft->open)
+        return;
+    games_begin(self, line, at, 8);
+    self->pgn = (pgn_state){0};
+}
+
+void pgn_finish(game_reader *self)
+{
+    pgn_state *state = &self->pgn;
+    bool is_unclosed = state->in_comment || state->variations;
+    const char *what = state->in_comment ? "comment" : "variation";
+    if (is_unclosed && self->draft->open)
+        draft_spoil(self->draft, state->comment_place, "this %s is never closed", what);
+    else if (is_unclosed)
+        draft_note(self->draft, FLIPDROP_FINDING, state->comment_place, "this %s is never closed",
+                   what);
+    if (self->draft->open) {
+        if (!state->has_setup)
+            settle_coordinates(self->draft);
+        draft_end(self->draft);
+    }
+    *state = (pgn_state){0};
+}
+
+/* Reads "47-17", and returns its end or NULL. "1-0" and the like count no discs. */
+static const char *scan_score(draft *game, const char *at)
+{
+    int black, white;
+    const char *dash = scan_number(at, &black);
+    if (dash == at || *dash != '-' || !is_digit(dash[1]))
+        return NULL;
+    const char *end = scan_number(dash + 1, &white);
+    if (black + white > 2 && game->open && !game->record.has_score)
+        draft_set_score(game, black, white);
+    return end;
+}
+
+/* Reads one row into the low byte of each side, and returns its width. */
+static int scan_fen_row(const char **text, uint64_t *black, uint64_t *white)
+{
+    int width = 0;
+    for (; width <= 8; ++*text) {
+        char c = **text;
+        if (c >= '1' && c <= '8')
+            width += c - '0';
+        else if (c == 'p' || c == 'P')
+            *(c == 'p' ? black : white) |= UINT64_C(1) << width++;
+        else
+            break;
+    }
+    return width;
+}
+
+/* The last row comes first. */
+static void read_fen(draft *game, const char *at, flipdrop_place place)
+{
+    uint64_t black = 0, white = 0;
+    int size = scan_fen_row(&at, &black, &white), rows = 1;
+    for (; rows < size && *at == '/'; rows++) {
+        at++;
+        black <<= 8;
+        white <<= 8;
+        if (scan_fen_row(&at, &black, &white) != size)
+            break;
+    }
+    const char *side = skip_spaces(at + (*at == '/'));
+    if ((size != 6 && size != 8) || rows != size || !is_one_of(lower(*side), "bw"))
+        draft_spoil(game, place, "a FEN is 6 or 8 rows of p, P and digits, and then b or w");
+    else
+        draft_set_start(game, size, black, white, lower(*side) == 'w');
+}
+
+/* Writers leave quotes in names unescaped, so only one before ']' ends the value. */
+static const char *tag_end(const char *at)
+{
+    while (*(at = skip_until(at, "\"")) == '"')
+        if (*(at = skip_spaces(at + 1)) == ']')
+            return at + 1;
+    return at;
+}
+
+/* A game with no moves ends where its first tag comes again. Edax repeats a later one. */
+static bool starts_next_game(const pgn_state *state, excerpt name)
+{
+    return state->in_moves || (state->tags > 1 && strcmp(name.text, state->first_tag.text) == 0);
+}
+
+static const char *read_tag(game_reader *self, const text_line *line, const char *at)
+{
+    pgn_state *state = &self->pgn;
+    const char *name = skip_spaces(at + 1), *end = skip_name(name);
+    const char *value = skip_any(end, " \t\"");
+    if (self->draft->open && starts_next_game(state, quote(name, end))) {
+        pgn_finish(self);
+        return at;
+    }
+    begin_game(self, line, at);
+    draft_reach(self->draft, offset_at(line, at));
+    if (state->tags == 0)
+        state->first_tag = quote(name, end);
+    state->tags += state->tags < NUMBER_CEILING;
+    if (is_word(name, end, "result"))
+        scan_score(self->draft, value);
+    if (is_word(name, end, "fen") && *value != ']') {
+        state->has_setup = true;
+        read_fen(self->draft, value, place_at(line, value));
+    }
+    return tag_end(end);
+}
+
+static bool is_result(draft *game, const char *at, const char *end)
+{
+    return is_word(at, end, "*") || is_word(at, end, "1/2-1/2") || scan_score(game, at) == end;
+}
+
+/* Words such as "resigns" may end the moves, but must not stand among them. */
+static const char *read_other_word(game_reader *self, const text_line *line, const char *at)
+{
+    pgn_state *state = &self->pgn;
+    const char *end = word_end(at);
+    if (state->after_number) {
+        draft_add_bad_move(self->draft, line, at, end, "is not a move");
+        return end;
+    }
+    if (state->in_moves && state->junk_place.line == 0) {
+        state->junk_place = place_at(line, at);
+        state->junk = quote(at, end);
+    }
+    /* Spare the rest of the line, unless something in it would be lost. */
+    const char *rest = skip_until(at + 1, "[{");
+    if (self->past_title && count_squares(at, rest)) {
+        begin_game(self, line, at);
+        state->in_moves = true;
+        draft_add_bad_move(self->draft, line, at, end, "is not a move");
+    } else {
+        games_skip_text(self, line, at, rest);
+    }
+    return rest;
+}
+
+static void read_moves(game_reader *self, const text_line *line, const char *at, const char *end)
+{
+    pgn_state *state = &self->pgn;
+    begin_game(self, line, at);
+    draft_reach(self->draft, offset_at(line, end));
+    if (state->junk_place.line)
+        draft_spoil(self->draft, state->junk_place, "move %d (%s) is not a move",
+                    self->draft->game.length + 1, state->junk.text);
+    state->in_moves = true;
+    state->after_number = false;
+    add_word(self->draft, line, at, end);
+}
+
+static const char *read_word(game_reader *self, const text_line *line, const char *at)
+{
+    int number;
+    const char *end = word_end(at), *plain_end = end;
+    while (plain_end > at && is_one_of(plain_end[-1], "!?"))
+        plain_end--;
+    if (scan_number(at + (*at == '$'), &number) == end) {
+        self->pgn.after_number = self->draft->open && *end == '.';
+    } else if (is_result(self->draft, at, end)) {
+        pgn_finish(self);
+    } else if (count_moves(at, plain_end)) {
+        read_moves(self, line, at, plain_end);
+    } else if (self->past_title && count_squares(at, end)) {
+        read_moves(self, line, at, end);
+    } else {
+        return read_other_word(self, line, at);
+    }
+    return end;
+}
+
+/* Comments are in braces, and variations, which nest, in parentheses. */
+static const char *read_aside(pgn_state *state, const text_line *line, const char *at)
+{
+    if (!state->in_comment && !state->variations)
+        state->comment_place = place_at(line, at);
+    if (state->in_comment)
+        state->in_comment = *at != '}';
+    else if (*at == '{')
+        state->in_comment = true;
+    else if (*at == '(' && state->variations < NUMBER_CEILING)
+        state->variations++;
+    else if (*at == ')')
+        state->variations--;
+    return at + 1;
+}
+
+bool pgn_read(game_reader *self, text_line *line)
+{
+    pgn_state *state = &self->pgn;
+    if (line->at == line->start && (state->in_comment || state->variations)) {
+        /* A brace left open must not swallow the games after it. */
+        if (pgn_claims(self, line)) {
+            pgn_finish(self);
+            return false;
+        }
+    } else if (line->at == line->start && is_plain_filler(line->start)) {
+        const char *word = skip_any(line->start, PADDING);
+        if (!state->in_moves || *word == '\n' ||
+            !(is_word(word, word_end(word), "--") || is_word(word, word_end(word), "*")))
+            return true;
+    }
+    while (!draft_is_due(self->draft)) {
+        const char *at = skip_any(line->at, " \t,.:|\"'");
+        bool is_aside = state->in_comment || state->variations;
+        if (*at == '\n' || (*at == ';' && !is_aside))
+            return true;
+        if (is_aside || *at == '{' || *at == '(')
+            line->at = read_aside(state, line, at);
+        else
+            line->at = is_tag(at) ? read_tag(self, line, at) : read_word(self, line, at);
+    }
+    return false;
+}

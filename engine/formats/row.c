@@ -1,0 +1,71 @@
+/* The cells of one row, in whatever form the board has. */
+#include "formats/boards.h"
+
+static void count_up(int *count)
+{
+    *count += *count < NUMBER_CEILING;
+}
+
+void row_begin(board_row *row, flipdrop_place place)
+{
+    row->place = place;
+    row->length = row->numbers = row->others = 0;
+    row->problem = NULL;
+}
+
+static void add_cell(board_row *row, int id)
+{
+    if (row->length < FLIPDROP_MAX_SIDE)
+        row->cells[row->length] = (uint8_t)id;
+    count_up(&row->length);
+}
+
+void row_add_zero(board_row *row)
+{
+    add_cell(row, 0);
+}
+
+void row_spoil(board_row *row, const text_line *line, const char *at, const char *end,
+               const char *problem)
+{
+    if (row->problem)
+        return;
+    row->problem = problem;
+    row->problem_place = place_at(line, at);
+    row->problem_word = quote(at, end);
+}
+
+bool row_add_word(board_row *row, const text_line *line, const char *at, const char *end)
+{
+    int id = 0;
+    bool is_number = scan_integer(at, &id) == end;
+    if (!is_number)
+        row_spoil(row, line, at, end, "is not a whole number");
+    else if (id < 0 || id > FLIPDROP_MAX_BLOCKS)
+        row_spoil(row, line, at, end, "is not an id from 0 to 255");
+    count_up(is_number ? &row->numbers : &row->others);
+    add_cell(row, id);
+    return is_number;
+}
+
+void row_append(const board_row *row, draft *board)
+{
+    if (board->rows == 0)
+        board->columns = row->length;
+    if (row->problem)
+        draft_spoil(board, row->problem_place, "'%s' %s", row->problem_word.text, row->problem);
+    else if (row->length > FLIPDROP_MAX_SIDE)
+        draft_spoil(board, row->place, "the row has %d cells; the limit is %d", row->length,
+                    FLIPDROP_MAX_SIDE);
+    else if (board->rows >= FLIPDROP_MAX_SIDE)
+        draft_spoil(board, row->place, "the board has more rows than the limit of %d",
+                    FLIPDROP_MAX_SIDE);
+    else if (row->length == 0)
+        draft_spoil(board, row->place, "row %d is empty", board->rows + 1);
+    else if (row->length != board->columns)
+        draft_spoil(board, row->place, "row %d has %d cells, but row 1 has %d", board->rows + 1,
+                    row->length, board->columns);
+    if (!board->record.unreadable)
+        memcpy(board->cells + board->rows * board->columns, row->cells, (size_t)row->length);
+    count_up(&board->rows);
+}

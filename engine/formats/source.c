@@ -1,0 +1,199 @@
+#include "formats/source.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    /* Reads grow with the input, up to a size that still fits in cache. */
+    FIRST_READ = 4 << 10,
+    LARGEST_READ = 128 << 10,
+    /* The last bytes decoded may yet change, so a cut keeps clear of them. */
+    UNSETTLED = 4
+};
+
+static bool descriptor_is_ready(int descriptor, int milliseconds)
+{
+    struct pollfd request = {.fd = descriptor, .events = POLLIN};
+    return poll(&request, 1, milliseconds) > 0;
+}
+
+static bool would_wait(const source *self)
+{
+    if (self->read)
+        return self->ran_short;
+    return self->descriptor >= 0 && !descriptor_is_ready(self->descriptor, 0);
+}
+
+static ptrdiff_t read_descriptor(int descriptor, char *into, size_t size)
+{
+    for (;;) {
+        ptrdiff_t got = read(descriptor, into, size);
+        if (got >= 0 || (errno != EINTR && errno != EAGAIN))
+            return got;
+        descriptor_is_ready(descriptor, -1);
+    }
+}
+
+static ptrdiff_t read_input(source *self, char *into, size_t size)
+{
+    if (self->read)
+        return self->read(self->context, into, size);
+    if (self->descriptor >= 0)
+        return read_descriptor(self->descriptor, into, size);
+    if (size > self->memory_left)
+        size = self->memory_left;
+    if (size > 0) {
+        memcpy(into, self->memory, size);
+        self->memory += size;
+        self->memory_left -= size;
+    }
+    return (ptrdiff_t)size;
+}
+
+void source_free(source *self)
+{
+    if (self->window)
+        free(self->window - TEXT_MARGIN);
+}
+
+static bool grow(source *self, size_t capacity)
+{
+    char *block = self->window ? self->window - TEXT_MARGIN : NULL;
+    block = realloc(block, capacity + 2 * (size_t)TEXT_MARGIN);
+    if (!block) {
+        errno = ENOMEM;
+        return false;
+    }
+    memset(block, 0, TEXT_MARGIN);
+    self->window = block + TEXT_MARGIN;
+    self->capacity = capacity;
+    return true;
+}
+
+/* Makes room for a read of `size` bytes, and for their decoding. */
+static bool make_room(source *self, size_t size)
+{
+    if (self->start > 0) {
+        memmove(self->window, source_bytes(self), source_size(self));
+        self->end -= self->start;
+        self->start = 0;
+    }
+    size_t needed = self->end + DECODE_GROWTH * size;
+    return needed <= self->capacity || grow(self, needed + self->end);
+}
+
+/* Takes in the `size` bytes that were put after the end. */
+static void take_in(source *self, size_t size)
+{
+    char *fresh = self->window + self->end, *end = fresh + size;
+    memset(end, 0, TEXT_MARGIN);
+    if (self->is_text)
+        end = decode(&self->decoder, source_bytes(self), fresh, size);
+    self->end = (size_t)(end - self->window);
+    memset(end, 0, TEXT_MARGIN);
+}
+
+static supply read_more(source *self)
+{
+    if (self->ended)
+        return SUPPLY_ENDED;
+    if (!self->may_wait && would_wait(self))
+        return SUPPLY_LATER;
+    size_t size = self->capacity / DECODE_GROWTH * (self->ran_short ? 1 : 2);
+    size = size < FIRST_READ ? FIRST_READ : size > LARGEST_READ ? LARGEST_READ : size;
+    if (!make_room(self, size))
+        return SUPPLY_FAILED;
+    ptrdiff_t got = read_input(self, self->window + self->end, size);
+    if (got < 0)
+        return SUPPLY_FAILED;
+    self->ran_short = (size_t)got < size;
+    self->ended = got == 0;
+    take_in(self, (size_t)got);
+    return SUPPLY_READY;
+}
+
+supply source_need(source *self, size_t size)
+{
+    supply state = SUPPLY_READY;
+    while (state == SUPPLY_READY && source_size(self) < size)
+        state = read_more(self);
+    return state;
+}
+
+bool source_begin_text(source *self)
+{
+    size_t size = source_size(self);
+    if (!make_room(self, size))
+        return false;
+    self->is_text = true;
+    self->decoder = decoder_for(source_bytes(self), size);
+    self->end = self->start;
+    take_in(self, size);
+    if (self->ended)
+        take_in(self, 0);
+    return true;
+}
+
+void source_restart(source *self, const char *text, size_t size)
+{
+    *self = (source){.descriptor = -1,
+                     .memory = text,
+                     .memory_left = size,
+                     .window = self->window,
+                     .capacity = self->capacity};
+}
+
+static supply give_line(source *self, size_t length, bool cut)
+{
+    text_line *line = &self->line;
+    line->offset = self->given;
+    line->skipped = line->cut ? self->given - self->line_offset : 0;
+    if (!line->cut) {
+        line->number++;
+        self->line_offset = self->given;
+    }
+    line->at = line->start = self->window + self->start;
+    line->end = line->start + length;
+    line->cut = cut;
+    self->displaced = cut ? (uint8_t)*line->end : -1;
+    *line->end = '\n';
+
+    length += !cut && length < source_size(self);
+    self->start += length;
+    self->given += length;
+    self->searched = 0;
+    return SUPPLY_READY;
+}
+
+/* Cutting after a bracket splits no token of the formats that put many records on a line. */
+static size_t piece_length(const char *text)
+{
+    for (size_t length = FLIPDROP_MAX_RECORD_BYTES; length > 0; length--)
+        if (is_one_of(text[length - 1], "]})"))
+            return length;
+    return FLIPDROP_MAX_RECORD_BYTES;
+}
+
+supply source_next_line(source *self)
+{
+    const size_t limit = FLIPDROP_MAX_RECORD_BYTES;
+    if (self->line.cut && self->displaced >= 0)
+        self->window[self->start] = (char)self->displaced;
+    self->displaced = -1;
+    supply state = SUPPLY_READY;
+    for (; state == SUPPLY_READY; state = read_more(self)) {
+        const char *text = source_bytes(self);
+        size_t size = source_size(self), reach = size > limit ? limit + 1 : size;
+        const char *end = memchr(text + self->searched, '\n', reach - self->searched);
+        if (end)
+            return give_line(self, (size_t)(end - text), false);
+        if (size > limit + (self->ended ? 0 : UNSETTLED))
+            return give_line(self, piece_length(text), true);
+        if (self->ended && size > 0)
+            return give_line(self, size, false);
+        self->searched = reach > UNSETTLED ? reach - UNSETTLED : 0;
+    }
+    return state;
+}
