@@ -1,0 +1,1 @@
+"""flipdrop compare: is one build slower than another?"""

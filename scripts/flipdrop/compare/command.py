@@ -1,0 +1,62 @@
+"""flipdrop compare OLD NEW"""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from flipdrop.compare.outcome import Findings, conclude, publish, require_writable
+from flipdrop.compare.paired import compare_programs
+from flipdrop.compare.saved import UNPAIRED, compare_files
+from flipdrop.compare.settings import Settings, parse_arguments
+from flipdrop.compare.worker import Program
+from flipdrop.program import Trouble, new_parser
+from flipdrop.records.fields import visible
+
+DESCRIPTION = """\
+Times two flipdrop programs in interleaved pairs, or compares two files from `bench --json`.
+Exits with 1 if a benchmark is slower by more than the threshold, with confidence, or if the
+two give different results for the same input."""
+
+EXAMPLES = """\
+  flipdrop compare old/build/flipdrop build/flipdrop
+  flipdrop compare old/build/flipdrop build/flipdrop 'blocks.*' --backend auto --threshold 3
+  flipdrop compare old/build/flipdrop build/flipdrop --allow othello8.perft --markdown gate.md
+  flipdrop compare monday.json tuesday.json"""
+
+
+def main(arguments: list[str]) -> int:
+    parser = new_parser("compare", DESCRIPTION, EXAMPLES)
+    parser.add_argument("old", metavar="OLD", help="a flipdrop program, or a results file")
+    parser.add_argument("new", metavar="NEW", help="another of the same kind")
+    parsed, settings = parse_arguments(parser, arguments)
+    require_writable(settings)
+    return publish(conclude(_compare(parsed.old, parsed.new, settings), settings), settings)
+
+
+def _compare(old_name: str, new_name: str, settings: Settings) -> Findings:
+    old, new = _program(old_name), _program(new_name)
+    if old and new:
+        return compare_programs(old, new, settings)
+    if old or new:
+        program, other = map(visible, (old_name, new_name) if old else (new_name, old_name))
+        raise Trouble(f"{program} is a program and {other} is not; give two of one kind")
+    findings = compare_files(Path(old_name), Path(new_name), settings)
+    if not sys.stdout.isatty():
+        print(f"flipdrop: warning: {UNPAIRED}", file=sys.stderr)
+    return findings
+
+
+def _program(name: str) -> Program | None:
+    """None for a results file."""
+    path = Path(name if os.path.lexists(name) else shutil.which(name) or name)
+    if path.is_dir():
+        raise Trouble(f"{visible(name)}: is a folder; name a flipdrop program or a results file")
+    path.stat()
+    if not path.is_file() or not os.access(path, os.X_OK):
+        return None
+    # Some file systems call every file executable.
+    with path.open("rb") as file:
+        if not file.read(4).startswith((b"\x7fELF", b"#!")):
+            return None
+    return Program(name, [str(path.absolute()), "bench"])

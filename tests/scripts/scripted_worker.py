@@ -1,0 +1,56 @@
+"""A stand-in for `flipdrop bench --worker 1` that reports the times it is told to.
+
+It is written from the protocol in docs/benchmarking.md, so it also plays an old release.
+usage: scripted_worker.py SCRIPT_AS_JSON ...
+"""
+
+import json
+import os
+import sys
+import time
+
+script = json.loads(sys.argv[1])
+benchmarks = script["benchmarks"]
+
+
+def reply(**keys):
+    print(json.dumps(keys), flush=True)
+
+
+def log(event):
+    with open(script["log"], "a") as file:
+        print(os.getpid(), script["side"], len(os.sched_getaffinity(0)), event, file=file)
+
+
+def times_started():
+    with open(script["log"]) as file:
+        return sum(line.split()[1::2] == [script["side"], "start"] for line in file)
+
+
+log("start")
+luck = script.get("luck", [1])
+luck = luck[times_started() % len(luck)]
+reply(
+    format="flipdrop-worker",
+    format_version=script.get("protocol", 1),
+    context=dict(version="1.0.0", commit=script["side"], processor="p", compiler="c", flags=""),
+    benchmarks=[
+        dict(name=name, workload=name.split("/")[0], backend=name.split("/")[1], unit="games",
+             workload_version=facts.get("version", 1))
+        for name, facts in benchmarks.items()
+    ],
+)
+for request in sys.stdin:
+    verb, argument = request.split()
+    log(verb)
+    if verb == "prepare":
+        facts = benchmarks[argument]
+        reply(input_digest=facts.get("input", "0"))
+    elif facts.get("crashes"):
+        print("out of cheese", file=sys.stderr, flush=True)
+        os.kill(os.getpid(), 9)
+    elif facts.get("hangs"):
+        time.sleep(60)
+    else:
+        reply(time=facts.get("time", 1) * luck * 1e5 * int(argument), items=100 * int(argument),
+              output_digest=facts.get("output", "0"))
