@@ -1,4 +1,4 @@
-/* Engines: the backend, threads and scratch space that batch calls run on. */
+/* Engines: the backend and threads that batch calls run on. */
 #ifndef FLIPDROP_ENGINE_H
 #define FLIPDROP_ENGINE_H
 

@@ -1,0 +1,88 @@
+/* Adders for sliced numbers. */
+#ifndef OTHELLO_ARITHMETIC_H
+#define OTHELLO_ARITHMETIC_H
+
+#include "sliced.h"
+
+/* Each returns the sum's bit, and leaves the carry in its last argument. */
+INLINE vec half_add(vec a, vec b, vec *carry)
+{
+    *carry = a & b;
+    return a ^ b;
+}
+
+INLINE vec full_add(vec a, vec b, vec c, vec *carry)
+{
+    *carry = vec_majority(a, b, c);
+    return vec_parity(a, b, c);
+}
+
+/* Sets `bits` planes of `sum`, which may be `a`, and returns the carry out. */
+INLINE vec add(vec *sum, const vec *a, const vec *b, int bits)
+{
+    vec carry;
+    sum[0] = half_add(a[0], b[0], &carry);
+    UNROLL
+    for (int i = 1; i < bits; i++)
+        sum[i] = full_add(a[i], b[i], carry, &carry);
+    return carry;
+}
+
+/* Adds 1 in the lanes of `where`. */
+INLINE void increment(vec *number, int bits, vec where)
+{
+    UNROLL
+    for (int i = 0; i < bits; i++)
+        number[i] = half_add(number[i], where, &where);
+}
+
+INLINE vec is_nonzero(const vec *number, int bits)
+{
+    vec any = {0};
+    UNROLL
+    for (int i = 0; i < bits; i++)
+        any |= number[i];
+    return any;
+}
+
+/* How many squares are set in each row, pair of rows, half and the whole board.
+ * Parts that lie off a small board are left unset. No position has 64 moves. */
+enum { COUNT_BITS = 6 };
+typedef struct square_counts {
+    vec row[8][4], pair[4][5], half[2][6], all[COUNT_BITS];
+} square_counts;
+
+INLINE void count_row(const vec *square, vec count[4])
+{
+    vec twos[4], fours[2];
+    vec first = full_add(square[0], square[1], square[2], &twos[0]);
+    vec second = full_add(square[3], square[4], square[5], &twos[1]);
+    if (SIZE == 6) {
+        count[0] = half_add(first, second, &twos[2]);
+        count[1] = full_add(twos[0], twos[1], twos[2], &count[2]);
+        count[3] = (vec){0};
+    } else {
+        count[0] = half_add(full_add(first, second, square[6], &twos[2]), square[7], &twos[3]);
+        count[1] = half_add(full_add(twos[0], twos[1], twos[2], &fours[0]), twos[3], &fours[1]);
+        count[2] = half_add(fours[0], fours[1], &count[3]);
+    }
+}
+
+INLINE void count_squares(const planes *squares, square_counts *counts)
+{
+    for (int pair = 0; pair < SIZE / 2; pair++) {
+        vec *upper = counts->row[2 * pair], *lower = counts->row[2 * pair + 1];
+        count_row(&squares->at[16 * pair], upper);
+        count_row(&squares->at[16 * pair + 8], lower);
+        counts->pair[pair][4] = add(counts->pair[pair], upper, lower, 4);
+    }
+    counts->half[0][5] = add(counts->half[0], counts->pair[0], counts->pair[1], 5);
+    if (SIZE == 6) {
+        counts->all[5] = add(counts->all, counts->half[0], counts->pair[2], 5);
+    } else {
+        counts->half[1][5] = add(counts->half[1], counts->pair[2], counts->pair[3], 5);
+        add(counts->all, counts->half[0], counts->half[1], COUNT_BITS);
+    }
+}
+
+#endif

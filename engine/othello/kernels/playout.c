@@ -1,0 +1,155 @@
+/* Random games, LANES at a time and sliced from start to finish. All lanes are at
+ * the same ply: one that must pass, or has finished, places no disc. */
+#include "choose.h"
+#include "core/random.h"
+
+enum { PASS_BIT = 6, WORDS_OF_MOVES = FLIPDROP_MAX_MOVES / 8 };
+
+/* Eight planes a ply, so that a transposition gives eight moves as bytes. */
+typedef union history {
+    vec of_ply[FLIPDROP_MAX_MOVES][8];
+    planes words[WORDS_OF_MOVES];
+} history;
+
+typedef struct played_games {
+    sliced_position turns[2]; /* Black's and White's, in turn the position and its successor */
+    history moves;
+    int plies; /* of the longest game */
+} played_games;
+
+INLINE vec rotate_left(vec words, int bits)
+{
+    return words << bits | words >> (64 - bits);
+}
+
+/* Each word of the vectors runs the stream of 64 games. */
+static void open_streams(vec state[4], uint64_t seed, uint64_t first_game)
+{
+    uint64_t words[4][VEC_WORDS];
+    for (uint64_t word = 0; word < VEC_WORDS; word++) {
+        uint64_t key = sequence_key(seed, SIZE, (first_game + 64 * word) / 64);
+        for (int i = 0; i < 4; i++)
+            words[i][word] = key = scramble(key);
+    }
+    memcpy(state, words, sizeof words);
+}
+
+/* xoshiro256++ (Blackman and Vigna), which needs no multiplication. */
+INLINE void draw_fraction(vec state[4], vec fraction[FRACTION_BITS])
+{
+    vec a = state[0], b = state[1], c = state[2], d = state[3];
+    for (int i = 0; i < FRACTION_BITS; i++) {
+        fraction[i] = rotate_left(a + d, 23) + a;
+        vec shifted = b << 17;
+        c ^= a;
+        d ^= b;
+        b ^= c;
+        a ^= d;
+        c ^= shifted;
+        d = rotate_left(d, 45);
+    }
+    state[0] = a, state[1] = b, state[2] = c, state[3] = d;
+}
+
+static void set_start(sliced_position *position)
+{
+    for (int square = 0; square < 64; square++) {
+        position->mover.at[square] = vec_splat(-(start_discs(SIZE, FLIPDROP_BLACK) >> square & 1));
+        position->opponent.at[square] =
+            vec_splat(-(start_discs(SIZE, FLIPDROP_WHITE) >> square & 1));
+    }
+}
+
+/* Plays until no lane has moved for two plies, leaving in each ply's PASS_BIT the
+ * lanes that did move. Those two plies change nothing, so either turn is final. */
+static void play_games(played_games *games, vec state[4])
+{
+    backed_runs runs;
+    planes squares;
+    set_start(&games->turns[0]);
+    games->turns[1] = games->turns[0]; /* clears the planes off the board */
+    games->plies = 0;
+
+    for (int ply = 0; ply < games->plies + 2; ply++) {
+        vec fraction[FRACTION_BITS], *move = games->moves.of_ply[ply];
+        draw_fraction(state, fraction);
+        sliced_moves_and_runs(&games->turns[ply % 2], &squares, &runs);
+        move[PASS_BIT] = choose_moves(&squares, fraction, move);
+        move[PASS_BIT + 1] = (vec){0};
+        sliced_play(&games->turns[ply % 2], &runs, &squares, &games->turns[!(ply % 2)]);
+        if (vec_any(move[PASS_BIT]))
+            games->plies = ply + 1;
+    }
+}
+
+/* A ply with no move is a pass only if the lane moves again. Returns how many
+ * words hold moves. */
+static int unslice_moves(history *moves, int plies)
+{
+    vec moves_later = {0};
+    for (int ply = plies - 1; ply >= 0; ply--) {
+        vec moved = moves->of_ply[ply][PASS_BIT];
+        moves->of_ply[ply][PASS_BIT] = moves_later & ~moved;
+        moves_later |= moved;
+    }
+    int words = (plies + 7) / 8;
+    memset(moves->of_ply[plies], 0, (size_t)(8 * words - plies) * sizeof moves->of_ply[0]);
+    for (int word = 0; word < words; word++)
+        transpose(&moves->words[word]);
+    return words;
+}
+
+INLINE void write_game(const played_games *games, int words, size_t lane, flipdrop_game *game,
+                       flipdrop_result *result)
+{
+    /* In parts, since compilers clear a whole struct with a slow string instruction. */
+    memset(game->moves + 64, 0, FLIPDROP_MAX_MOVES - 64);
+    memset(game->moves, 0, 64);
+    uint64_t passes_by_byte = 0;
+    for (int word = 0; word < words; word++) {
+        uint64_t eight_moves = games->moves.words[word].of_lane[lane];
+        memcpy(game->moves + 8 * word, &eight_moves, 8);
+        passes_by_byte += eight_moves >> PASS_BIT & COLUMN_A;
+    }
+    uint64_t black = games->turns[0].mover.of_lane[lane];
+    uint64_t white = games->turns[0].opponent.of_lane[lane];
+    uint8_t passes = (uint8_t)(passes_by_byte * COLUMN_A >> 56);
+    uint8_t plies = (uint8_t)(count_discs(black | white) - 4 + passes);
+
+    game->black = start_discs(SIZE, FLIPDROP_BLACK);
+    game->white = start_discs(SIZE, FLIPDROP_WHITE);
+    game->length = plies;
+    game->side = FLIPDROP_BLACK;
+    game->names_sides = false;
+    memset(game->reserved, 0, sizeof game->reserved);
+    *result = (flipdrop_result){.black = black,
+                                .white = white,
+                                .status = FLIPDROP_FINISHED,
+                                .side = plies % 2,
+                                .played = plies,
+                                .passes = passes,
+                                .plies = plies};
+}
+
+void KERNEL(playout)(uint64_t seed, uint64_t first, flipdrop_game *games, flipdrop_result *results,
+                     size_t count)
+{
+    played_games played;
+    flipdrop_game unwanted_game;
+    flipdrop_result unwanted_result;
+
+    for (size_t done = 0; done < count;) {
+        size_t game = (first + done) % 64;
+        vec state[4];
+        open_streams(state, seed, first + done - game);
+        play_games(&played, state);
+        int words = unslice_moves(&played.moves, played.plies);
+        transpose(&played.turns[0].mover);
+        transpose(&played.turns[0].opponent);
+
+        for (; game < LANES && done < count; game++, done++)
+            write_game(&played, words, game % 64 * VEC_WORDS + game / 64,
+                       games ? &games[done] : &unwanted_game,
+                       results ? &results[done] : &unwanted_result);
+    }
+}

@@ -1,0 +1,87 @@
+#include "othello/node_table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_CAPACITY = 1 << 30, PREFETCH_DISTANCE = 16 };
+
+bool node_table_open(node_table *table, size_t capacity, bool merges)
+{
+    capacity = capacity < 1 ? 1 : capacity > MAX_CAPACITY ? MAX_CAPACITY : capacity;
+    *table = (node_table){
+        .list = {malloc(capacity * sizeof(uint64_t)), malloc(capacity * sizeof(uint64_t)),
+                 malloc(capacity * sizeof(uint64_t)), 0},
+        .capacity = capacity,
+        .slots = merges ? calloc(capacity * SLOTS_PER_NODE, sizeof *table->slots) : NULL,
+    };
+    return table->list.mover && table->list.opponent && table->list.weight &&
+           (table->slots || !merges);
+}
+
+void node_table_clear(node_table *table)
+{
+    table->list.count = 0;
+    if (table->slots)
+        memset(table->slots, 0, table->capacity * SLOTS_PER_NODE * sizeof *table->slots);
+}
+
+void node_table_close(node_table *table)
+{
+    free(table->list.mover);
+    free(table->list.opponent);
+    free(table->list.weight);
+    free(table->slots);
+}
+
+static size_t home_slot(const node_table *table, uint64_t mover, uint64_t opponent)
+{
+    uint64_t hash = mover * 0x9e3779b97f4a7c15;
+    hash = (hash ^ hash >> 32 ^ opponent) * 0xd6e8feb86659fd93;
+    return (hash >> 32) * (table->capacity * SLOTS_PER_NODE) >> 32;
+}
+
+/* The slot that holds this very position, or the empty one where it belongs. */
+static uint32_t *find_slot(const node_table *table, uint64_t mover, uint64_t opponent)
+{
+    for (size_t slot = home_slot(table, mover, opponent);;) {
+        uint32_t entry = table->slots[slot];
+        if (entry == 0 ||
+            (table->list.mover[entry - 1] == mover && table->list.opponent[entry - 1] == opponent))
+            return &table->slots[slot];
+        if (++slot == table->capacity * SLOTS_PER_NODE)
+            slot = 0;
+    }
+}
+
+/* True if the position was there already. If not, its slot now names the next entry. */
+static bool merge(node_table *table, const nodes *arrivals, size_t i, leaf_total *total)
+{
+    size_t ahead = i + PREFETCH_DISTANCE;
+    if (ahead < arrivals->count)
+        __builtin_prefetch(
+            &table->slots[home_slot(table, arrivals->mover[ahead], arrivals->opponent[ahead])]);
+
+    uint32_t *slot = find_slot(table, arrivals->mover[i], arrivals->opponent[i]);
+    if (*slot == 0) {
+        *slot = (uint32_t)table->list.count + 1;
+        return false;
+    }
+    uint64_t *weight = &table->list.weight[*slot - 1];
+    if (__builtin_add_overflow(*weight, arrivals->weight[i], weight))
+        total->error = FLIPDROP_ERROR_OVERFLOW;
+    return true;
+}
+
+void node_table_admit(node_table *table, nodes *arrivals, leaf_total *total)
+{
+    nodes *list = &table->list;
+    size_t i = 0;
+    for (; i < arrivals->count && list->count < table->capacity; i++) {
+        if (table->slots && merge(table, arrivals, i, total))
+            continue;
+        list->mover[list->count] = arrivals->mover[i];
+        list->opponent[list->count] = arrivals->opponent[i];
+        list->weight[list->count++] = arrivals->weight[i];
+    }
+    *arrivals = nodes_from(*arrivals, i, arrivals->count - i);
+}

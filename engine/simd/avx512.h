@@ -1,0 +1,53 @@
+typedef uint64_t vec __attribute__((vector_size(64)));
+enum { VEC_WORDS = 8 };
+
+#define VEC_WORD(v, i) (v)[i]
+#define VEC_MASK(comparison) ((vec)(comparison))
+
+#ifdef LOWER_AVX512
+#include "lowered.h"
+#else
+#include <immintrin.h>
+
+INLINE bool vec_any(vec v)
+{
+    return _mm512_test_epi64_mask((__m512i)v, (__m512i)v) != 0;
+}
+
+INLINE vec vec_swap_bytes(vec v)
+{
+    const __m128i order = _mm_set_epi64x(0x08090a0b0c0d0e0f, 0x0001020304050607);
+    return (vec)_mm512_shuffle_epi8((__m512i)v, _mm512_broadcast_i32x4(order));
+}
+
+INLINE vec vec_widen(const uint8_t *bytes)
+{
+    int64_t eight;
+    memcpy(&eight, bytes, sizeof eight);
+    return (vec)_mm512_cvtepu8_epi64(_mm_cvtsi64_si128(eight));
+}
+
+INLINE uint64_t bytes_equal(vec a, vec b)
+{
+    return _mm512_cmpeq_epi8_mask((__m512i)a, (__m512i)b);
+}
+
+#define VEC_HAS_TERNARY_LOGIC
+#define TERNARY(truth_table, a, b, c) \
+    ((vec)_mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), truth_table))
+
+INLINE vec vec_select(vec mask, vec if_set, vec if_clear)
+{
+    return TERNARY(0xca, mask, if_set, if_clear);
+}
+
+INLINE vec vec_parity(vec a, vec b, vec c)
+{
+    return TERNARY(0x96, a, b, c);
+}
+
+INLINE vec vec_majority(vec a, vec b, vec c)
+{
+    return TERNARY(0xe8, a, b, c);
+}
+#endif

@@ -1,0 +1,116 @@
+/* The vector type that kernels are written in, for the backend being compiled.
+ *
+ * A `vec` is VEC_WORDS 64-bit words, and takes C's operators word by word. Each
+ * backend's header supplies what operators cannot say:
+ *
+ *   VEC_WORD(v, i)      word i, as an lvalue
+ *   VEC_MASK(a == b)    all ones in each word where the comparison holds
+ *   vec_any(v)          whether any bit is set
+ *   vec_swap_bytes(v)   each word with its bytes reversed
+ *   vec_widen(bytes)    VEC_WORDS bytes, one to a word
+ *   bytes_equal(a, b)   bit i is set where a[i] == b[i], for VEC_BYTES bytes
+ */
+#ifndef SIMD_VEC_H
+#define SIMD_VEC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "The kernels pack bytes into words in little-endian order."
+#endif
+
+/* Geometry reaches the kernels as constants, which fold only when these hold. */
+#define INLINE static inline __attribute__((always_inline))
+#ifdef __clang__
+#define UNROLL _Pragma("unroll")
+#pragma clang diagnostic ignored "-Wpass-failed"
+#else
+#define UNROLL _Pragma("GCC unroll 16")
+#endif
+
+#define QUOTE(text) #text
+#define HEADER_OF(backend) QUOTE(backend.h)
+#define JOIN(a, b) JOIN_EXPANDED(a, b)
+#define JOIN_EXPANDED(a, b) a##_##b
+
+/* Keeps apart the copies of a function that are compiled for each backend. */
+#define FOR_BACKEND(name) JOIN(name, BACKEND)
+
+#include HEADER_OF(BACKEND)
+
+enum { VEC_BYTES = 8 * VEC_WORDS };
+
+INLINE vec vec_splat(uint64_t word)
+{
+    return (vec){0} + word;
+}
+
+/* Reads only `count` words, from 1 to VEC_WORDS; the others repeat the first. */
+INLINE vec vec_load(const uint64_t *words, size_t count)
+{
+    vec v = vec_splat(words[0]);
+    if (count == VEC_WORDS) {
+        memcpy(&v, words, sizeof v);
+    } else if (count > 1) {
+        UNROLL
+        for (size_t i = 1; i < VEC_WORDS; i++)
+            if (i < count)
+                VEC_WORD(v, i) = words[i];
+    }
+    return v;
+}
+
+INLINE vec vec_load_bytes(const uint8_t *bytes, size_t count)
+{
+    if (count == VEC_WORDS)
+        return vec_widen(bytes);
+    vec v = vec_splat(bytes[0]);
+    UNROLL
+    for (size_t i = 1; i < VEC_WORDS; i++)
+        if (i < count)
+            VEC_WORD(v, i) = bytes[i];
+    return v;
+}
+
+INLINE void vec_store(uint64_t *words, vec v, size_t count)
+{
+    if (count == VEC_WORDS) {
+        memcpy(words, &v, sizeof v);
+        return;
+    }
+    UNROLL
+    for (size_t i = 0; i < VEC_WORDS; i++)
+        if (i < count)
+            words[i] = VEC_WORD(v, i);
+}
+
+INLINE void vec_store_bytes(uint8_t *bytes, vec v, size_t count)
+{
+    UNROLL
+    for (size_t i = 0; i < VEC_WORDS; i++)
+        if (i < count)
+            bytes[i] = (uint8_t)VEC_WORD(v, i);
+}
+
+/* The three-input gates. A backend that has an instruction for them brings its own. */
+#ifndef VEC_HAS_TERNARY_LOGIC
+INLINE vec vec_select(vec mask, vec if_set, vec if_clear)
+{
+    return if_clear ^ (mask & (if_set ^ if_clear));
+}
+
+INLINE vec vec_parity(vec a, vec b, vec c)
+{
+    return a ^ b ^ c;
+}
+
+INLINE vec vec_majority(vec a, vec b, vec c)
+{
+    return (a & b) | ((a ^ b) & c);
+}
+#endif
+
+#endif
