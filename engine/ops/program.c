@@ -1,0 +1,173 @@
+#include "ops/program.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("flipdrop: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(EXIT_TROUBLE);
+}
+
+void fail_on_error(flipdrop_error error)
+{
+    if (error)
+        fail("%s", flipdrop_error_text(error));
+}
+
+void *allocate(size_t count, size_t size)
+{
+    void *memory = count > 0 && size > 0 ? calloc(count, size) : calloc(1, 1);
+    if (!memory)
+        fail("%s", flipdrop_error_text(FLIPDROP_ERROR_MEMORY));
+    return memory;
+}
+
+/* getopt_long takes any unique prefix, which a later option could make ambiguous. */
+static void refuse_abbreviation(char **argv, const struct option *option)
+{
+    const char *word = optarg == argv[optind - 1] ? argv[optind - 2] : argv[optind - 1];
+    int length = (int)strcspn(word, "=");
+    if ((size_t)length != strlen("--") + strlen(option->name))
+        fail("unknown option %.*s; did you mean --%s?", length, word, option->name);
+}
+
+int next_option(int argc, char **argv, const struct option *options)
+{
+    int index = -1;
+    int option = getopt_long(argc, argv, ":h", options, &index);
+    if (option == ':')
+        fail("%s needs a value", argv[optind - 1]);
+    if (option == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
+        fail("unknown option -%c; try --help", optopt);
+    if (option == '?')
+        fail("unknown option %s; try --help", argv[optind - 1]);
+    if (index >= 0)
+        refuse_abbreviation(argv, &options[index]);
+    return option;
+}
+
+/* Reads digits up to `stop`, and returns where they end, or NULL. */
+static const char *read_number(const char *text, char stop, uint64_t *number)
+{
+    if (*text < '0' || *text > '9')
+        return NULL;
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    return errno == 0 && *end == stop ? end : NULL;
+}
+
+uint64_t parse_number(const char *option, const char *text, uint64_t least, uint64_t most)
+{
+    uint64_t number;
+    if (!read_number(text, '\0', &number) || number < least || number > most)
+        fail("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", option, least,
+             most, text);
+    return number;
+}
+
+double parse_seconds(const char *option, const char *text)
+{
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !isfinite(seconds) || seconds <= 0)
+        fail("%s takes a number of seconds above 0, not '%s'", option, text);
+    return seconds;
+}
+
+static _Noreturn void fail_choice(const char *option, const char *text, const char *const *choices)
+{
+    fprintf(stderr, "flipdrop: %s takes %s", option, choices[0]);
+    for (int i = 1; choices[i]; i++)
+        fprintf(stderr, "%s%s", choices[i + 1] ? ", " : " or ", choices[i]);
+    fprintf(stderr, ", not '%s'\n", text);
+    exit(EXIT_TROUBLE);
+}
+
+int parse_choice(const char *option, const char *text, const char *const *choices)
+{
+    for (int i = 0; choices[i]; i++)
+        if (strcmp(text, choices[i]) == 0)
+            return i;
+    fail_choice(option, text, choices);
+}
+
+shard parse_shard(const char *text)
+{
+    shard part;
+    const char *slash = read_number(text, '/', &part.index);
+    if (!slash || !read_number(slash + 1, '\0', &part.count) || part.index >= part.count)
+        fail("--shard takes I/N with I from 0 to N - 1, not '%s'", text);
+    return part;
+}
+
+uint64_t shard_start(uint64_t total, uint64_t index, uint64_t count)
+{
+    return __extension__(uint64_t)((unsigned __int128)total * index / count);
+}
+
+implementation open_backend(const char *name, int threads)
+{
+    implementation rules;
+    flipdrop_error error = implementation_open(&rules, name, threads);
+    if (error == FLIPDROP_ERROR_BACKEND) {
+        const char *choices[16] = {"auto"};
+        for (size_t i = 0; implementation_name(i); i++)
+            choices[i + 1] = implementation_name(i);
+        fail_choice("on this processor, --backend", name, choices);
+    }
+    fail_on_error(error);
+    return rules;
+}
+
+bool pattern_matches(const char *pattern, const char *name)
+{
+    char stem[256];
+    snprintf(stem, sizeof stem, "%.*s", (int)strcspn(name, ":"), name);
+    return fnmatch(pattern, name, 0) == 0 || fnmatch(pattern, stem, 0) == 0;
+}
+
+static void drop_last_name(char *path)
+{
+    char *slash = strrchr(path, '/');
+    if (slash)
+        *slash = '\0';
+}
+
+char *installed_path(const char *relative)
+{
+    char *prefix = realpath("/proc/self/exe", NULL);
+    if (!prefix)
+        fail("cannot find where this program is installed: %s", strerror(errno));
+
+    /* A program is PREFIX/bin/NAME or PREFIX/libexec/flipdrop/NAME. */
+    drop_last_name(prefix);
+    const char *folder = strrchr(prefix, '/');
+    if (folder && strcmp(folder, "/flipdrop") == 0)
+        drop_last_name(prefix);
+    drop_last_name(prefix);
+
+    size_t size = strlen(prefix) + strlen(relative) + 2;
+    char *path = allocate(size, 1);
+    snprintf(path, size, "%s/%s", prefix, relative);
+    free(prefix);
+    return path;
+}
+
+void finish_output(void)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail("cannot write the output: %s", strerror(errno));
+}
