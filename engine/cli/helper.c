@@ -1,0 +1,44 @@
+#include "cli/helper.h"
+
+#include "ops/program.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+int run_compiled_helper(int argc, char **argv)
+{
+    (void)argc;
+    char relative[64];
+    snprintf(relative, sizeof relative, "libexec/flipdrop/flipdrop-%s", argv[0]);
+    argv[0] = installed_path(relative);
+    execv(argv[0], argv);
+    fail("cannot start %s: %s", argv[0], strerror(errno));
+}
+
+/* The system's interpreter comes before the PATH's, since only it sees the system's packages. */
+static char *find_python(void)
+{
+    char *chosen = getenv("FLIPDROP_PYTHON");
+    if (chosen && *chosen)
+        return chosen;
+    return access("/usr/bin/python3", X_OK) == 0 ? "/usr/bin/python3" : "python3";
+}
+
+int run_python_helper(int argc, char **argv)
+{
+    /* Not -m, which would import from the user's folder, nor PYTHONPATH, which the
+     * user's programs would inherit. -B keeps the prefix free of caches. */
+    static char launch[] = "import sys; sys.path[:] = [sys.argv.pop(1), *filter(None, sys.path)];"
+                           "import runpy; runpy.run_module('flipdrop', run_name='__main__')";
+    char *head[] = {find_python(), "-B", "-c", launch, installed_path("share/flipdrop/python")};
+    size_t head_count = sizeof head / sizeof *head;
+    char **command = allocate(head_count + (size_t)argc + 1, sizeof *command);
+    memcpy(command, head, sizeof head);
+    memcpy(command + head_count, argv, (size_t)argc * sizeof *argv);
+    execvp(command[0], command);
+    fail("%s needs Python 3.10 or later, and %s did not start: %s", argv[0], command[0],
+         strerror(errno));
+}

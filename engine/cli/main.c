@@ -1,0 +1,97 @@
+#include "cli/commands.h"
+#include "cli/helper.h"
+#include "ops/program.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static int backends_command(int argc, char **argv);
+
+static const struct command {
+    const char *game, *name; /* `game` is NULL for a command of one word */
+    int (*run)(int argc, char **argv);
+    const char *purpose;
+} commands[] = {
+    {"othello", "perft", othello_perft_command, "count the leaves of the game tree"},
+    {NULL, "backends", backends_command, "list the backends that can run here"},
+    {NULL, "check", run_compiled_helper, "compare every backend with the reference"},
+    {NULL, "bench", run_compiled_helper, "time every operation on every backend"},
+    {NULL, "fuzz", run_python_helper, "run libFuzzer and AFL++"},
+    {NULL, "corpus", run_python_helper, "keep findings, and keep the corpus small"},
+    {NULL, "compare", run_python_helper, "tell whether one build is slower than another"},
+    {NULL, "regress", run_python_helper, "check this build and compare it with a revision"},
+    {NULL, "report", run_python_helper, "turn results into tables and charts"},
+    {NULL, "stress", run_python_helper, "find the input that breaks a contest solution"},
+    {NULL, "cluster", run_python_helper, "run shards on Slurm, and merge them"},
+};
+static const struct command *const commands_end = commands + sizeof commands / sizeof *commands;
+
+static int backends_command(int argc, char **argv)
+{
+    static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
+    if (next_option(argc, argv, options) == 'h')
+        puts("usage: flipdrop backends\n\n"
+             "Lists the backends that can run here, best first.\n\n"
+             "examples:\n"
+             "  flipdrop othello perft 11 --backend \"$(flipdrop backends | head -n 1)\"");
+    else if (optind < argc)
+        fail("backends takes no arguments, but got '%s'", argv[optind]);
+    else
+        for (size_t i = 0; implementation_name(i); i++)
+            puts(implementation_name(i));
+    finish_output();
+    return EXIT_WELL;
+}
+
+static void print_usage(FILE *out)
+{
+    fputs("usage: flipdrop COMMAND [ARGUMENTS]\n\ncommands:\n", out);
+    for (const struct command *c = commands; c < commands_end; c++) {
+        int width = fprintf(out, "  %s%s%s", c->game ? c->game : "", c->game ? " " : "", c->name);
+        fprintf(out, "%*s%s\n", 19 - width, "", c->purpose);
+    }
+    fputs("\nEach command has --help. `flipdrop --version` gives the release.\n"
+          "Exit status: 0 all is well, 1 a finding, 2 the job could not be done.\n\n"
+          "examples:\n"
+          "  flipdrop blocks gen --count 3 | flipdrop blocks solve\n"
+          "  flipdrop othello gen --count 1000000 --output summary\n"
+          "  flipdrop stress blocks solution.py\n",
+          out);
+}
+
+static bool is(const char *word, const char *expected)
+{
+    return word && expected && strcmp(word, expected) == 0;
+}
+
+static bool asks_for_help(const char *word)
+{
+    return is(word, "--help") || is(word, "-h") || is(word, "help");
+}
+
+int main(int argc, char **argv)
+{
+    const char *first = argc > 1 ? argv[1] : NULL, *second = argc > 2 ? argv[2] : NULL;
+    bool names_game = false;
+    for (const struct command *c = commands; c < commands_end; c++) {
+        if (!c->game && is(first, c->name))
+            return c->run(argc - 1, argv + 1);
+        if (is(first, c->game) && is(second, c->name))
+            return c->run(argc - 2, argv + 2);
+        names_game |= is(first, c->game);
+    }
+
+    const char *word = names_game ? second : first;
+    if (is(word, "--version")) {
+        printf("flipdrop %s\n", flipdrop_version());
+    } else if (asks_for_help(word)) {
+        print_usage(stdout);
+    } else if (word) {
+        fail("unknown command '%s'; try flipdrop --help", word);
+    } else {
+        print_usage(stderr);
+        return EXIT_TROUBLE;
+    }
+    finish_output();
+    return EXIT_WELL;
+}

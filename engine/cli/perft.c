@@ -1,0 +1,175 @@
+/* flipdrop othello perft */
+#include "cli/commands.h"
+#include "cli/perft_tree.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "usage: flipdrop othello perft DEPTH [OPTIONS]\n\n"
+    "Counts the leaves DEPTH plies below a position. The count is the last line.\n\n"
+    "options:\n"
+    "  --size 6|8         the board (default: that of --position, or 8)\n"
+    "  --position P       start from 64 or 36 squares (X, O, -) and the side to move\n"
+    "  --moves T          first play this transcript\n"
+    "  --divide           first print each move with its own count\n"
+    "  --hash MIB         merge equal and symmetric positions in this much memory (default 0)\n"
+    "  --convention NAME  bik: a pass is a ply, and a finished game a leaf (default)\n"
+    "                     edax: a pass is a ply, and a finished game is dropped\n"
+    "                     free-pass: a pass costs no ply, and a finished game is a leaf\n"
+    "  --shard I/N        count only part I, from 0, of N; the parts add up to the whole\n"
+    "  --backend NAME     auto (default), or one of `flipdrop backends`\n"
+    "  --threads N        default: all processors\n\n"
+    "examples:\n"
+    "  flipdrop othello perft 11\n"
+    "  flipdrop othello perft 14 --hash 256\n"
+    "  flipdrop othello perft 6 --moves f5d6c3 --divide";
+
+typedef struct request {
+    perft_job job;
+    const char *position, *moves, *backend;
+    int depth, threads;
+    bool divides, wants_help;
+} request;
+
+static request parse_request(int argc, char **argv)
+{
+    static const char *const sizes[] = {"6", "8", NULL};
+    static const char *const conventions[] = {"bik", "edax", "free-pass", NULL};
+    static const struct option options[] = {{"size", required_argument, NULL, 's'},
+                                            {"position", required_argument, NULL, 'p'},
+                                            {"moves", required_argument, NULL, 'm'},
+                                            {"divide", no_argument, NULL, 'd'},
+                                            {"hash", required_argument, NULL, 'H'},
+                                            {"convention", required_argument, NULL, 'c'},
+                                            {"shard", required_argument, NULL, 'S'},
+                                            {"backend", required_argument, NULL, 'b'},
+                                            {"threads", required_argument, NULL, 't'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+
+    request r = {.job.part = {0, 1}, .backend = "auto"};
+    for (int option; (option = next_option(argc, argv, options)) != -1;) {
+        if (option == 's')
+            r.job.size = 6 + 2 * parse_choice("--size", optarg, sizes);
+        else if (option == 'p')
+            r.position = optarg;
+        else if (option == 'm')
+            r.moves = optarg;
+        else if (option == 'd')
+            r.divides = true;
+        else if (option == 'H')
+            r.job.table_bytes = parse_number("--hash", optarg, 0, 1 << 20) << 20;
+        else if (option == 'c')
+            r.job.convention = parse_choice("--convention", optarg, conventions);
+        else if (option == 'S')
+            r.job.part = parse_shard(optarg);
+        else if (option == 'b')
+            r.backend = optarg;
+        else if (option == 't')
+            r.threads = (int)parse_number("--threads", optarg, 1, FLIPDROP_MAX_THREADS);
+        else
+            return (request){.wants_help = true};
+    }
+    if (optind != argc - 1)
+        fail("perft takes one DEPTH; try --help");
+    r.depth = (int)parse_number("DEPTH", argv[optind], 0, INT_MAX);
+    return r;
+}
+
+/* Reads and replays an option's text as one game, and settles the job's size. */
+static flipdrop_result read_game(perft_job *job, const char *option, const char *text,
+                                 flipdrop_format format, size_t prefix_length)
+{
+    flipdrop_reader *reader;
+    flipdrop_batch *batch;
+    fail_on_error(flipdrop_reader_from_memory(text, strlen(text), format, &reader));
+    fail_on_error(flipdrop_reader_set_size(reader, job->size));
+    fail_on_error(flipdrop_batch_new(2, &batch));
+    flipdrop_error error = flipdrop_read(reader, batch);
+    if (batch->note_count > 0)
+        fail("%s: %s", option, batch->notes[0].text);
+    fail_on_error(error);
+    if (batch->count != 1 || (job->size && job->size != batch->size))
+        fail("%s must hold one game, on a board of the size that --size gives", option);
+
+    flipdrop_result end;
+    flipdrop_note fault;
+    job->size = batch->size;
+    fail_on_error(
+        othello_of(job->rules, job->size)->replay(job->rules, job->size, batch->games, &end, 1));
+    if (flipdrop_batch_fault(batch, 0, &end, &fault) == FLIPDROP_OK) {
+        uint64_t column =
+            fault.place.column > prefix_length ? fault.place.column - prefix_length : 1;
+        fprintf(stderr, "%s:1:%" PRIu64 ": %s\n", option, column, fault.text);
+        exit(EXIT_FINDING);
+    }
+    flipdrop_batch_free(batch);
+    flipdrop_reader_free(reader);
+    return end;
+}
+
+static subtree find_root(request *r)
+{
+    flipdrop_game start;
+    flipdrop_othello_start(r->job.size ? r->job.size : 8, &start);
+    flipdrop_result end = {.black = start.black, .white = start.white};
+
+    char *set_up = allocate(64 + 4 + (r->moves ? strlen(r->moves) : 0), 1), *next = set_up;
+    if (r->position) {
+        end = read_game(&r->job, "--position", r->position, FLIPDROP_FORMAT_OBF, 0);
+        for (int square = 0; square < 8 * r->job.size; square++)
+            if (square % 8 < r->job.size)
+                *next++ = "-XO"[(end.black >> square & 1) + 2 * (end.white >> square & 1)];
+        next = stpcpy(next, end.side == FLIPDROP_BLACK ? " X;" : " O;");
+    }
+    if (r->moves && *r->moves) {
+        stpcpy(next, r->moves);
+        end = read_game(&r->job, "--moves", set_up, FLIPDROP_FORMAT_TRANSCRIPT,
+                        (size_t)(next - set_up));
+    }
+    free(set_up);
+    if (!r->job.size)
+        r->job.size = 8;
+    return end.side == FLIPDROP_BLACK ? (subtree){end.black, end.white, r->depth}
+                                      : (subtree){end.white, end.black, r->depth};
+}
+
+static uint64_t divide(const perft_job *job, subtree root)
+{
+    uint64_t legal = legal_moves_of(job, root), total = 0;
+    subtree passed = child_of(job, root, FLIPDROP_PASS);
+    if (root.depth == 0 || (!legal && !legal_moves_of(job, passed)))
+        return count_shard(job, root);
+    if (!legal) {
+        total = count_shard(job, passed);
+        printf("pass: %" PRIu64 "\n", total);
+    }
+    for (; legal; legal &= legal - 1) {
+        int square = __builtin_ctzll(legal);
+        uint64_t leaves = count_shard(job, child_of(job, root, square));
+        printf("%c%c: %" PRIu64 "\n", 'a' + square % 8, '1' + square / 8, leaves);
+        finish_output();
+        total = add_counts(total, leaves);
+    }
+    return total;
+}
+
+int othello_perft_command(int argc, char **argv)
+{
+    request r = parse_request(argc, argv);
+    if (r.wants_help) {
+        puts(help);
+    } else {
+        implementation rules = open_backend(r.backend, r.threads);
+        r.job.rules = &rules;
+        subtree root = find_root(&r);
+        printf("%" PRIu64 "\n", r.divides ? divide(&r.job, root) : count_shard(&r.job, root));
+        implementation_close(&rules);
+    }
+    finish_output();
+    return EXIT_WELL;
+}

@@ -1,0 +1,30 @@
+/* Counts a perft tree, whole or in shards, on any implementation. */
+#ifndef CLI_PERFT_TREE_H
+#define CLI_PERFT_TREE_H
+
+#include "ops/program.h"
+
+typedef struct perft_job {
+    const implementation *rules;
+    int size;
+    flipdrop_convention convention;
+    size_t table_bytes;
+    shard part;
+} perft_job;
+
+typedef struct subtree {
+    uint64_t mover, opponent;
+    int depth;
+} subtree;
+
+uint64_t legal_moves_of(const perft_job *job, subtree root);
+/* `move` is legal, and may be FLIPDROP_PASS. */
+subtree child_of(const perft_job *job, subtree root, int move);
+
+/* The leaves that fall to the job's shard. */
+uint64_t count_shard(const perft_job *job, subtree root);
+
+/* Fails if the sum overflows. */
+uint64_t add_counts(uint64_t a, uint64_t b);
+
+#endif
