@@ -1,0 +1,86 @@
+"""Hands the shards of a job to Slurm as one job array."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from flipdrop.cluster import shards
+from flipdrop.program import FLIPDROP, Trouble, require_tool, write_atomically
+from flipdrop.records.fields import BadFile, read_json, visible
+
+JOB_FORMAT, JOB_RECORD = "flipdrop-job", "job.json"
+
+
+@dataclass(frozen=True)
+class Submission:
+    job: shards.Job
+    directory: str  # where the command's relative paths start
+    options: list[str]  # for sbatch
+
+
+def read_submission(folder: Path) -> Submission:
+    record = read_json(folder / JOB_RECORD)
+    record.require_format(JOB_FORMAT, "version", shards.VERSION)
+    options = record["sbatch"].texts()
+    if "\0" in "".join(options):
+        raise record["sbatch"].is_not("a list of options")
+    return Submission(shards.parse_job(record), record["directory"].text(), options)
+
+
+def ranges(indices: Iterable[int]) -> str:
+    """Such as 0-3,7, as Slurm takes them."""
+    runs = groupby(enumerate(sorted(set(indices))), lambda pair: pair[1] - pair[0])
+    members = ([index for _, index in run] for _, run in runs)
+    return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in members)
+
+
+def submit(folder: Path, submission: Submission, only: Sequence[int]) -> None:
+    """Submits the shards that are not done, and prints Slurm's number for the array."""
+    job = submission.job
+    if max(only, default=0) >= job.shard_count:
+        raise Trouble(f"--only {max(only)}: the shards are 0 to {job.shard_count - 1}")
+    if job.release != shards.release():
+        raise BadFile(folder, f"it holds {job}; finish it with that release")
+    sbatch = require_tool("sbatch", "slurm-client")
+    wanted = only or range(job.shard_count)
+    due = [i for i in wanted if not shards.is_done(shards.shard_folder(folder, i), job, i)]
+    if not due:
+        print("Nothing to submit: those shards are done.", file=sys.stderr)
+        return
+    (folder / "logs").mkdir(parents=True, exist_ok=True)
+    write_atomically(folder / "job.sh", os.fsencode(_script(folder, submission)))
+    # Slurm reads % in the name of a log as a pattern.
+    log = str(folder.absolute() / "logs").replace("%", "%%") + "/%a.log"
+    command = [sbatch, "--parsable", "--job-name=flipdrop", f"--output={log}", "--open-mode=append"]
+    command += [*submission.options, f"--array={ranges(due)}", str(folder.absolute() / "job.sh")]
+    answer = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
+    # With --wait, sbatch also fails when a task does; the array was taken all the same.
+    if answer.stdout.strip():
+        _write_submission(folder, submission)
+        print(answer.stdout.strip().partition(";")[0])
+    if answer.returncode != 0:
+        raise Trouble(f"sbatch failed with status {answer.returncode}")
+    merge = visible(shlex.join(["flipdrop", "cluster", "merge", str(folder)]))
+    merge += " --out DIR" if job.runs(shards.FUZZ) else ""
+    print(f"Submitted shards {ranges(due)}. When they end: {merge}", file=sys.stderr)
+
+
+def _write_submission(folder: Path, submission: Submission) -> None:
+    record = {"format": JOB_FORMAT, "version": shards.VERSION, **submission.job.keys()}
+    record |= {"directory": submission.directory, "sbatch": submission.options}
+    write_atomically(folder / JOB_RECORD, json.dumps(record, indent=1) + "\n")
+
+
+def _script(folder: Path, submission: Submission) -> str:
+    runner = shlex.join([str(FLIPDROP), "cluster", "run", str(folder.absolute())])
+    shard = f'--shard "$SLURM_ARRAY_TASK_ID/{submission.job.shard_count}"'
+    return (
+        f"#!/bin/sh\ncd {shlex.quote(submission.directory)} || exit 2\n"
+        f"exec {runner} {shard} -- {shlex.join(submission.job.command)}\n"
+    )
