@@ -1,0 +1,44 @@
+#include "contenders.h"
+
+#include "ceiling.h"
+#include "ops/program.h"
+
+#include <string.h>
+
+static bool is_wanted(const options *wanted, const char *name)
+{
+    bool found = wanted->backend_count == 0;
+    for (size_t i = 0; i < wanted->backend_count; i++) {
+        /* Opening it resolves "auto", and refuses a backend that cannot run here. */
+        implementation rules = contender_open(wanted->backends[i], 1);
+        found |= strcmp(rules.name, name) == 0;
+        implementation_close(&rules);
+    }
+    return found;
+}
+
+size_t contenders_chosen(const options *wanted, const char *names[MAX_CONTENDERS])
+{
+    size_t count = 0;
+    for (size_t i = 0; implementation_name(i); i++)
+        if (is_wanted(wanted, implementation_name(i)))
+            names[count++] = implementation_name(i);
+    /* The ceiling is not our speed, so there is nothing in it for `compare` to guard. */
+    if (!wanted->worker && is_wanted(wanted, CEILING))
+        names[count++] = CEILING;
+    return count;
+}
+
+implementation contender_open(const char *name, int threads)
+{
+    if (strcmp(name, CEILING) == 0)
+        return (implementation){.name = CEILING, .blocks.solve = read_boards_fast};
+    return open_backend(name, threads);
+}
+
+implementation contender_open_judge(const char *name)
+{
+    if (strcmp(name, CEILING) == 0)
+        return (implementation){.name = CEILING, .blocks.solve = read_boards_plainly};
+    return open_backend(REFERENCE, 1);
+}

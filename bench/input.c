@@ -1,0 +1,184 @@
+#include "input.h"
+
+#include "ops/program.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { RECORDS_AT_ONCE = 1024, REFERENCE_CASES = 256, FEW_CASES = 256 };
+
+/* One pass over the file, taking it for games or for boards. */
+typedef struct reading {
+    const char *name, *bytes;
+    size_t byte_count;
+    int size;
+    implementation rules; /* to tell good records from bad */
+    own_input *kept;      /* NULL on a pass that only counts, and says nothing */
+    size_t counts[PILES];
+} reading;
+
+static char *whole_file(const char *path, size_t *size)
+{
+    char *bytes = NULL, chunk[1 << 16];
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    FILE *copy = file ? open_memstream(&bytes, size) : NULL;
+    if (!copy)
+        fail("%s: %s", path, strerror(errno));
+    for (size_t count; (count = fread(chunk, 1, sizeof chunk, file)) > 0;)
+        if (fwrite(chunk, 1, count, copy) != count)
+            fail_on_error(FLIPDROP_ERROR_MEMORY);
+    if (ferror(file) || fclose(copy) != 0)
+        fail("%s: %s", path, strerror(errno));
+    fclose(file);
+    return bytes;
+}
+
+static void tell(const reading *self, const flipdrop_note *note)
+{
+    if (!self->kept)
+        return;
+    fputs(self->name, stderr);
+    if (note->place.line)
+        fprintf(stderr, ":%" PRIu64, note->place.line);
+    if (note->place.line && note->place.column)
+        fprintf(stderr, ":%" PRIu64, note->place.column);
+    fprintf(stderr, ": %s\n", note->text);
+    self->kept->had_faults |= note->severity != FLIPDROP_WARNING;
+}
+
+static void tell_fault(const reading *self, const flipdrop_batch *read, size_t index,
+                       const flipdrop_result *result)
+{
+    flipdrop_note fault;
+    if (self->kept && flipdrop_batch_fault(read, index, result, &fault) == FLIPDROP_OK)
+        tell(self, &fault);
+}
+
+static void take_games(reading *self, const flipdrop_batch *read)
+{
+    flipdrop_result results[RECORDS_AT_ONCE];
+    fail_on_error(
+        flipdrop_othello_replay(self->rules.engine, read->size, read->games, results, read->count));
+    pile onto = read->size == 6 ? GAMES_6 : GAMES_8;
+    for (size_t i = 0; i < read->count; i++) {
+        if (results[i].fault != FLIPDROP_FAULT_NONE) {
+            tell_fault(self, read, i, &results[i]);
+            continue;
+        }
+        if (self->kept)
+            self->kept->piles[onto].games[self->counts[onto]] = read->games[i];
+        self->counts[onto]++;
+    }
+}
+
+static void take_boards(reading *self, const flipdrop_batch *read)
+{
+    int32_t verdicts[RECORDS_AT_ONCE];
+    fail_on_error(
+        flipdrop_blocks_validate(self->rules.engine, read->boards, verdicts, read->count));
+    for (size_t i = 0; i < read->count; i++) {
+        const flipdrop_board *board = &read->boards[i];
+        if (verdicts[i] != 0) {
+            tell_fault(self, read, i, NULL);
+            continue;
+        }
+        if (self->kept)
+            memcpy(batch_resize_board(&self->kept->piles[BOARDS], self->counts[BOARDS], board->rows,
+                                      board->columns),
+                   board->cells, (size_t)board->rows * board->columns);
+        self->counts[BOARDS]++;
+    }
+}
+
+static reading read_as(reading self, flipdrop_format format)
+{
+    flipdrop_reader *reader;
+    flipdrop_batch *read;
+    fail_on_error(flipdrop_reader_from_memory(self.bytes, self.byte_count, format, &reader));
+    if (format == FLIPDROP_FORMAT_GAMES)
+        fail_on_error(flipdrop_reader_set_size(reader, self.size));
+    fail_on_error(flipdrop_batch_new(RECORDS_AT_ONCE, &read));
+    do {
+        flipdrop_error error = flipdrop_read(reader, read);
+        if (error != FLIPDROP_ERROR_INPUT) /* which comes with a note */
+            fail_on_error(error);
+        for (size_t i = 0; i < read->note_count; i++)
+            tell(&self, &read->notes[i]);
+        if (read->count > 0)
+            (read->boards ? take_boards : take_games)(&self, read);
+    } while (!read->last);
+    flipdrop_batch_free(read);
+    flipdrop_reader_free(reader);
+    return self;
+}
+
+static bool keeps_promises(const batch *cases, size_t index)
+{
+    if (cases->games) {
+        uint64_t centre = UINT64_C(0x0303) << 9 * (cases->operation->size / 2 - 1);
+        return ((cases->games[index].black | cases->games[index].white) & centre) == centre;
+    }
+    const flipdrop_board *board = &cases->boards[index];
+    for (int cell = 0; cell < board->rows * board->columns; cell++)
+        if (board->cells[cell] > 200)
+            return false;
+    return board->rows == board->columns && board->rows >= 4 && board->rows <= 50;
+}
+
+static workload workload_over(workload self, const batch *cases)
+{
+    self.given = cases;
+    self.whole.count = cases->count;
+    self.brief.count = cases->count < REFERENCE_CASES ? cases->count : REFERENCE_CASES;
+    self.varies[AXIS_THREADS] = self.varies[AXIS_BATCH] = true;
+    for (size_t i = 0; i < cases->count; i++)
+        self.breaks_promises |= !keeps_promises(cases, i);
+    if (cases->count < FEW_CASES)
+        fprintf(stderr,
+                "flipdrop: warning: %s has only %zu %s, too few to fill the vectors or to "
+                "keep the processor from learning them\n",
+                self.name, cases->count, self.unit);
+    return self;
+}
+
+static const workload blanks[PILES] = {
+    [GAMES_6] = {.name = "othello6.replay:input", .version = 1, .unit = "games"},
+    [GAMES_8] = {.name = "othello8.replay:input", .version = 1, .unit = "games"},
+    [BOARDS] = {.name = "blocks.solve:input", .version = 1, .unit = "boards", .has_ceiling = true},
+};
+
+void own_input_read(own_input *self, const char *path, int size)
+{
+    reading start = {.name = path, .size = size, .rules = open_backend("auto", 1)};
+    char *bytes = whole_file(path, &start.byte_count);
+    start.bytes = bytes;
+
+    /* The file is of the kind that gives more good records. */
+    reading games = read_as(start, FLIPDROP_FORMAT_GAMES);
+    reading boards = read_as(start, FLIPDROP_FORMAT_BOARDS);
+    bool holds_boards = boards.counts[BOARDS] > games.counts[GAMES_6] + games.counts[GAMES_8];
+    const size_t *counts = holds_boards ? boards.counts : games.counts;
+
+    *self = (own_input){0};
+    for (pile each = 0; each < PILES; each++)
+        self->piles[each] = batch_new(workload_operation(&blanks[each]), counts[each]);
+    start.kept = self;
+    read_as(start, holds_boards ? FLIPDROP_FORMAT_BOARDS : FLIPDROP_FORMAT_GAMES);
+    implementation_close(&start.rules);
+    free(bytes);
+
+    size_t count = 0;
+    for (pile each = 0; each < PILES; each++)
+        if (counts[each] > 0)
+            self->workloads[count++] = workload_over(blanks[each], &self->piles[each]);
+    if (count == 0)
+        fail("%s: holds no legal game and no valid board to time", path);
+}
+
+void own_input_free(own_input *self)
+{
+    for (pile each = 0; each < PILES; each++)
+        batch_free(&self->piles[each]);
+}

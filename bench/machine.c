@@ -1,0 +1,66 @@
+#include "machine.h"
+
+#include "build_facts.h"
+
+#include <flipdrop.h>
+#include <sched.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+#ifdef __clang__
+#define COMPILER __VERSION__
+#else
+#define COMPILER "gcc " __VERSION__
+#endif
+
+/* The first value that /proc/cpuinfo gives for `key`. */
+static bool cpu_fact(const char *key, char *value, size_t room)
+{
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    if (!file)
+        return false;
+    bool found = false;
+    for (char line[256]; !found && fgets(line, sizeof line, file);) {
+        const char *colon = strstr(line, ": ");
+        found = colon && strncmp(line, key, strlen(key)) == 0;
+        if (found)
+            snprintf(value, room, "%.*s", (int)strcspn(colon + 2, "\n"), colon + 2);
+    }
+    fclose(file);
+    return found;
+}
+
+/* Arm processors have numbers in place of a name. */
+static void name_processor(char *name, size_t room, const char *architecture)
+{
+    char maker[32], part[32];
+    if (cpu_fact("model name", name, room))
+        return;
+    if (cpu_fact("CPU implementer", maker, sizeof maker) && cpu_fact("CPU part", part, sizeof part))
+        snprintf(name, room, "%s, implementer %s, part %s", architecture, maker, part);
+    else
+        snprintf(name, room, "%s", architecture);
+}
+
+machine machine_here(void)
+{
+    machine self = {.commit = built_commit, .compiler = COMPILER, .flags = built_flags};
+    struct utsname system = {0};
+    uname(&system);
+    snprintf(self.host, sizeof self.host, "%s", system.nodename);
+    name_processor(self.processor, sizeof self.processor, system.machine);
+    char megahertz[32];
+    if (cpu_fact("cpu MHz", megahertz, sizeof megahertz))
+        self.megahertz = (int)strtol(megahertz, NULL, 10);
+    return self;
+}
+
+int machine_processors(void)
+{
+    cpu_set_t allowed;
+    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return count < FLIPDROP_MAX_THREADS ? count : FLIPDROP_MAX_THREADS;
+}

@@ -1,0 +1,15 @@
+/* The machine and the build that figures come from. */
+#ifndef BENCH_MACHINE_H
+#define BENCH_MACHINE_H
+
+typedef struct machine {
+    char host[256], processor[256];
+    int megahertz; /* 0 if unknown */
+    const char *commit, *compiler, *flags;
+} machine;
+
+machine machine_here(void);
+/* How many this process may use, up to FLIPDROP_MAX_THREADS. */
+int machine_processors(void);
+
+#endif

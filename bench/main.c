@@ -1,0 +1,88 @@
+/* flipdrop bench */
+#include "input.h"
+#include "measure.h"
+#include "ops/program.h"
+#include "results.h"
+#include "table.h"
+#include "trial.h"
+#include "worker.h"
+
+#include <string.h>
+
+#define DEFAULT_SECONDS(benchmarks) (2 + 0.3 * (double)(benchmarks))
+
+static void list_workloads(plan all)
+{
+    for (size_t start = 0; start < all.count; start += plan_group(all, start).count)
+        puts(all.benchmarks[start].whole.workload->name);
+}
+
+static int name_the_wrong(plan all)
+{
+    int status = EXIT_WELL;
+    for (const benchmark *each = all.benchmarks; each < all.benchmarks + all.count; each++) {
+        if (each->standing != WRONG)
+            continue;
+        fprintf(stderr, "flipdrop: %s is wrong: %s; `flipdrop check %s` looks for a small case\n",
+                each->name, each->reason, workload_operation(each->whole.workload)->name);
+        status = EXIT_FINDING;
+    }
+    return status;
+}
+
+static void require_something_to_time(plan all)
+{
+    for (size_t i = 0; i < all.count; i++)
+        if (all.benchmarks[i].standing == TO_BE_TIMED)
+            return;
+    fail("none of the chosen backends can run any of the chosen workloads");
+}
+
+static int run_benchmarks(plan all, const options *wanted)
+{
+    double seconds = wanted->seconds > 0 ? wanted->seconds : DEFAULT_SECONDS(all.count);
+    double deadline = wall_seconds() + seconds;
+    bool prints_table = !wanted->json_path || strcmp(wanted->json_path, "-") != 0;
+    require_something_to_time(all);
+    if (wanted->json_path)
+        results_require_writable(wanted->json_path);
+
+    if (prints_table)
+        table_print_heading(wanted);
+    for (size_t start = 0; start < all.count;) {
+        plan group = plan_group(all, start);
+        measure_group(group, deadline, (double)group.count / (double)(all.count - start));
+        if (prints_table)
+            table_print_group(group);
+        start += group.count;
+    }
+
+    int status = name_the_wrong(all);
+    if (wanted->json_path)
+        results_save(wanted->json_path, all, wanted->seed);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    options wanted = options_parse(argc, argv);
+    own_input own = {0};
+    if (wanted.input_path)
+        own_input_read(&own, wanted.input_path, wanted.size);
+    plan all = plan_new(&wanted, wanted.input_path ? own.workloads : NULL);
+
+    int status = own.had_faults ? EXIT_FINDING : EXIT_WELL;
+    if (wanted.list)
+        list_workloads(all);
+    else if (wanted.worker)
+        worker_serve(all, wanted.seed);
+    else if (run_benchmarks(all, &wanted) == EXIT_FINDING)
+        status = EXIT_FINDING;
+
+    plan_free(&all);
+    if (wanted.input_path)
+        own_input_free(&own);
+    options_free(&wanted);
+    finish_output();
+    return status;
+}

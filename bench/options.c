@@ -1,0 +1,125 @@
+#include "options.h"
+
+#include "ops/program.h"
+#include "worker.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_BATCH = 1 << 24 };
+
+const char *const axis_names[AXES] = {"threads", "batch", "side"};
+
+static const char help[] =
+    "usage: flipdrop bench [PATTERN...] [OPTION...]\n"
+    "\n"
+    "Times each workload on each backend, and checks what it timed against the reference.\n"
+    "A PATTERN is a shell glob for a workload's name, with or without its :suffix.\n"
+    "\n"
+    "  --list           name the workloads, and time nothing\n"
+    "  --time SECONDS   the length of the whole run (default: 2, and 0.3 more for each row);\n"
+    "                   every row gets five samples, however short this is\n"
+    "  --json FILE      also save the results, in Google Benchmark's layout; - prints them\n"
+    "                   in place of the table\n"
+    "  --backend NAME   time only this one; may be repeated (default: all)\n"
+    "  --batch N        make calls of N cases each\n"
+    "  --input FILE     time your own games or boards, in any format that flipdrop reads\n"
+    "  --size 6|8       the size of those games, if they do not state it\n"
+    "  --sweep AXIS     also vary threads, batch, side (of block boards) or all; may be repeated\n"
+    "  --threads N      default 1\n"
+    "  --seed S         default 0\n"
+    "\n"
+    "Exits with 1 if a backend gave a wrong answer, which is never given a figure.\n"
+    "\n"
+    "examples:\n"
+    "  flipdrop bench --json results.json\n"
+    "  flipdrop bench 'othello8.*' --backend auto --time 5\n"
+    "  flipdrop bench blocks.solve --sweep side\n"
+    "  flipdrop bench --input games.txt\n";
+
+static const struct option known[] = {
+    {"list", no_argument, NULL, 'l'},
+    {"time", required_argument, NULL, 't'},
+    {"json", required_argument, NULL, 'j'},
+    {"backend", required_argument, NULL, 'b'},
+    {"batch", required_argument, NULL, 'n'},
+    {"input", required_argument, NULL, 'i'},
+    {"sweep", required_argument, NULL, 'a'},
+    {"threads", required_argument, NULL, 'p'},
+    {"seed", required_argument, NULL, 's'},
+    {"worker", required_argument, NULL, 'w'},
+    {"size", required_argument, NULL, 'z'},
+    {"help", no_argument, NULL, 'h'},
+    {NULL, 0, NULL, 0},
+};
+
+static void add_sweep(options *self, const char *name)
+{
+    const char *const choices[] = {axis_names[0], axis_names[1], axis_names[2], "all", NULL};
+    int chosen = parse_choice("--sweep", name, choices);
+    for (int axis = 0; axis < AXES; axis++)
+        self->sweeps[axis] |= chosen == axis || chosen == AXES;
+}
+
+static void take_option(options *self, int option)
+{
+    switch (option) {
+    case 'l':
+        self->list = true;
+        break;
+    case 't':
+        self->seconds = parse_seconds("--time", optarg);
+        break;
+    case 'j':
+        self->json_path = optarg;
+        break;
+    case 'b':
+        self->backends[self->backend_count++] = optarg;
+        break;
+    case 'n':
+        self->batch = parse_number("--batch", optarg, 1, MAX_BATCH);
+        break;
+    case 'i':
+        if (self->input_path)
+            fail("--input takes one file; join several with cat, and name - here");
+        self->input_path = optarg;
+        break;
+    case 'z':
+        self->size = 6 + 2 * parse_choice("--size", optarg, (const char *const[]){"6", "8", NULL});
+        break;
+    case 'a':
+        add_sweep(self, optarg);
+        break;
+    case 'p':
+        self->threads = (int)parse_number("--threads", optarg, 1, FLIPDROP_MAX_THREADS);
+        break;
+    case 's':
+        self->seed = parse_number("--seed", optarg, 0, UINT64_MAX);
+        break;
+    case 'w':
+        self->worker = parse_number("--worker", optarg, 1, WORKER_PROTOCOL);
+        break;
+    default:
+        fputs(help, stdout);
+        finish_output();
+        exit(EXIT_WELL);
+    }
+}
+
+options options_parse(int argc, char **argv)
+{
+    options self = {.threads = 1, .backends = allocate(argc, sizeof *self.backends)};
+    for (int option; (option = next_option(argc, argv, known)) != -1;)
+        take_option(&self, option);
+    if (self.size && !self.input_path)
+        fail("--size goes with --input; choose workloads by pattern, as in 'othello%d.*'",
+             self.size);
+    self.patterns = argv + optind;
+    self.pattern_count = argc - optind;
+    return self;
+}
+
+void options_free(options *self)
+{
+    free(self->backends);
+}

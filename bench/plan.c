@@ -1,0 +1,186 @@
+#include "plan.h"
+
+#include "contenders.h"
+#include "machine.h"
+#include "ops/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_POINTS = 12, THREADED_GROWTH = 8 };
+
+static recipe recipe_for(const workload *work, extent amount, const options *wanted)
+{
+    size_t length = work->varies[AXIS_BATCH] && wanted->batch ? wanted->batch : amount.count;
+    return (recipe){work, amount, length, wanted->seed};
+}
+
+/* Makes every call a full one, unless the cases are the user's and cannot be added to. */
+static recipe in_whole_calls(recipe self)
+{
+    if (!self.workload->given)
+        self.amount.count = (self.amount.count + self.batch - 1) / self.batch * self.batch;
+    return self;
+}
+
+static recipe with_batch_that_fits(recipe self)
+{
+    if (self.batch > self.amount.count)
+        self.batch = self.amount.count;
+    return self;
+}
+
+static const operation *lacked_operation(const workload *work, const implementation *rules)
+{
+    const operation *op = workload_operation(work);
+    if (op->offered_by(op, rules) && work->route && work->route->also_needs)
+        op = operation_named(work->route->also_needs);
+    return op->offered_by(op, rules) ? NULL : op;
+}
+
+static benchmark plain_benchmark(const workload *work, const implementation *rules,
+                                 const options *wanted)
+{
+    benchmark self = {.backend = rules->name, .axis = AXES};
+    snprintf(self.name, sizeof self.name, "%s/%s", work->name, rules->name);
+    self.threads = rules->engine ? wanted->threads : 1;
+    self.whole = with_batch_that_fits(in_whole_calls(recipe_for(work, work->whole, wanted)));
+    self.timed = strcmp(rules->name, REFERENCE) == 0
+                     ? with_batch_that_fits(recipe_for(work, work->brief, wanted))
+                     : self.whole;
+
+    const operation *lacked = lacked_operation(work, rules);
+    if (lacked)
+        snprintf(self.reason, sizeof self.reason, "it lacks %s", lacked->name);
+    else if (rules->needs_promises && work->breaks_promises)
+        snprintf(self.reason, sizeof self.reason, "the input is beyond what it is promised");
+    self.standing = *self.reason ? SKIPPED : TO_BE_TIMED;
+    return self;
+}
+
+static size_t sweep_values(sweep_axis axis, const workload *work, size_t values[MAX_POINTS])
+{
+    size_t count = 0;
+    if (axis == AXIS_THREADS) {
+        size_t most = (size_t)machine_processors();
+        for (size_t threads = 1; threads < most; threads *= 2)
+            values[count++] = threads;
+        values[count++] = most;
+    } else if (axis == AXIS_BATCH) {
+        for (size_t length = 1; length <= work->whole.count && count < MAX_POINTS; length *= 4)
+            values[count++] = length;
+    } else {
+        values[count++] = 5;
+        for (size_t side = 10; side <= 50; side += 10)
+            values[count++] = side;
+    }
+    return count;
+}
+
+static benchmark sweep_point(benchmark self, sweep_axis axis, size_t value)
+{
+    const workload *work = self.whole.workload;
+    extent amount = work->whole;
+    if (axis == AXIS_THREADS) {
+        self.threads = (int)value;
+        amount.count *= work->given ? 1 : THREADED_GROWTH;
+    } else if (axis == AXIS_SIDE) {
+        amount.count = amount.count * amount.side * amount.side / (value * value); /* same bytes */
+        amount.side = (int)value;
+    }
+    self.whole.amount = amount;
+    self.whole.batch = axis == AXIS_BATCH ? value : amount.count;
+    self.timed = self.whole;
+    self.axis = axis;
+    self.axis_value = value;
+    snprintf(self.name, sizeof self.name, "%s/%s/%s:%zu", work->name, self.backend,
+             axis_names[axis], value);
+    return self;
+}
+
+static void add(plan *self, benchmark next)
+{
+    self->benchmarks = reallocarray(self->benchmarks, self->count + 1, sizeof next);
+    if (!self->benchmarks)
+        fail("%s", flipdrop_error_text(FLIPDROP_ERROR_MEMORY));
+    self->benchmarks[self->count++] = next;
+}
+
+static void add_sweeps(plan *self, benchmark plain, const options *wanted, bool has_threads)
+{
+    for (sweep_axis axis = 0; axis < AXES; axis++) {
+        if (!wanted->sweeps[axis] || !plain.whole.workload->varies[axis] ||
+            (axis == AXIS_THREADS && !has_threads))
+            continue;
+        size_t values[MAX_POINTS];
+        size_t count = sweep_values(axis, plain.whole.workload, values);
+        for (size_t i = 0; i < count; i++)
+            add(self, sweep_point(plain, axis, values[i]));
+    }
+}
+
+static void add_workload(plan *self, const workload *work, const options *wanted)
+{
+    const char *names[MAX_CONTENDERS];
+    size_t count = contenders_chosen(wanted, names);
+    for (size_t i = 0; i < count; i++) {
+        bool is_ceiling = strcmp(names[i], CEILING) == 0;
+        if (is_ceiling && !work->has_ceiling)
+            continue;
+        implementation rules = contender_open(names[i], 1);
+        benchmark plain = plain_benchmark(work, &rules, wanted);
+        add(self, plain);
+        if (plain.standing == TO_BE_TIMED && !is_ceiling && strcmp(names[i], REFERENCE) != 0)
+            add_sweeps(self, plain, wanted, rules.engine);
+        implementation_close(&rules);
+    }
+}
+
+static const workload *offered_at(const workload *given, size_t index)
+{
+    if (!given)
+        return workload_at(index);
+    return given[index].name ? &given[index] : NULL;
+}
+
+static void require_match(const char *pattern, const workload *given)
+{
+    for (size_t i = 0; offered_at(given, i); i++)
+        if (pattern_matches(pattern, offered_at(given, i)->name))
+            return;
+    fail("no workload matches '%s'; `flipdrop bench --list%s` names them", pattern,
+         given ? " --input FILE" : "");
+}
+
+static bool is_chosen(const workload *work, const options *wanted)
+{
+    for (size_t i = 0; i < wanted->pattern_count; i++)
+        if (pattern_matches(wanted->patterns[i], work->name))
+            return true;
+    return wanted->pattern_count == 0;
+}
+
+plan plan_new(const options *wanted, const workload *given)
+{
+    for (size_t i = 0; i < wanted->pattern_count; i++)
+        require_match(wanted->patterns[i], given);
+    plan self = {0};
+    for (size_t i = 0; offered_at(given, i); i++)
+        if (is_chosen(offered_at(given, i), wanted))
+            add_workload(&self, offered_at(given, i), wanted);
+    return self;
+}
+
+plan plan_group(plan self, size_t start)
+{
+    plan group = {self.benchmarks + start, 1};
+    while (start + group.count < self.count &&
+           group.benchmarks[group.count].whole.workload == group.benchmarks->whole.workload)
+        group.count++;
+    return group;
+}
+
+void plan_free(plan *self)
+{
+    free(self->benchmarks);
+}

@@ -1,0 +1,12 @@
+/* Results files, as docs/benchmarking.md describes them. The path "-" is standard output. */
+#ifndef BENCH_RESULTS_H
+#define BENCH_RESULTS_H
+
+#include "plan.h"
+
+/* Fails now, and not after a long run, if `path` cannot be written. */
+void results_require_writable(const char *path);
+/* Leaves the old file or the whole new one, whatever happens. */
+void results_save(const char *path, plan all, uint64_t seed);
+
+#endif

@@ -1,0 +1,10 @@
+/* The table that `bench` prints as it goes. */
+#ifndef BENCH_TABLE_H
+#define BENCH_TABLE_H
+
+#include "plan.h"
+
+void table_print_heading(const options *wanted);
+void table_print_group(plan group);
+
+#endif
