@@ -1,0 +1,1 @@
+"""flipdrop regress: the work tree against a revision, in one command."""

@@ -1,0 +1,137 @@
+"""`flipdrop regress`, on a small repository whose program reports scripted times."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+NAME = "othello8.moves/avx2"
+MAKEFILE = """\
+all:
+\tmkdir -p build
+\tcat program $(wildcard bench/*.sh) run >build/flipdrop
+\tchmod +x build/flipdrop
+"""
+RUN = """\
+[ "$1" = check ] && exit $check_status
+exec '{python}' -S '{worker}' '{{"side": "s", "log": "{log}",
+    "benchmarks": {{"{name}": {{"time": '$time'}}}}}}'
+"""
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    command = ["git", "-C", folder, *identity, "-c", "commit.gpgsign=false", *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+
+def commit(folder):
+    git(folder, "add", "--all")
+    git(folder, "commit", "--allow-empty", "--message", "A step")
+
+
+def set_program(folder, time=1, check_status=0):
+    (folder / "program").write_text(f"#!/bin/sh\ntime={time} check_status={check_status}\n")
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "the cache"))
+    folder = tmp_path / "a checkout"
+    (folder / "bench").mkdir(parents=True)
+    git(folder, "init")
+    commit(folder)
+    worker = Path(__file__).with_name("scripted_worker.py")
+    run = RUN.format(python=sys.executable, worker=worker, log=tmp_path / "log", name=NAME)
+    for name, text in {"Makefile": MAKEFILE, "run": run, "bench/build.mk": ""}.items():
+        (folder / name).write_text(text)
+    set_program(folder)
+    commit(folder)
+    return folder
+
+
+@pytest.fixture
+def regress(flipdrop, checkout):
+    def run(status):
+        done = flipdrop("regress", "HEAD", "--json", "-", status=status, cwd=checkout / "bench")
+        return json.loads(done.stdout)
+
+    return run
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_an_uncommitted_slowdown_fails_and_no_file_is_touched(regress, checkout):
+    set_program(checkout, time=1.5)
+    before = files_in(checkout)
+    assert regress(status=1)["benchmarks"][0]["verdict"] == "slower"
+    assert files_in(checkout) == before
+
+
+def test_a_new_file_counts_until_it_is_deleted(regress, checkout):
+    (checkout / "bench" / "new.sh").write_text("time=0.5\n")
+    assert regress(status=0)["benchmarks"][0]["verdict"] == "faster"
+    (checkout / "bench" / "new.sh").unlink()
+    assert regress(status=0)["benchmarks"][0]["verdict"] == "unchanged"
+
+
+def test_a_failed_check_fails_the_gate(regress, checkout):
+    set_program(checkout, check_status=1)
+    record = regress(status=1)
+    assert not record["passed"] and "found wrong answers" in record["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    "revision, message",
+    [("nowhere", "no commit 'nowhere'"), ("0" * 40, "no commit"), ("HEAD~1", "is older than")],
+)
+def test_a_bad_revision_is_named(flipdrop, checkout, revision, message):
+    assert message in flipdrop("regress", revision, status=2, cwd=checkout).stderr
+
+
+def test_a_shallow_clone_is_told_how_to_fetch(flipdrop, checkout, tmp_path):
+    commit(checkout)
+    git(tmp_path, "clone", "--depth", "1", checkout.as_uri(), "shallow")
+    done = flipdrop("regress", "HEAD~1", status=2, cwd=tmp_path / "shallow")
+    assert "git fetch --unshallow" in done.stderr and "fetch-depth: 0" in done.stderr
+
+
+def test_a_broken_build_is_trouble(flipdrop, checkout):
+    (checkout / "run").unlink()
+    assert "run: No such file" in flipdrop("regress", "HEAD", status=2, cwd=checkout).stderr
+
+
+def test_it_needs_a_checkout(flipdrop, tmp_path):
+    assert "inside a git checkout" in flipdrop("regress", "HEAD", status=2, cwd=tmp_path).stderr
+
+
+def test_a_build_knows_its_commit_with_and_without_git(root, tmp_path):
+    folder = tmp_path / "sources"
+    shutil.copytree(root / "bench", folder / "bench")
+    shutil.copytree(root / "engine", folder / "engine")
+    shutil.copy(root / "Makefile", folder)
+    (folder / "bench" / "commit.txt").write_text("$Format:%H$\n")
+
+    def facts(top):
+        header = "build/obj/bench/build_facts.h"
+        subprocess.run(["make", "-s", "BUILD=build", header], cwd=top, check=True)
+        return (top / header).read_text(), (top / header).stat().st_mtime_ns
+
+    assert '"unknown"' in facts(folder)[0]
+    git(folder, "init")
+    (folder / ".gitignore").write_text("build\n")
+    commit(folder)
+    head = git(folder, "rev-parse", "--short=12", "HEAD")
+    assert f'"{head}"' in facts(folder)[0]
+    assert facts(folder) == facts(folder)
+
+    git(folder, "archive", "--output", tmp_path / "release.tar", "HEAD")
+    shutil.unpack_archive(tmp_path / "release.tar", tmp_path / "release")
+    assert f'"{head}"' in facts(tmp_path / "release")[0]
+    (folder / "bench" / "main.c").write_text("")
+    assert f'"{head}-dirty"' in facts(folder)[0]
