@@ -132,7 +132,7 @@ def test_page_has_every_chart_and_stands_alone(flipdrop, tmp_path):
     assert "board size" in page.charts["blocks.solve:scatter: boards a second"][0]
     assert "slower" in page.charts["othello8: change in time"][0]
     assert {"libFuzzer", "AFL++"} <= set(page.charts["othello6.flips: coverage"][0])
-    assert "othello6.flips: runs" in page.charts
+    assert "othello6: runs" in page.charts
     # Two discs and the move, on 6x6 squares; then 4x4 cells.
     assert (page.tags.count("circle"), page.tags.count("rect")) == (3, 36 + 16)
 

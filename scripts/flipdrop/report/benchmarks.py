@@ -17,6 +17,8 @@ def section(results: Results) -> Section:
     blocks: list[Block] = [_facts(results)]
     if workloads(results):
         blocks += [_table(results), Text(_LEGEND, Tone.QUIET)]
+    if CEILING in _backends(results):
+        blocks.append(Text("The ceiling is the speed of merely reading the input.", Tone.QUIET))
     blocks += [Text(f"Wrong: {name}: {why}", Tone.BAD) for name, why in results.wrong.items()]
     blocks += _skipped(results)
     caption = "On a logarithmic axis, with whiskers over the middle half of the samples."
@@ -24,8 +26,8 @@ def section(results: Results) -> Section:
     caption = "The reference is the rules written plainly, with cell arrays and loops."
     blocks.append(Gallery("Speed-up over the reference", caption, list(_speedup_charts(results))))
     for axis, sweeps in _sweeps(results).items():
-        blocks.append(_sweep_table(axis, sweeps))
         blocks.append(Gallery(f"Scaling with {axis}", "", list(_sweep_charts(axis, sweeps))))
+        blocks.append(_sweep_table(axis, sweeps))
     return Section("Benchmarks", str(results.path), _verdict(results), blocks)
 
 

@@ -2,12 +2,13 @@
 
 import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from flipdrop.records.campaigns import Campaign, Effort, Finding, Progress
 from flipdrop.report import units
 from flipdrop.report.document import (
     Block, Chart, Column, Exhibit, Facts, Gallery, Point, Section, Shape, Table, Text, Tone,
+    family_of,
 )
 
 _FUZZER_NAMES = {"libfuzzer": "libFuzzer", "afl": "AFL++"}
@@ -17,25 +18,32 @@ _CUT_SHORT = {
     "failed": "A fuzzer did not start, or ran nothing.",
 }
 _MOST_MOMENTS = 200
+_START = Progress(0, 0, 0, 0)
+
+# By a name, and then by fuzzer.
+_Groups = dict[str, dict[str, list[Effort]]]
 
 
 def section(campaign: Campaign) -> Section:
-    targets: dict[str, dict[str, list[Effort]]] = defaultdict(lambda: defaultdict(list))
-    for effort in campaign.efforts:
-        targets[effort.target][fuzzer_name(effort.fuzzer)].append(effort)
-    timelines = {
-        target: {fuzzer: _timeline(shards) for fuzzer, shards in fuzzers.items()}
-        for target, fuzzers in targets.items()
-    }
-    caption = "libFuzzer counts features and AFL++ edges, so compare shapes, not heights."
+    targets = _grouped(campaign.efforts, lambda target: target)
+    families = _grouped(campaign.efforts, family_of)
+    coverage = "libFuzzer counts features and AFL++ edges, so compare shapes, not heights."
+    runs = "Each target has its own clock, and their runs are added. A run can check many cases."
     blocks: list[Block] = [
         _facts(campaign),
         _table(targets, campaign.findings),
         *(_exhibit(finding, campaign) for finding in campaign.findings),
-        Gallery("Coverage over time", caption, _charts(timelines, "coverage")),
-        Gallery("Runs over time", "One run can check many cases.", _charts(timelines, "runs")),
+        Gallery("Runs over time", runs, _charts(families, "runs")),
+        Gallery("Coverage over time", coverage, _charts(targets, "coverage")),
     ]
     return Section("Fuzzing", str(campaign.folder), verdict([campaign]), blocks)
+
+
+def _grouped(efforts: Sequence[Effort], name_of: Callable[[str], str]) -> _Groups:
+    groups: _Groups = defaultdict(lambda: defaultdict(list))
+    for effort in efforts:
+        groups[name_of(effort.target)][fuzzer_name(effort.fuzzer)].append(effort)
+    return groups
 
 
 def fuzzer_name(fuzzer: str) -> str:
@@ -72,7 +80,7 @@ def _facts(campaign: Campaign) -> Facts:
     })
 
 
-def _table(targets: dict[str, dict[str, list[Effort]]], findings: Sequence[Finding]) -> Table:
+def _table(targets: _Groups, findings: Sequence[Finding]) -> Table:
     """A row for each target, with the fuzzers side by side."""
     fuzzers = list(dict.fromkeys(fuzzer for efforts in targets.values() for fuzzer in efforts))
     columns = [Column("target"), Column("findings", True)]
@@ -107,29 +115,26 @@ def _together(shards: Iterable[Progress]) -> Progress:
     return Progress(seconds, runs, coverage, corpus)
 
 
-def _timeline(shards: Sequence[Effort]) -> dict[float, Progress]:
-    """The shards together, at moments by their own clocks."""
-    lines = [sorted([*shard.timeline, shard.total], key=_seconds) for shard in shards]
+def _curve(efforts: Sequence[Effort], measure: str) -> list[Point]:
+    """The efforts together, at moments by their own clocks."""
+    lines = [sorted([_START, *one.timeline, one.total], key=_seconds) for one in efforts]
     moments = sorted({sample.seconds for line in lines for sample in line})
-    timeline = {}
-    for moment in reversed(moments[:: -1 - len(moments) // _MOST_MOMENTS]):
-        reached = ((line, bisect.bisect_right(line, moment, key=_seconds)) for line in lines)
-        timeline[moment] = _together(line[count - 1] for line, count in reached if count)
-    return timeline
+    points = []
+    for moment in (*moments[: -1 : 1 + len(moments) // _MOST_MOMENTS], moments[-1]):
+        reached = (line[bisect.bisect_right(line, moment, key=_seconds) - 1] for line in lines)
+        points.append(Point(moment, getattr(_together(reached), measure)))
+    return points
 
 
 def _seconds(sample: Progress) -> float:
     return sample.seconds
 
 
-def _charts(timelines: dict[str, dict[str, dict[float, Progress]]], measure: str) -> list[Chart]:
+def _charts(groups: _Groups, measure: str) -> list[Chart]:
     charts = []
-    for target, fuzzers in timelines.items():
-        series = {
-            fuzzer: [Point(moment, getattr(sample, measure)) for moment, sample in timeline.items()]
-            for fuzzer, timeline in fuzzers.items()
-        }
-        charts.append(Chart(Shape.TIMELINE, target, measure, series, along="seconds"))
+    for name, fuzzers in groups.items():
+        series = {fuzzer: _curve(efforts, measure) for fuzzer, efforts in fuzzers.items()}
+        charts.append(Chart(Shape.TIMELINE, name, measure, series, along="seconds"))
     return charts
 
 

@@ -106,10 +106,13 @@ class Section:
     folded: bool = False  # the page shows it only on request
 
 
+def family_of(name: str) -> str:
+    return name.partition(".")[0]
+
+
 def by_family(names: Iterable[str]) -> dict[str, dict[str, str]]:
     """Groups names for charts: {"blocks": {"blocks.solve": "solve", ...}, ...}."""
     families: dict[str, dict[str, str]] = {}
     for name in names:
-        family, _, rest = name.partition(".")
-        families.setdefault(family, {})[name] = rest or name
+        families.setdefault(family_of(name), {})[name] = name.partition(".")[2] or name
     return families

@@ -9,6 +9,7 @@ from flipdrop.report.benchmarks import rate_cell, rate_point
 from flipdrop.report.document import Chart, Column, Gallery, Section, Shape, Table, Text, Tone
 
 _CAUTION = "Separate runs of the same code can differ widely; flipdrop compare can judge a change."
+_DIRTY = "A + marks a commit with uncommitted changes."
 
 # A benchmark's measurements, by the number of the run.
 _Track = dict[int, Benchmark]
@@ -24,7 +25,7 @@ def sections(runs: Sequence[Results]) -> Iterator[Section]:
         if tracks:
             commits = [run.build.commit for run in own_runs]
             span = f"{len(own_runs)} runs, from commit {commits[0]} to {commits[-1]}."
-            gallery = Gallery("Throughput by commit", "", list(_charts(tracks, commits)))
+            gallery = Gallery("Throughput by commit", _DIRTY, list(_charts(tracks, commits)))
             blocks = (Text(_CAUTION, Tone.QUIET), _table(tracks), gallery)
             yield Section("History", processor, Text(span), blocks)
 
@@ -62,7 +63,7 @@ def _settings(benchmark: Benchmark) -> tuple[int, int, int]:
 
 
 def _table(tracks: Sequence[_Track]) -> Table:
-    figures = (Column(title, True) for title in ("runs", "first/s", "latest/s", "rate"))
+    figures = (Column(title, True) for title in ("runs", "first/s", "latest/s", "change"))
     rows = []
     for track in tracks:
         first, latest = track[min(track)], track[max(track)]
