@@ -1,0 +1,45 @@
+#include "cli/options.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+int next_own_option(int argc, char **argv, const struct option *options, const char *help,
+                    pipeline *plan)
+{
+    if (!plan->backend)
+        plan->backend = "auto";
+    for (;;) {
+        int option = next_option(argc, argv, options);
+        if (option == 'b') {
+            plan->backend = optarg;
+        } else if (option == 't') {
+            plan->threads = (int)parse_number("--threads", optarg, 1, FLIPDROP_MAX_THREADS);
+        } else if (option == 'h') {
+            write_output(help, strlen(help));
+            exit(EXIT_WELL);
+        } else {
+            return option;
+        }
+    }
+}
+
+int parse_size(const char *text)
+{
+    return parse_choice("--size", text, (const char *const[]){"6", "8", NULL}) ? 8 : 6;
+}
+
+uint64_t parse_count(int argc, char **argv, const char *text)
+{
+    if (optind < argc)
+        fail("gen takes no operand, but was given '%s'; the number goes after --count",
+             argv[optind]);
+    if (!text)
+        fail("gen needs --count N");
+    return parse_number("--count", text, 0, UINT64_MAX);
+}
+
+void refuse_terminal(void)
+{
+    if (isatty(STDOUT_FILENO))
+        fail("--output plies is binary; send it to a file or a pipe");
+}

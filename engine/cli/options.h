@@ -1,0 +1,34 @@
+/* The options that the game commands share. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "cli/pipeline.h"
+#include "ops/program.h"
+
+/* Ends a command's table of options. */
+#define SHARED_OPTIONS                                                                    \
+    {"backend", required_argument, NULL, 'b'}, {"threads", required_argument, NULL, 't'}, \
+        {"help", no_argument, NULL, 'h'},                                                 \
+    {                                                                                     \
+        0                                                                                 \
+    }
+
+#define SHARED_HELP                                                               \
+    "  --backend NAME   auto (the default), or a name from `flipdrop backends`\n" \
+    "  --threads N      the default is one for each processor\n"
+
+/* The next option that is the command's own, or -1. It stores --backend and --threads in
+ * `plan`, and for --help prints `help` and exits. */
+int next_own_option(int argc, char **argv, const struct option *options, const char *help,
+                    pipeline *plan);
+
+/* An Othello board's size. */
+int parse_size(const char *text);
+
+/* A generator's --count. Fails if `text` is NULL, or if any operand is left over. */
+uint64_t parse_count(int argc, char **argv, const char *text);
+
+/* Fails if binary output would go to a terminal. */
+void refuse_terminal(void);
+
+#endif

@@ -1,0 +1,161 @@
+#include "cli/commands.h"
+#include "cli/game_output.h"
+#include "cli/options.h"
+#include "formats/write.h"
+
+static const char HELP[] =
+    "Usage: flipdrop othello gen --count N [OPTIONS]\n"
+    "\n"
+    "Plays uniformly random games to the end. A seed gives the same bytes on every\n"
+    "machine and in every release, and a smaller count gives a prefix of them.\n"
+    "\n"
+    "  --count N        how many games, over all shards\n"
+    "  --size 6|8       the default is 8\n"
+    "  --output FORM    transcript (the default), plies, summary, or boj for 6x6\n"
+    "                   contest logs, which have no pass and no tie\n"
+    "  --seed S         the default is 0\n"
+    "  --shard I/N      only part I of N, from 0; the parts join to the whole\n" SHARED_HELP "\n"
+    "Examples:\n"
+    "  flipdrop othello gen --count 10 --seed 7\n"
+    "  flipdrop othello gen --count 1000000 --output plies > plies.bin\n"
+    "  flipdrop othello gen --count 1 --output boj | flipdrop othello replay\n";
+
+typedef enum output { TRANSCRIPT, BOJ, PLIES, SUMMARY } output;
+
+static const char *const OUTPUTS[] = {"transcript", "boj", "plies", "summary", NULL};
+
+/* As many as keep all their jobs within about 40 MiB. */
+static const int MOST_THREADS[] = {[TRANSCRIPT] = 32, [BOJ] = 24, [PLIES] = 16, [SUMMARY] = 64};
+
+typedef struct generator {
+    int size;
+    uint64_t seed;
+    output output;
+    range games;
+    /* Which logs are wanted is known only by counting them from the first game on. */
+    uint64_t logs_to_skip, logs_to_write;
+    summary totals;
+} generator;
+
+static bool take_games(void *context, job *next)
+{
+    generator *self = context;
+    return range_take(&self->games, next);
+}
+
+static bool keeps_promises(const flipdrop_result *result)
+{
+    return result->passes == 0 && lead_of(result) != 0;
+}
+
+static void print_log(job *current, const played *set, size_t index)
+{
+    if (keeps_promises(&set->results[index]))
+        buffer_keep(&current->output,
+                    write_log(buffer_room(&current->output, MAX_GAME_TEXT), &set->games[index]));
+}
+
+static void play_games(const void *context, const implementation *rules, job *current)
+{
+    const generator *self = context;
+    size_t count = current->count;
+    flipdrop_game *games = NULL;
+    flipdrop_result *results = NULL;
+    if (self->output != SUMMARY)
+        games = buffer_array(&current->cases, count, sizeof *games);
+    if (self->output != TRANSCRIPT)
+        results = buffer_array(&current->answers, count, sizeof *results);
+    fail_on_error(
+        othello_of(rules, self->size)
+            ->playout(rules, self->size, self->seed, current->first, games, results, count));
+
+    played set = {rules, self->size, games, results};
+    if (self->output == SUMMARY)
+        summary_count(&current->totals, self->size, results, NULL, count);
+    else if (self->output == PLIES)
+        print_plies(current, &set);
+    else
+        for (size_t i = 0; i < count; i++)
+            (self->output == BOJ ? print_log : print_transcript)(current, &set, i);
+}
+
+static bool give_totals(void *context, job *done)
+{
+    generator *self = context;
+    summary_add(&self->totals, &done->totals);
+    return true;
+}
+
+/* Passes over up to `*wanted` logs, and counts them off. */
+static const char *skip_logs(const char *at, const char *end, uint64_t *wanted)
+{
+    for (; *wanted > 0 && at < end; --*wanted) {
+        int moves = 0;
+        for (; *at != '\n'; at++)
+            moves = 10 * moves + (*at - '0');
+        at += strlen("\n") + moves * strlen("1 1\n");
+    }
+    return at;
+}
+
+static bool give_logs(void *context, job *done)
+{
+    generator *self = context;
+    const char *end = buffer_room(&done->output, 0);
+    const char *start = skip_logs(done->output.bytes, end, &self->logs_to_skip);
+    write_output(start, (size_t)(skip_logs(start, end, &self->logs_to_write) - start));
+    return self->logs_to_write > 0;
+}
+
+static void parse_options(int argc, char **argv, generator *self, pipeline *plan)
+{
+    static const struct option options[] = {
+        {"count", required_argument, NULL, 'c'},  {"size", required_argument, NULL, 's'},
+        {"output", required_argument, NULL, 'o'}, {"seed", required_argument, NULL, 'S'},
+        {"shard", required_argument, NULL, 'p'},  SHARED_OPTIONS};
+    const char *count_text = NULL;
+    shard part = {0, 1};
+    for (int option; (option = next_own_option(argc, argv, options, HELP, plan)) != -1;) {
+        if (option == 'c')
+            count_text = optarg;
+        else if (option == 's')
+            self->size = parse_size(optarg);
+        else if (option == 'o')
+            self->output = parse_choice("--output", optarg, OUTPUTS);
+        else if (option == 'S')
+            self->seed = parse_number("--seed", optarg, 0, UINT64_MAX);
+        else
+            part = parse_shard(optarg);
+    }
+    uint64_t count = parse_count(argc, argv, count_text);
+    self->games.next = shard_start(count, part.index, part.count);
+    self->games.end = shard_start(count, part.index + 1, part.count);
+    if (self->output == BOJ && self->size == 8)
+        fail("--output boj writes 6x6 games, so it cannot go with --size 8");
+    if (!self->size)
+        self->size = self->output == BOJ ? 6 : 8;
+}
+
+int othello_gen_command(int argc, char **argv)
+{
+    generator self = {.games.step = GAMES_IN_JOB};
+    pipeline plan = {.context = &self, .take = take_games, .work = play_games};
+    parse_options(argc, argv, &self, &plan);
+    plan.most_threads = MOST_THREADS[self.output];
+    if (self.output == SUMMARY)
+        plan.give = give_totals;
+    if (self.output == PLIES) {
+        refuse_terminal();
+        self.games.step = GAMES_IN_PLIES_JOB;
+    }
+    if (self.output == BOJ) {
+        plan.give = give_logs;
+        self.logs_to_skip = self.games.next;
+        self.logs_to_write = self.games.end - self.games.next;
+        self.games = (range){0, UINT64_MAX, GAMES_IN_JOB};
+    }
+    pipeline_run(&plan);
+    if (self.output == SUMMARY)
+        summary_print(&self.totals);
+    return EXIT_WELL;
+}

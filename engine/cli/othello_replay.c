@@ -1,0 +1,121 @@
+#include "cli/commands.h"
+#include "cli/game_output.h"
+#include "cli/input.h"
+#include "cli/options.h"
+#include "cli/size_advice.h"
+
+static const char HELP[] =
+    "Usage: flipdrop othello replay [FILE...] [OPTIONS]\n"
+    "\n"
+    "Plays recorded games, checking each move and inferring passes. With no FILE, or\n"
+    "with -, it reads standard input. Exits with 1 if a game is illegal or invalid.\n"
+    "\n"
+    "  --size 6|8       for games that do not state it (default: 8; contest logs 6)\n"
+    "  --format NAME    boj, transcript, wthor, pgn, ggf or obf (default: by content)\n"
+    "  --output FORM    board (the default), tsv, jsonl, transcript, plies or summary\n"
+    "  --trace          draw each ply, with the flipped discs marked\n" SHARED_HELP "\n"
+    "Examples:\n"
+    "  echo f5d6c3 | flipdrop othello replay --trace\n"
+    "  flipdrop othello replay < log.txt\n"
+    "  flipdrop othello replay *.wtb --output summary\n"
+    "  zcat games.ggf.gz | flipdrop othello replay --output transcript\n";
+
+/* In the order of flipdrop_format, from FLIPDROP_FORMAT_BOJ. */
+static const char *const FORMATS[] = {"boj", "transcript", "wthor", "pgn", "ggf", "obf", NULL};
+
+typedef enum output { BOARD, TSV, JSONL, TRANSCRIPT, PLIES, SUMMARY, TRACE } output;
+
+static const char *const OUTPUTS[] = {"board", "tsv",     "jsonl", "transcript",
+                                      "plies", "summary", NULL};
+static game_printer *const PRINTERS[] = {[BOARD] = print_board,
+                                         [TSV] = print_tsv,
+                                         [JSONL] = print_jsonl,
+                                         [TRANSCRIPT] = print_transcript,
+                                         [TRACE] = print_trace};
+
+enum { GAMES_IN_TRACE_JOB = 32 };
+
+typedef struct replay {
+    input input;
+    output output;
+} replay;
+
+static void report_faults(job *current, const flipdrop_result *results)
+{
+    size_t next_note = 0;
+    for (size_t i = 0; i < current->count; i++) {
+        flipdrop_note fault;
+        if (!results[i].fault)
+            continue;
+        report_notes(current, i, &next_note);
+        fail_on_error(flipdrop_batch_fault(current->read, i, &results[i], &fault));
+        report(current, &fault);
+    }
+    report_notes(current, current->count, &next_note);
+}
+
+static void replay_job(const void *context, const implementation *rules, job *current)
+{
+    const replay *self = context;
+    const flipdrop_batch *read = current->read;
+    if (!read)
+        return;
+    flipdrop_result *results = buffer_array(&current->answers, read->count, sizeof *results);
+    played set = {rules, read->size, read->games, results};
+    fail_on_error(
+        othello_of(rules, set.size)->replay(rules, set.size, set.games, results, read->count));
+    report_faults(current, results);
+    if (!self->input.size)
+        advise_on_size(current, &set);
+
+    if (self->output == SUMMARY)
+        summary_count(&current->totals, set.size, results, read->records, read->count);
+    else if (self->output == PLIES)
+        print_plies(current, &set);
+    else
+        for (size_t i = 0; i < read->count; i++)
+            PRINTERS[self->output](current, &set, i);
+}
+
+static void parse_options(int argc, char **argv, replay *self, pipeline *plan)
+{
+    static const struct option options[] = {{"size", required_argument, NULL, 's'},
+                                            {"format", required_argument, NULL, 'f'},
+                                            {"output", required_argument, NULL, 'o'},
+                                            {"trace", no_argument, NULL, 'T'},
+                                            SHARED_OPTIONS};
+    bool traces = false;
+    for (int option; (option = next_own_option(argc, argv, options, HELP, plan)) != -1;) {
+        if (option == 's')
+            self->input.size = parse_size(optarg);
+        else if (option == 'f')
+            self->input.format = FLIPDROP_FORMAT_BOJ + parse_choice("--format", optarg, FORMATS);
+        else if (option == 'o')
+            self->output = parse_choice("--output", optarg, OUTPUTS);
+        else
+            traces = true;
+    }
+    if (traces && self->output != BOARD)
+        fail("--trace draws boards, so it cannot go with --output %s", OUTPUTS[self->output]);
+    if (traces)
+        self->output = TRACE;
+}
+
+int othello_replay_command(int argc, char **argv)
+{
+    replay self = {.input.format = FLIPDROP_FORMAT_GAMES};
+    pipeline plan = input_pipeline(&self.input, replay_job);
+    parse_options(argc, argv, &self, &plan);
+    self.input.batch_capacity = self.output == TRACE   ? GAMES_IN_TRACE_JOB
+                                : self.output == PLIES ? GAMES_IN_PLIES_JOB
+                                                       : GAMES_IN_JOB;
+    input_open(&self.input, argc, argv);
+    if (self.output == PLIES)
+        refuse_terminal();
+    if (self.output == TSV)
+        plan.header = "game\tstatus\tblack\twhite\tboard\n";
+    pipeline_run(&plan);
+    if (self.output == SUMMARY)
+        summary_print(&self.input.totals);
+    return self.input.status;
+}
