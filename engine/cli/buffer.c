@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -114,6 +115,9 @@ void write_output(const char *bytes, size_t size)
         } else if (errno == EAGAIN) {
             poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
         } else if (errno == EPIPE) {
+            /* Our parent ignores the signal, but we end as any other filter would. */
+            signal(SIGPIPE, SIG_DFL);
+            raise(SIGPIPE);
             _exit(EXIT_TROUBLE);
         } else if (errno != EINTR) {
             fail("cannot write the output: %s", strerror(errno));
