@@ -3,7 +3,7 @@
 #include "formats/write.h"
 
 static const char HELP[] =
-    "Usage: flipdrop blocks gen --count N [OPTIONS]\n"
+    "usage: flipdrop blocks gen --count N [OPTIONS]\n"
     "\n"
     "Prints random valid boards, one line of JSON each. A seed gives the same bytes on\n"
     "every machine and in every release, and a smaller count gives a prefix of them.\n"
@@ -16,7 +16,7 @@ static const char HELP[] =
     "                   stack: blocks dropped until they rest\n"
     "                   chain: each block waits on one above it, and all can go\n"
     "  --seed S         the default is 0\n" SHARED_HELP "\n"
-    "Examples:\n"
+    "examples:\n"
     "  flipdrop blocks gen --count 1 --style stack | flipdrop blocks solve --explain\n"
     "  flipdrop blocks gen --count 1000 --size 50 --blocks 200 > boards.jsonl\n";
 

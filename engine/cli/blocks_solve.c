@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 static const char HELP[] =
-    "Usage: flipdrop blocks solve [FILE...] [OPTIONS]\n"
+    "usage: flipdrop blocks solve [FILE...] [OPTIONS]\n"
     "\n"
     "Prints how many blocks can be removed from each board, or `invalid`. Boards may be\n"
     "JSON, source code, bare grids or CSV. With no FILE, or with -, it reads standard\n"
@@ -17,7 +17,7 @@ static const char HELP[] =
     "  --explain        draw the board, give the order of removal and the columns to\n"
     "                   drop into, and say why each other block stays\n"
     "  --output FORM    count (the default) or jsonl\n" SHARED_HELP "\n"
-    "Examples:\n"
+    "examples:\n"
     "  echo '[[1,0,0],[1,1,1]]' | flipdrop blocks solve --explain\n"
     "  flipdrop blocks solve boards.jsonl --output jsonl\n";
 

@@ -12,6 +12,10 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *purpose;
 } commands[] = {
+    {"blocks", "solve", blocks_solve_command, "count the blocks that can be removed"},
+    {"blocks", "gen", blocks_gen_command, "print random boards"},
+    {"othello", "replay", othello_replay_command, "play and check recorded games"},
+    {"othello", "gen", othello_gen_command, "play random games"},
     {"othello", "perft", othello_perft_command, "count the leaves of the game tree"},
     {NULL, "backends", backends_command, "list the backends that can run here"},
     {NULL, "check", run_compiled_helper, "compare every backend with the reference"},

@@ -4,7 +4,7 @@
 #include "formats/write.h"
 
 static const char HELP[] =
-    "Usage: flipdrop othello gen --count N [OPTIONS]\n"
+    "usage: flipdrop othello gen --count N [OPTIONS]\n"
     "\n"
     "Plays uniformly random games to the end. A seed gives the same bytes on every\n"
     "machine and in every release, and a smaller count gives a prefix of them.\n"
@@ -15,7 +15,7 @@ static const char HELP[] =
     "                   contest logs, which have no pass and no tie\n"
     "  --seed S         the default is 0\n"
     "  --shard I/N      only part I of N, from 0; the parts join to the whole\n" SHARED_HELP "\n"
-    "Examples:\n"
+    "examples:\n"
     "  flipdrop othello gen --count 10 --seed 7\n"
     "  flipdrop othello gen --count 1000000 --output plies > plies.bin\n"
     "  flipdrop othello gen --count 1 --output boj | flipdrop othello replay\n";

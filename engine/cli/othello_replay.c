@@ -5,7 +5,7 @@
 #include "cli/size_advice.h"
 
 static const char HELP[] =
-    "Usage: flipdrop othello replay [FILE...] [OPTIONS]\n"
+    "usage: flipdrop othello replay [FILE...] [OPTIONS]\n"
     "\n"
     "Plays recorded games, checking each move and inferring passes. With no FILE, or\n"
     "with -, it reads standard input. Exits with 1 if a game is illegal or invalid.\n"
@@ -14,7 +14,7 @@ static const char HELP[] =
     "  --format NAME    boj, transcript, wthor, pgn, ggf or obf (default: by content)\n"
     "  --output FORM    board (the default), tsv, jsonl, transcript, plies or summary\n"
     "  --trace          draw each ply, with the flipped discs marked\n" SHARED_HELP "\n"
-    "Examples:\n"
+    "examples:\n"
     "  echo f5d6c3 | flipdrop othello replay --trace\n"
     "  flipdrop othello replay < log.txt\n"
     "  flipdrop othello replay *.wtb --output summary\n"
