@@ -1,0 +1,315 @@
+"""`othello replay` on every format, as producers write it and as people damage it."""
+
+import json
+import struct
+
+import pytest
+
+OPENING = "f5d6c3"
+WIPEOUT = "e6f4e3f6g5d6e7f5c5"  # Black wins 13-0
+WITH_PASS = "d3c3b3b2f5a3a1c1e3"  # Black passes before e3
+START = "-" * 27 + "OX------XO" + "-" * 27
+START6 = "-" * 14 + "OX----XO" + "-" * 14
+AFTER_F5 = "-" * 27 + "OX------XXX" + "-" * 26
+BO = f"BO[8 {START.replace('X', '*')} *]"
+LOG = "6\n3 2\n4 2\n5 3\n2 2\n2 1\n3 5\n"
+LOG_MOVES = "b3b4c5b2a2e3"
+
+
+def ggf(moves, extra=""):
+    return f"(;GM[Othello]PB[a1]RB[2000]{extra}{BO}{moves};)\n"
+
+
+def wthor_header(count, names=0, size=8, puzzles=0):
+    return struct.pack("<4BIHH4B", 20, 24, 1, 2, count, names, 2024, size, puzzles, 22, 0)
+
+
+def wthor_game(moves, score=32):
+    codes = bytes(10 * int(row) + ord(column) - 96 for column, row in zip(moves[::2], moves[1::2]))
+    return struct.pack("<3H2B", 1, 2, 3, score, score) + codes.ljust(60, b"\0")
+
+
+@pytest.fixture
+def replay(flipdrop):
+    def run(data, *options, status=0):
+        data = data if isinstance(data, bytes) else data.encode()
+        done = flipdrop("othello", "replay", *options, stdin=data, status=status)
+        return done.stdout.decode(), done.stderr.decode("ascii")
+
+    return run
+
+
+CLEAN = [
+    ("F5 d6\tC3", OPENING),
+    ("1.f5 d6 2.c3 33-31", OPENING),
+    ("1: f5 2: d6 3: c3 Tiger", OPENING),
+    ("1) f5 d6 2) c3", OPENING),
+    ("f5-d6-c3 Parallel", OPENING),
+    ("f5,d6,c3", OPENING),
+    ("['f5', 'd6', 'c3']", OPENING),
+    ("f5d6c3 -1", OPENING),
+    ("Game 12: f5 d6 c3", OPENING),
+    ("17,Kim,f5d6c3,1", OPENING),
+    ("My games\n# f5f5\n-----\nf5d6c3(Tiger)", OPENING),
+    ("+f5-d6+c3: -04 10", OPENING),
+    ("id,opening,moves\n9a1f4c2b3d,f5d6,f5d6c3", OPENING),
+    ('Title;;\nname;moves;won\n"Kim; a1";"f5 d6 c3";1\n;;', OPENING),
+    ("first,second,third\nf5,d6,c3", OPENING),
+    *[(WITH_PASS[:-2] + word + "e3", WITH_PASS) for word in ["--", "PA", "ps", " pass ", "@@"]],
+    ("+d3-c3+b3-b2+f5-a3+a1-c1 -- -e3", WITH_PASS),
+    (f"{AFTER_F5} O;d6c3", f"{AFTER_F5} O;d6c3"),
+    (f"{AFTER_F5} O; D6:+2; F4:-4;", f"{AFTER_F5} O;"),
+    (f"% set 1\n{START.replace('X', 'b').replace('-', '.')} white % d3", f"{START} O;"),
+    (f"{START6} X", f"{START6} X;"),
+    ('[Event "x"]\n[Black "a "b1" c"]\n\n1. f5 {d3\n c4} d6!? $1 (1... f4)\n2. c3 ; d3\n*', OPENING),
+    ('[Event "x"]\n[Date "1"]\n[Date "2"]\n1. f5 d6 2. c3\n{a wins 40-24} 1/2-1/2', OPENING),
+    ('[FEN "8/8/8/3ppp2/3Pp3/8/8/8 w - - 0 1"]\nd6 c3 0-1', f"{AFTER_F5} O;d6c3"),
+    ('[Event "x"]\n1. d3 c3 2. b3 b2 3. f5 a3 4. a1 c1 5.\n--\ne3', WITH_PASS),
+    ("1 " + ggf("B[f5//1]W[D6/2.5/0]B[c3]", "KB[d3]C[a;) \\] b]"), OPENING),
+    (ggf("\nB[f5]\nW[d6]\nB[c3]\n").replace("---O", "\n ---O"), OPENING),
+    (f"(;GM[Othello]BO[8 {AFTER_F5} O]W[d6];)", f"{AFTER_F5} O;d6"),
+    (LOG, LOG_MOVES),
+    ("2\n" + LOG.replace(" ", ","), LOG_MOVES),
+    (LOG.replace("\n", " "), LOG_MOVES),
+]
+
+
+@pytest.mark.parametrize("text, moves", CLEAN)
+def test_forms_give_their_moves(replay, text, moves):
+    assert replay(text, "--output", "transcript") == (moves + "\n", "")
+
+
+SAVED = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16-le": lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode("utf-16-le"),
+    "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "double-spaced": lambda text: text.replace("\n", "\r\r\n").encode(),
+    "no-break": lambda text: text.replace(" ", "\xa0").encode(),
+    "latin-1": lambda text: ("Été\n" + text.replace(" ", "\xa0")).encode("latin-1"),
+    "cp949": lambda text: ("오델로 기보\n" + text).encode("cp949"),
+    "padded": lambda text: (" " + text.replace("\n", " \n  ").rstrip()).encode(),
+    "upper": lambda text: text.upper().encode(),
+}
+
+
+@pytest.mark.parametrize("save", SAVED)
+def test_ways_of_saving_change_nothing(replay, save):
+    pgn = '[Event "x"]\n1. f5 d6\n2. c3\n'
+    for text in [LOG, "f5 d6 c3\n", pgn, ggf("B[f5]"), f"{START} X; D3:+0;\n"]:
+        assert replay(SAVED[save](text * 2)) == replay(text * 2)
+
+
+GOOD_PGN = '[Event "y"]\n1. f5 *\n'
+BAD = [
+    ("f5d6a7\nf5", "illegal", "1:5: move 3 (a7) flips nothing"),
+    ("1. f5  f5\nf5", "illegal", "1:8: move 2 (f5) is on an occupied square"),
+    ("f5 pass\nf5", "illegal", "1:4: move 2 (pass) is not allowed"),
+    (WIPEOUT + "a1\nf5", "illegal", "1:19: move 10 (a1) comes after the end"),
+    ("+f5+d6\nf5", "illegal", "1:4: move 2 (d6) is marked as Black's"),
+    ("f5f5??c3\nf5", "illegal", "1:3: move 2"),
+    ("f5d6" * 100 + "\nf5", "illegal", "1:5: move 3"),
+    ("f5d6??c3\nf5", "invalid", "1:5: move 3 (??c3) is not a move"),
+    ("f5 d6 c9 d3\nf5", "invalid", "1:7: move 3 (c9) is off the board"),
+    ("f5d6c30\nf5", "invalid", "1:5: move 3 (c30) is off the board"),
+    ("f5 d6 then c3\nf5", "invalid", "1:7: move 3 (then)"),
+    ("f5d6,c3\nf5", "invalid", "1:6: move 3 (c3) is in another column"),
+    ("xx d6 c3\nf5", "invalid", "1:1: move 1 (xx)"),
+    ("+f5d6\nf5", "invalid", "1:4: move 2 (d6) breaks the use of + and -"),
+    ("f5\x1b\xe9d6\nf5", "invalid", r"1:3: move 2 (\x1b\xc3\xa9d6)"),
+    ("2. c3 d3\nf5", "invalid", "use --format pgn"),
+    ("invalid\nf5", "invalid", "1:1: the record is marked as invalid"),
+    ("id,moves\n1,\n2,f5", "invalid", "2:3: the record has no moves"),
+    (f"{START.replace('O', '0')} X\nf5", "invalid", "0 is black to some programs"),
+    (f"{START}\nf5", "invalid", "lacks the side to move"),
+    (f"{START} -\nf5", "invalid", "neither X nor O"),
+    (f"{START[9:]} X\nf5", "invalid", "not 56 symbols"),
+    (f"?{START[1:]} X\nf5", "invalid", "1:1:"),
+    (f"{START} X; d3; c4;\nf5", "invalid", "--format obf"),
+    ('[Event "x"]\n1. f5 d6\n2. a1\n' + GOOD_PGN, "illegal", "3:4: move 3 (a1) flips nothing"),
+    ('[Event "x"]\n1. f5 xx\n2. c3\n' + GOOD_PGN, "invalid", "2:7: move 2 (xx) is not a move"),
+    ('[Event "x"]\n1. f5 d6 2. xx\n' + GOOD_PGN, "invalid", "2:13: move 3 (xx)"),
+    ('[Event "x"]\n1. f5 {d6\n' + GOOD_PGN, "invalid", "2:7: this comment is never closed"),
+    ('[FEN "8/8/8/3pP3/3Pp3/8/8/7 b"]\nf5\n' + GOOD_PGN, "invalid", "1:7: a FEN is"),
+    (ggf("B[f5]B[d6]") + ggf(""), "illegal", "move 2 (d6) is marked as Black's"),
+    (ggf("B[f5]W[j9]") + ggf(""), "invalid", "move 2 (j9) is off the board"),
+    (ggf("B[f5]Wd6]") + ggf(""), "invalid", "'Wd6' is not a KEY[value]"),
+    (ggf("B[f5]")[:-3] + "\n1 " + ggf(""), "invalid", "1:1: the game is cut short"),
+    (ggf("B[f5]")[:-5] + "\n1 " + ggf(""), "invalid", "1:1: the game is cut short"),
+    ("(;GM[Othello]B[a1];)" + ggf(""), "invalid", "has no BO"),
+    (f"(;BO[10 {'-' * 100} *]B[a1];)" + ggf(""), "invalid", "size is '10'"),
+    (f"(;BO[6 {START} *];)" + ggf(""), "invalid", "does not hold 36 squares"),
+    ("2\n3 2\n1 1\n" + LOG, "illegal", "3:1: move 2 (1 1) flips nothing"),
+    ("2\n3 2\n7 1\n" + LOG, "invalid", "3:1: move 2 (7 1) is off the board"),
+    ("2\n3 2\n4 x\n" + LOG, "invalid", "3:1: move 2 (4 x) is not a row and a column"),
+    ("3\n3 2\n4 2\n" + LOG, "invalid", "1:1: the count says 3 moves, but the log has 2"),
+    ("9" * 40 + "\n3 2\n" + LOG, "invalid", "1:1: the count of moves is too large"),
+    ("3 2\n4 2\n" + LOG, "invalid", "1:1: a log must begin with the number"),
+    (wthor_header(2) + wthor_game("f5a1") + wthor_game("f5"), "illegal", " game 1: move 2 (a1)"),
+    (wthor_header(2) + wthor_game("f5i1") + wthor_game("f5"), "invalid", "move 2 (code 19)"),
+    (wthor_header(2) + wthor_game("f5`0d6") + wthor_game("f5"), "invalid", "yet others follow"),
+]
+
+
+@pytest.mark.parametrize("text, status, message", BAD, ids=range(len(BAD)))
+def test_a_bad_record_is_named_and_costs_no_other(replay, text, status, message):
+    out, errors = replay(text, "--output", "jsonl", status=1)
+    bad, good = map(json.loads, out.splitlines())
+    assert (bad["status"], good["status"]) == (status, "unfinished")
+    assert errors.startswith("<stdin>:") and message in errors and bad["error"] in errors
+    assert "error" not in good
+
+
+def test_records_above_the_limit_are_refused_alone(replay):
+    filler = "x" * (1 << 20)
+    for text in [
+        f"f5\nf5 {filler * 3}\nf5",
+        GOOD_PGN + f'[Event "{filler}"]\nf5\n' + GOOD_PGN,
+        ggf("") + ggf("", f"C[{filler}]") + ggf(""),
+    ]:
+        out, errors = replay(text, "--output", "tsv", status=1)
+        statuses = [row.split("\t")[1] for row in out.splitlines()[1:]]
+        assert statuses == ["unfinished", "invalid", "unfinished"] and "1 MiB" in errors
+
+
+def test_one_line_may_hold_any_number_of_ggf_games(replay):
+    out, _ = replay(ggf("B[f5]W[d6]").strip() * 25000, "--output", "summary")
+    assert "games: 25000\n" in out and "unfinished: 25000\n" in out
+
+
+def test_a_log_with_more_moves_than_its_count(replay):
+    _, errors = replay("1\n3 2\n4 2\n", status=1)
+    assert "3:1: the log above has more moves than its count" in errors
+
+
+def test_a_skipped_line_gets_a_warning(replay):
+    out, errors = replay("f5\nround two\nd3\n", "--output", "transcript")
+    assert out == "f5\nd3\n" and "<stdin>:2:1: warning: skipped 'round two'" in errors
+
+
+def test_wthor_files_may_be_joined(replay):
+    data = wthor_header(2) + wthor_game(WIPEOUT) + wthor_game(WITH_PASS)
+    assert replay(data * 2, "--output", "transcript") == (f"{WIPEOUT}\n{WITH_PASS}\n" * 2, "")
+
+
+def test_wthor_damage_is_reported_after_the_whole_games(replay):
+    whole = wthor_header(2) + wthor_game(OPENING)
+    out, errors = replay(whole + wthor_game(OPENING)[:30], "--output", "transcript", status=1)
+    assert out == f"{OPENING}\ninvalid\n" and "game 2: the file is truncated" in errors
+    out, errors = replay(whole, "--output", "transcript", status=1)
+    assert out == f"{OPENING}\n" and "counts 2 games, but the file holds 1" in errors
+
+
+@pytest.mark.parametrize(
+    "header, reason",
+    [
+        (wthor_header(1, size=10), "10x10"),
+        (wthor_header(1, puzzles=1), "puzzle"),
+        (wthor_header(0, names=3), "names, not games"),
+    ],
+    ids=["10x10", "puzzles", "names"],
+)
+def test_other_wthor_files_are_refused_by_name(replay, header, reason):
+    assert reason in replay(header + bytes(68), status=2)[1]
+
+
+WIPEOUT_GGF = "".join(f"{'BW'[i % 2]}[{WIPEOUT[2 * i : 2 * i + 2]}]" for i in range(9))
+WIPEOUT_SIGNED = "".join("+-"[i % 2] + WIPEOUT[2 * i : 2 * i + 2] for i in range(9))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        wthor_header(3) + wthor_game(WIPEOUT, 64) + wthor_game(WIPEOUT, 13) + wthor_game("f5"),
+        f'[Result "64-0"]\n{WIPEOUT}\n[Result "*"]\n{WIPEOUT} 60-4\n[Result "1-0"]\n{WIPEOUT}',
+        "".join(
+            ggf(WIPEOUT_GGF, extra)
+            for extra in ["RE[+64.000]", "RE[-64]", "RE[+2.000:r]", "KM[2.5]RE[61]"]
+        ),
+        f"{WIPEOUT_SIGNED}: +64 10\n{WIPEOUT_SIGNED}: -04 10\n{WIPEOUT} 1",
+    ],
+    ids=["wthor", "pgn", "ggf", "logistello"],
+)
+def test_only_disc_scores_are_compared(replay, text):
+    out, _ = replay(text, "--output", "summary")
+    assert out.endswith("scores checked: 2\nscores that disagree: 1\n")
+
+
+def test_summary_counts_wins_of_finished_games(replay):
+    out, _ = replay(f"{WIPEOUT}\n{WITH_PASS}\nf5f5\nz9\n", "--output", "summary", status=1)
+    assert out == (
+        "games: 4\nfinished: 1\nunfinished: 1\nillegal: 1\ninvalid: 1\n"
+        "black wins: 1\nwhite wins: 0\ndraws: 0\npasses: 1\ngames with a pass: 1\n"
+    )
+
+
+def test_board_output_answers_the_contest(replay, backends):
+    answer = "......\nBW....\n.BWWW.\n.WBW..\n..B...\n......\nWhite\n"
+    draw = "......\n.WB...\n..WB..\n..BW..\n......\n......\nDraw\n"
+    for backend in backends:
+        out, _ = replay(LOG + "1\n1 1\n2\n2 3\n2 2\n", "--backend", backend, status=1)
+        assert out == f"{answer}\nillegal\n\n{draw}"
+
+
+def test_tsv_and_jsonl_columns(replay):
+    out, _ = replay("f5c5\nz9\n", "--output", "tsv", status=1)
+    assert out == (
+        f"game\tstatus\tblack\twhite\tboard\n1\tillegal\t4\t1\t{AFTER_F5}\n2\tinvalid\t\t\t\n"
+    )
+    out, _ = replay(f"f5\n{WITH_PASS[:-2]}\n", "--output", "jsonl")
+    first, must_pass = map(json.loads, out.splitlines())
+    assert first == dict(
+        game=1, status="unfinished", black=4, white=1, board=AFTER_F5, to_move="O",
+        legal=["f4", "d6", "f6"], file="-", line=1,
+    )  # fmt: skip
+    assert (must_pass["to_move"], must_pass["legal"]) == ("X", [])
+
+
+def test_transcripts_keep_every_row_and_status(replay):
+    text = f"{WITH_PASS}\nf5 pass d6\n+f5+d6\nz9\n{START} X\n{START6} X;c2\n"
+    converted, _ = replay(text, "--output", "transcript", status=1)
+    before, after = (replay(t, "--output", "tsv", status=1)[0] for t in [text, converted])
+    assert before.splitlines()[:6] == after.splitlines()[:6]
+    assert converted.splitlines()[5] == "c2"
+
+
+def test_plies_hold_forced_passes_and_skip_invalid_games(flipdrop):
+    text = f"f5d6z9\n{WITH_PASS}\n".encode()
+    data = flipdrop("othello", "replay", "--output", "plies", stdin=text, status=1).stdout
+    rows = list(struct.iter_unpack("<3QI3Bb", data))
+    assert [row[3:6] for row in rows] == [(2, ply, ply % 2) for ply in range(10)]
+    assert rows[0] == (0x810000000, 0x1008000000, 0x102004080000, 2, 0, 0, 19, -1)
+    assert (rows[8][2], rows[8][6]) == (0, 64)
+
+
+def test_trace_marks_the_move_and_its_flips(replay):
+    out, _ = replay(WITH_PASS, "--trace")
+    assert "ply 1: Black plays d3 and flips d4\n" in out and "ply 9: Black must pass\n" in out
+    assert "3  -  -  - [X] -  -  -  -\n4  -  -  - (X) X  -  -  -\n" in out
+    assert out.endswith("unfinished: Black 6, White 7\n")
+
+
+def test_both_ways_of_writing_6x6_games(flipdrop, replay):
+    game = flipdrop("othello", "gen", "--count", 1, "--size", 6).stdout
+    shifted = "".join(chr(ord(c) + 1) for c in game.strip())
+    assert replay(shifted, "--size", 6, "--output", "transcript") == (game, "")
+    assert "move 2 (a4) is off the board" in replay("d3a4", "--size", 6, status=1)[1]
+    assert replay(game * 2, status=1)[1].count("use --size 6") == 1
+    assert "use --size 8" in replay("1\n3 4\n", status=1)[1]
+
+
+def test_a_finished_6x6_game_on_b2_to_g7_gets_advice(flipdrop, replay):
+    log = flipdrop("othello", "gen", "--count", 1, "--output", "boj").stdout
+    game = replay(log, "--output", "transcript")[0].strip()
+    shifted = "".join(chr(ord(c) + 1) for c in game)
+    assert "use --size 6" in replay(shifted)[1]
+    assert replay(shifted, "--size", 8)[1] == replay(shifted[:-2])[1] == ""
+
+
+def test_format_overrides_the_content(replay):
+    def convert(text, name):
+        return replay(text, "--format", name, "--output", "transcript")[0]
+
+    assert convert("1. f5 d6\n2. c3\n", "pgn") == OPENING + "\n"
+    assert convert(f"{START} X; d3;", "obf") == f"{START} X;\n"
+    assert convert(f"{START} X; d3;", "transcript") == "d3\n"

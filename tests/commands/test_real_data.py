@@ -1,0 +1,48 @@
+"""Real files with their right answers. They are not ours to ship, so they lie beside the
+checkout, and these tests are skipped without them."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
+pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason=f"no real data in {DATA}")
+
+
+def files(pattern):
+    return pytest.mark.parametrize("path", sorted(DATA.glob(pattern)), ids=lambda path: path.name)
+
+
+def source_of(answer):
+    return answer.with_suffix("").with_suffix("")
+
+
+@files("*/*.expected.*")
+def test_expected_output(flipdrop, backends, path):
+    command = ["blocks", "solve"] if path.parent.name == "blocks" else ["othello", "replay"]
+    command += ["--output", "tsv"] if path.suffix == ".tsv" else []
+    command += ["--size", 6] if path.name.startswith("six_") else []
+    expected = path.read_text()
+    status = int("illegal" in expected or "invalid" in expected)
+    for backend in backends:
+        done = flipdrop(*command, source_of(path), "--backend", backend, status=status)
+        assert done.stdout == expected, backend
+        assert status or not done.stderr
+
+
+@files("*/*.legal.tsv")
+def test_legal_moves(flipdrop, backends, path):
+    expected = [line.split("\t")[1:] for line in path.read_text().splitlines()[1:]]
+    for backend in backends:
+        options = ["--output", "jsonl", "--backend", backend]
+        lines = flipdrop("othello", "replay", source_of(path), *options).stdout.splitlines()
+        rows = [json.loads(line) for line in lines]
+        assert [[row["to_move"], " ".join(row["legal"])] for row in rows] == expected, backend
+
+
+@files("forms/*")
+def test_pasted_boards(flipdrop, backends, path):
+    for backend in backends:
+        done = flipdrop("blocks", "solve", path, "--backend", backend)
+        assert (done.stdout, done.stderr) == ("3\n", ""), backend
