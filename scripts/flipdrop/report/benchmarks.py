@@ -1,5 +1,6 @@
 """The section on one run of the benchmarks."""
 
+import statistics
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -66,16 +67,16 @@ def rate_point(at: float, benchmark: Benchmark) -> Point:
 
 
 def headline_chart(results: Results) -> Chart | None:
-    """Each workload's best speed-up."""
-    series = defaultdict(list)
-    labels: list[str] = []
-    for workload, backends in workloads(results).items():
-        best = fastest(backends)
-        if speedup := results.speedup(best):
-            series[best.backend].append(Point(len(labels), speedup))
-            labels.append(workload)
-    title = "Speed-up over the reference"
-    return Chart(Shape.RATIOS, title, results.build.processor, series, labels) if labels else None
+    """The speed-ups of the backend that is most often the fastest."""
+    winners = [fastest(backends) for backends in workloads(results).values()]
+    if not any(map(results.speedup, winners)):
+        return None
+    backend = statistics.mode(one.backend for one in winners if results.speedup(one))
+    own = (one for one in results.benchmarks if one.backend == backend)
+    speedups = {one.workload: speedup for one in own if (speedup := results.speedup(one))}
+    series = {backend: [Point(row, speedup) for row, speedup in enumerate(speedups.values())]}
+    measure = f"times as fast, on {results.build.processor}"
+    return Chart(Shape.RATIOS, "Speed-up over the reference", measure, series, list(speedups))
 
 
 def _verdict(results: Results) -> Text:
@@ -163,11 +164,12 @@ def _sweeps(results: Results) -> dict[str, _Sweeps]:
 
 
 def _sweep_table(axis: str, sweeps: _Sweeps) -> Table:
-    lines = {
-        f"{workload}/{backend}": points
-        for workload, backends in sweeps.items()
-        for backend, points in backends.items()
-    }
+    """Only each workload's fastest backend; the charts and the CSV have them all."""
+    lines = {}
+    for workload, backends in sweeps.items():
+        every_point = (one for points in backends.values() for one in points.values())
+        best = max(every_point, key=lambda one: one.rate).backend
+        lines[f"{workload}/{best}"] = backends[best]
     values = sorted({value for points in lines.values() for value in points})
     columns = [Column(f"rate by {axis}"), *(Column(str(value), True) for value in values)]
     rows = []

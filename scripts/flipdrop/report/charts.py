@@ -65,7 +65,7 @@ def svg(chart: Chart, width: float = WIDTH) -> bytes:
 
 
 def _height(chart: Chart) -> float:
-    rows = {Shape.RATES: 0.36, Shape.CHANGES: 0.24, Shape.RATIOS: 0.12 + 0.15 * len(chart.series)}
+    rows = {Shape.RATES: 0.36, Shape.CHANGES: 0.24, Shape.RATIOS: 0.1 + 0.14 * len(chart.series)}
     return min(100, 1.2 + rows[chart.shape] * len(chart.labels)) if chart.shape in rows else 3.0
 
 
@@ -85,8 +85,8 @@ def _add_legend(axes: Axes, chart: Chart) -> None:
     handles = [axes.plot([], [], "o", color=colour)[0] for colour, _ in _coloured(chart)]
     names = [_label(name, 16) for name in chart.series]
     axes.legend(
-        handles, names, loc="lower right", bbox_to_anchor=(1, 1), ncol=4, frameon=False,
-        borderpad=0, borderaxespad=0.4, handletextpad=0, columnspacing=0.6,
+        handles, names, loc="lower right", bbox_to_anchor=(1, 1), ncol=5, frameon=False,
+        borderpad=0, borderaxespad=0.4, handlelength=1, handletextpad=0.2, columnspacing=0.8,
     )
 
 
@@ -105,23 +105,24 @@ def _whiskers(points: list[Point]) -> list[list[float]]:
 
 def _lay_out_rows(axes: Axes, chart: Chart) -> None:
     axes.set_yticks(range(len(chart.labels)), map(_label, chart.labels), color=_INK)
-    axes.set_xlabel(_label(chart.measure))
+    axes.set_xlabel(_label(chart.measure, 80))
     axes.set_ylim(len(chart.labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.spines.left.set_visible(False)
     axes.grid(axis="x")
 
 
-def _draw_dots(axes: Axes, chart: Chart) -> None:
+def _draw_dots(axes: Axes, chart: Chart, stagger: float = 0) -> None:
     _lay_out_rows(axes, chart)
     axes.grid(axis="y", linestyle=":")
-    for colour, points in _coloured(chart):
-        rows, values = [point.at for point in points], [point.value for point in points]
-        axes.errorbar(values, rows, xerr=_whiskers(points), fmt="o", color=colour, capsize=4)
+    for index, (colour, points) in enumerate(_coloured(chart)):
+        shift = stagger * ((index + 0.5) / len(chart.series) - 0.5)
+        rows, values = [point.at + shift for point in points], [point.value for point in points]
+        axes.errorbar(values, rows, xerr=_whiskers(points), fmt="o", color=colour, capsize=2.5)
 
 
 def _draw_rates(axes: Axes, chart: Chart) -> None:
-    _draw_dots(axes, chart)
+    _draw_dots(axes, chart, stagger=0.5)  # so that equal rates do not hide each other
     axes.set_xscale("log")
     low, high = map(math.log10, axes.dataLim.intervalx)
     axes.set_xlim(10.0 ** math.floor(low - 0.05), 10.0 ** math.ceil(high + 0.05))

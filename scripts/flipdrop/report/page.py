@@ -26,7 +26,7 @@ def render(sections: Sequence[Section], draw: Drawer) -> str:
     lines = [_HEAD, f"<style>\n{style}</style>", "</head>", "<body>", "<h1>flipdrop report</h1>"]
     numbered = list(enumerate(sections))
     cards = (_card(number, section) for number, section in numbered if not section.folded)
-    lines += ["<nav>", *cards, "</nav>"]
+    lines += ["<nav>", *cards, "</nav>"] if len(sections) > 1 else []
     lines += (line for number, section in numbered for line in _section(number, section, draw))
     return "\n".join([*lines, "</body>", "</html>", ""])
 
