@@ -24,7 +24,7 @@ _INK, _QUIET, _RULE = "#1f2328", "#59636e", "#e3e7eb"
 _PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
 _GREY = "#8c959f"
 _COLOURS = {
-    **dict(zip(("avx2", "portable", "neon", "avx512", "candidate"), _PALETTE)),
+    **dict(zip(("avx2", "portable", "avx512", "neon", "candidate"), _PALETTE)),
     **{"libFuzzer": _PALETTE[0], "AFL++": _PALETTE[1], "reference": _GREY, "ceiling": _INK},
     **{"faster": "#1a7f37", "slower": "#cf222e", "inconclusive": "#bf8700", "unchanged": _GREY},
 }

@@ -57,5 +57,6 @@ def _fuzzing_cells(campaigns: Sequence[Campaign]) -> tuple[list[str], dict[str, 
 def _verdict(runs: Sequence[Results], campaigns: Sequence[Campaign]) -> Text:
     fuzzing = verdict(campaigns)
     if any(results.wrong for results in runs):
-        return Text(f"Some benchmarks gave wrong answers. Fuzzing: {fuzzing.words}", Tone.BAD)
-    return fuzzing
+        return Text(f"Some benchmarks gave wrong answers. {fuzzing.words}", Tone.BAD)
+    timed = {name for results in runs for name in workloads(results)}
+    return Text(f"{units.counted(len(timed), 'workload')} timed. {fuzzing.words}", fuzzing.tone)
