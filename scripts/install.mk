@@ -27,8 +27,8 @@ $(BUILD)/$(PKG_CONFIG_FILE): scripts/install/flipdrop.pc engine/include/flipdrop
 $(BUILD)/$(MAN_PAGE): docs/flipdrop.1 engine/include/flipdrop/engine.h
 	$(FILL_IN)
 
-$(BUILD)/$(COMPLETION): scripts/install/completion.bash
-	$(COPY)
+$(BUILD)/$(COMPLETION): scripts/install/completion.awk docs/flipdrop.1 scripts/install/completion.bash
+	$(call say,GEN)awk -f $^ >$@
 
 .PHONY: install uninstall dist trial-install
 

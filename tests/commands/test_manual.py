@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-MAN_PAGE = (ROOT / "docs/flipdrop.1").read_text().replace("\\-", "-")
+MAN_PAGE = (ROOT / "docs/flipdrop.1").read_text().replace("\\-", "-").replace("\\:", "")
 SYNOPSES = dict(re.findall(r'(?s)\.SY "flipdrop ([a-z ]+)"(.*?)(?=\.SY|\.YS)', MAN_PAGE))
 OPTION = r"--[a-z][a-z-]*"
 
@@ -32,6 +32,9 @@ def test_options(flipdrop, complete, command):
     described = set(re.findall(rf"(?m)^ {{2,6}}(?:-\w, )?({OPTION})", text)) - {"--help"}
     assert set(re.findall(OPTION, SYNOPSES[command])) == described, "update docs/flipdrop.1"
     assert complete(f"{command} --") == described | {"--help"}
+    for option, choices in re.findall(rf"({OPTION}) (\S+\|\S+)", SYNOPSES[command]):
+        assert complete(f"{command} {option} ") == set(choices.split("|"))
+        assert all(choice in text for choice in choices.split("|"))
 
 
 def test_commands(flipdrop, complete):
@@ -42,9 +45,10 @@ def test_commands(flipdrop, complete):
 
 
 def test_values_are_completed(complete, backends):
-    assert complete("othello perft 9 --convention ") == {"bik", "edax", "free-pass"}
+    assert complete("stress ") == {"blocks", "othello"}
+    assert complete("stress blocks a.py --time-") == {"--time-limit"}
+    assert complete("report ") == complete("report --html ") == set()  # so bash offers files
     assert complete("othello gen --output = t") == {"transcript"}
-    assert complete("fuzz --fuzzer ") == {"both", "libfuzzer", "afl"}
     assert complete("bench --backend ") == {"auto", *backends}
     assert complete("cluster submit job -- othello perft --div") == {"--divide"}
 
