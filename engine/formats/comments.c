@@ -32,6 +32,17 @@ static void keep_comment(comment_state *self, const text_line *line, const char 
     self->lines = line->number;
 }
 
+/* A spreadsheet's error value is a bad cell, which must not vanish as a comment. */
+static bool is_hash_comment(const char *at)
+{
+    static const char *const errors[] = {"#n/a",   "#div/0!", "#ref!", "#value!",
+                                         "#name?", "#num!",   "#null!"};
+    for (size_t i = 0; *at == '#' && i < sizeof errors / sizeof *errors; i++)
+        if (starts_with(at, errors[i]))
+            return false;
+    return *at == '#';
+}
+
 static char *find_comment(comment_state *self, const text_line *line, char *at)
 {
     const char *first = skip_spaces(at);
@@ -40,7 +51,7 @@ static char *find_comment(comment_state *self, const text_line *line, char *at)
         if (self->in_string && !(at == first + 1 && *at == '#'))
             continue;
         self->in_block = at[0] == '/' && at[1] == '*';
-        self->in_line = *at == '#' || (at[0] == '/' && at[1] == '/') ||
+        self->in_line = is_hash_comment(at) || (at[0] == '/' && at[1] == '/') ||
                         (*at == '%' && at == first && !line->skipped);
         if (self->in_block || self->in_line)
             break;

@@ -35,10 +35,27 @@ void row_spoil(board_row *row, const text_line *line, const char *at, const char
     row->problem_word = quote(at, end);
 }
 
+/* Reads "1.20e+01", as numpy and spreadsheets write 12. NULL unless it is a whole number. */
+static const char *scan_scientific(const char *at, int *value)
+{
+    int exponent;
+    if (!is_digit(at[0]) || is_digit(at[1]))
+        return NULL;
+    const char *digit = at + 1 + (at[1] == '.'), *mark = skip_any(digit, "0123456789");
+    if (!starts_with(mark, "e+") || !is_digit(mark[2]))
+        return NULL;
+    const char *end = scan_number(mark + 2, &exponent);
+    /* Three more digits are too many for an id, whatever follows. */
+    *value = at[0] - '0';
+    for (int i = 0; i < exponent && i < 3; i++)
+        *value = 10 * *value + (digit < mark ? *digit++ - '0' : 0);
+    return skip_any(digit, "0") == mark ? end : NULL;
+}
+
 bool row_add_word(board_row *row, const text_line *line, const char *at, const char *end)
 {
     int id = 0;
-    bool is_number = scan_integer(at, &id) == end;
+    bool is_number = scan_integer(at, &id) == end || scan_scientific(at, &id) == end;
     if (!is_number)
         row_spoil(row, line, at, end, "is not a whole number");
     else if (id < 0 || id > FLIPDROP_MAX_BLOCKS)

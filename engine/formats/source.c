@@ -7,7 +7,7 @@
 
 enum {
     /* Reads grow with the input, up to a size that still fits in cache. */
-    FIRST_READ = 4 << 10,
+    FIRST_READ = 1 << 10,
     LARGEST_READ = 128 << 10,
     /* The last bytes decoded may yet change, so a cut keeps clear of them. */
     UNSETTLED = 4
@@ -81,7 +81,7 @@ static bool make_room(source *self, size_t size)
         self->start = 0;
     }
     size_t needed = self->end + DECODE_GROWTH * size;
-    return needed <= self->capacity || grow(self, needed + self->end);
+    return needed <= self->capacity || grow(self, needed + self->end + size);
 }
 
 /* Takes in the `size` bytes that were put after the end. */
@@ -101,14 +101,14 @@ static supply read_more(source *self)
         return SUPPLY_ENDED;
     if (!self->may_wait && would_wait(self))
         return SUPPLY_LATER;
-    size_t size = self->capacity / DECODE_GROWTH * (self->ran_short ? 1 : 2);
-    size = size < FIRST_READ ? FIRST_READ : size > LARGEST_READ ? LARGEST_READ : size;
+    size_t size = (size_t)FIRST_READ << self->doublings;
     if (!make_room(self, size))
         return SUPPLY_FAILED;
     ptrdiff_t got = read_input(self, self->window + self->end, size);
     if (got < 0)
         return SUPPLY_FAILED;
     self->ran_short = (size_t)got < size;
+    self->doublings += !self->ran_short && size < LARGEST_READ;
     self->ended = got == 0;
     take_in(self, (size_t)got);
     return SUPPLY_READY;

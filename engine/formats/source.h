@@ -22,6 +22,7 @@ typedef struct source {
 
     bool may_wait; /* set by the reader */
     bool ran_short, ended;
+    int doublings; /* of the size of a read */
 
     char *window; /* `capacity` bytes, with a TEXT_MARGIN on each side */
     size_t capacity;

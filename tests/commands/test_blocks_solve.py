@@ -46,6 +46,7 @@ FORMS = [
     ";;;;\n" + rows("%s\n", ";", ""),
     "5,,,,\n" + rows('"%s"\n', '","'),
     rows("%s.0\n", ".0,"),
+    "".join(" ".join(f"{cell * 12:.18e}" for cell in row) + "\n" for row in BOARD),
 ]
 
 
@@ -90,6 +91,8 @@ BAD = [
     ("0 0 0\n0 0\n", "2:1: row 2 has 2 cells"),
     ("0 0 0\n0 x y\n", "2:3: 'x' is not a whole number"),
     ("3\n0 0 0\n0 0 0\n", "1:1: the size says 3 rows, but the grid has 2"),
+    ("0;0;0\n0;0;#N/A\n", "2:5: '#N/A' is not a whole number"),
+    ("0 0 1.25e+01\n", "'1.25e+01' is not a whole number"),
     ("0000\n0000\n", "needs spaces or commas"),
 ]
 
