@@ -1,0 +1,1 @@
+"""`flipdrop stress`: finds the smallest input on which a contest solution fails."""

@@ -1,0 +1,113 @@
+"""The command line of `flipdrop stress`."""
+
+import argparse
+import shlex
+import sys
+from functools import partial
+from pathlib import Path
+
+from flipdrop.program import (
+    EXIT_FINDING,
+    EXIT_WELL,
+    Trouble,
+    new_parser,
+    positive_number,
+    whole_number,
+    write_atomically,
+)
+from flipdrop.stress import report, solutions
+from flipdrop.stress.blocks import Blocks
+from flipdrop.stress.game import Case, Game
+from flipdrop.stress.othello import Othello
+from flipdrop.stress.processes import supervise
+from flipdrop.stress.runner import Runner
+from flipdrop.stress.trial import Trial
+from flipdrop.stress.verdicts import CompileError
+
+_GAMES: dict[str, type[Game]] = {"blocks": Blocks, "othello": Othello}
+_DESCRIPTION = """\
+Finds the smallest input on which a solution of a contest problem fails: blocks
+(Programmers 42894) or othello (Baekjoon 15671). SOURCE is Python, C, C++, Java or
+JavaScript. COMMAND is any program that reads the input and prints the answer.
+The code runs with your own rights, not in a sandbox."""
+_EXAMPLES = """\
+  flipdrop stress blocks solution.py --save board.json
+  flipdrop stress blocks solution.py --input board.json
+  flipdrop stress othello Main.java --time 60 --seed 7
+  flipdrop stress othello -- ruby main.rb"""
+
+
+def main(arguments: list[str]) -> int:
+    options = _parse(arguments)
+    game = _GAMES[options.game](options.seed)
+    given = _read_input(game, options.input) if options.input else []
+    if options.save:
+        _check_save(options.save, options.source)
+    return supervise(lambda scratch: _stress(options, game, given, Runner(scratch)))
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    parser = new_parser("stress", _DESCRIPTION, _EXAMPLES)
+    parser.usage = "%(prog)s blocks|othello [OPTION...] SOURCE|-- COMMAND..."
+    add = parser.add_argument
+    add("game", choices=_GAMES, metavar="blocks|othello", help="the problem")
+    add("source", nargs="?", type=Path, metavar="SOURCE", help="the solution's file")
+    add_seconds = partial(add, type=positive_number, metavar="SECONDS")
+    add_seconds("--time", default=10, help="how long to search (default 10)")
+    add_seconds("--time-limit", help="for one case (default 10 for blocks, 2 for othello)")
+    add("--save", type=Path, metavar="FILE", help="write the failing input")
+    add("--input", metavar="FILE", help="try this input alone; - is standard input")
+    add("--seed", type=whole_number, default=0, metavar="S", help="of the inputs (default 0)")
+    split = arguments.index("--") if "--" in arguments else len(arguments)
+    options = parser.parse_intermixed_args(arguments[:split])
+    options.command = arguments[split + 1 :]
+    if (options.source is None) == (not options.command):
+        parser.error("give either a SOURCE or -- COMMAND")
+    return options
+
+
+def _read_input(game: Game, name: str) -> list[Case]:
+    content = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+    cases = game.read(name, content)
+    if not cases:
+        raise Trouble(f"{name}: the file holds no input")
+    return cases
+
+
+def _check_save(path: Path, source: Path | None) -> None:
+    if path.is_dir() or not path.parent.is_dir():
+        raise Trouble(f"{path}: --save needs the name of a file in a folder that exists")
+    if source and source.exists() and path.exists() and path.samefile(source):
+        raise Trouble(f"{path}: --save would overwrite the solution")
+
+
+def _stress(options: argparse.Namespace, game: Game, given: list[Case], runner: Runner) -> int:
+    language = solutions.open_source(options.source, runner) if options.source else None
+    notes = language.source.notes if language else []
+    if language:
+        try:
+            program = solutions.build(language, game, runner)
+        except CompileError as error:
+            _print(report.compile_error(str(options.source), str(error)), notes)
+            return EXIT_FINDING
+        subject = str(options.source)
+        form = "a function solution(board)" if program.is_function else "a whole program"
+        print(f"Testing {subject} as {form} in {language.name}.", file=sys.stderr)
+    else:
+        program = solutions.from_command(options.command)
+        subject = shlex.join(options.command)
+    time_limit = options.time_limit or game.time_limit
+    trial = Trial(game, runner, program, language, given, options.time, time_limit)
+    result = trial.run()
+    text = report.verdict(subject, trial, result)
+    if not given:
+        text += f"\nseed: {options.seed}\n"
+    _print(text, notes + result.notes)
+    if result.failure and options.save:
+        write_atomically(options.save, game.saved(result.failure.case.rows))
+        print(f"Saved the input; retry it with --input {options.save}", file=sys.stderr)
+    return EXIT_FINDING if result.failure else EXIT_WELL
+
+
+def _print(text: str, notes: list[str]) -> None:
+    print(text + "".join(f"note: {note}\n" for note in notes), end="", flush=True)

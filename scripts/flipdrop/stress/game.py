@@ -1,0 +1,116 @@
+"""What the search needs from a game. Rules and answers come from the flipdrop command."""
+
+import subprocess
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from flipdrop.program import EXIT_FINDING, EXIT_WELL, FLIPDROP, Trouble
+
+# A board's rows, or a log's moves. Both are written as a count and then the rows.
+Rows = tuple[tuple[int, ...], ...]
+
+
+class Case(NamedTuple):
+    rows: Rows
+    expected: str
+
+
+@dataclass
+class Stage:
+    """Is complete after `quota` cases; a random one then goes on for as long as there is time."""
+
+    name: str
+    cases: Iterator[Case]
+    quota: int
+    share: int  # of the time, relative to the other stages
+    passed: int = 0
+    seconds: float = 0
+
+
+class Game(ABC):
+    name: str
+    time_limit: float
+    has_function_form: bool
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+
+    def random(self, purpose: str) -> Random:
+        """A stream of its own, so that no stage's inputs depend on how far another got."""
+        return Random(f"{self._seed} {purpose}")
+
+    @abstractmethod
+    def stages(self) -> list[Stage]:
+        """The first stage holds all of the smallest inputs, in order of size."""
+
+    def probes(self) -> list[Case]:
+        """A few inputs on which a solution that is called in the wrong form stands out."""
+        return []
+
+    @abstractmethod
+    def cases(self, proposals: Sequence[Rows]) -> list[Case]:
+        """Those proposals that keep the contest's promises, with their answers."""
+
+    @abstractmethod
+    def read(self, name: str, content: bytes) -> list[Case]:
+        """The inputs in a user's file."""
+
+    @abstractmethod
+    def size(self, rows: Rows) -> tuple[int, ...]:
+        """Orders inputs from simple to complex."""
+
+    @abstractmethod
+    def reductions(self, rows: Rows) -> Iterator[Rows]:
+        """Changes that may simplify an input, boldest first. They need not be valid."""
+
+    @abstractmethod
+    def rivals(self, rows: Rows) -> Iterator[Case]:
+        """Random inputs a little smaller than this one, for when no reduction helps."""
+
+    @abstractmethod
+    def answer_in(self, output: str) -> str:
+        """The part of a solution's output that is judged."""
+
+    @abstractmethod
+    def saved(self, rows: Rows) -> str:
+        """The input as it is pasted into the contest's site."""
+
+    @abstractmethod
+    def describe(self, rows: Rows) -> str:
+        """Its size, in words."""
+
+    @abstractmethod
+    def explain(self, rows: Rows) -> str:
+        """Why the expected answer is right."""
+
+    def in_batches(self, proposals: Iterable[Rows], length: int) -> Iterator[Case]:
+        remaining = iter(proposals)
+        while batch := list(islice(remaining, length)):
+            yield from self.cases(batch)
+
+
+def as_text(rows: Rows) -> str:
+    return f"{len(rows)}\n" + "".join(" ".join(map(str, row)) + "\n" for row in rows)
+
+
+def ask(*arguments: object, text: str = "") -> str:
+    """What the flipdrop command prints. Invalid records are expected among the proposals."""
+    return _run(arguments, text.encode(), (EXIT_WELL, EXIT_FINDING), "")
+
+
+def ask_about_file(*arguments: object, name: str, content: bytes) -> str:
+    """Likewise, but any fault in the user's file is trouble."""
+    return _run(arguments, content, (EXIT_WELL,), f"{name} cannot be used: ")
+
+
+def _run(arguments: Sequence[object], data: bytes, statuses: Sequence[int], preface: str) -> str:
+    command = [str(part) for part in (FLIPDROP, *arguments, "--threads", 1)]
+    done = subprocess.run(command, input=data, capture_output=True)
+    if done.returncode not in statuses:
+        message = done.stderr.decode(errors="replace").strip().removeprefix("flipdrop: ")
+        raise Trouble(preface + (message or f"{' '.join(command)} failed"))
+    return done.stdout.decode(errors="replace")

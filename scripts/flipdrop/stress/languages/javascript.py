@@ -1,0 +1,52 @@
+"""JavaScript, as a script or as an ES module."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from flipdrop.program import require_tool
+from flipdrop.stress.languages.language import DRIVERS, Language
+from flipdrop.stress.runner import Program
+
+_MODULE_SYNTAX = r"^\s*(import\s*[\w{* ]|export\b)"
+_IMPORT = r"""(?m)^[ \t]*import\b\s*([\w$\s,{}*]+?)\s*from\s*(["'][^"'\n]+["'])"""
+
+
+class JavaScript(Language):
+    name = "JavaScript"
+    defines_function = r"\bfunction\s+solution\s*\(\s*[^\s)]|\bsolution\s*=[^=]"
+    reads_input = r"\b(stdin|readFileSync|readFile|readSync|createReadStream)\b"
+
+    def build(self, is_function: bool) -> Program:
+        node = require_tool("node", "nodejs")
+        text = re.sub(r"""__dirname\s*[+,]\s*(?="/dev/std)""", "", self.source.text)
+        is_module = self.source.path.suffix == ".mjs" or self.source.has(_MODULE_SYNTAX)
+        copy = self.write_copy("solution.mjs" if is_module else "solution.cjs", text)
+        self.compile([node, "--check", copy])
+        script = self.write_copy("script.cjs", self._as_script(text, is_function))
+        driver: list[str | Path] = [node, DRIVERS / "driver.cjs", script]
+        command = driver if is_function else [node, copy]
+        return Program(command, driver, is_function, start_seconds=0.2)
+
+    def _as_script(self, text: str, is_function: bool) -> str:
+        """The driver takes the body of a function: only that can go in a new context."""
+        script = replace(self.source, text=re.sub(_IMPORT, _as_require, re.sub("^#!", "//", text)))
+        script.replace(r"\bimport\.meta\.url\b", "__filename")
+        script.replace(r"^[ \t]*export\s*\{[^}]*\}", "")
+        script.replace(r"^[ \t]*export\s+(default\s+)?(?=function\s+\w|const|let|var|class)", "")
+        script.replace(r"^[ \t]*export\s+default\b", "module.exports =")
+        script.replace(r"\b(const|let)\s+require\s*=", "var require =")
+        if is_function:
+            # Top-level test calls then reach the driver's decoy.
+            script.replace(r"\b(const|let)(?=\s+solution\b)", "var", outside_braces=True)
+            decoy = "solution = flipdropDecoy, flipdropSolution ="
+            script.replace(r"(?<![\w$.])solution\s*=(?![=>])", decoy, outside_braces=True)
+        return script.text
+
+
+def _as_require(statement: re.Match[str]) -> str:
+    names, module = statement.groups()
+    names = re.sub(r"\bas\b", ":", re.sub(r"\*\s*as\b", "", names))
+    bindings = re.findall(r"\{[^}]*\}|[\w$]+", names)
+    declaration = "const " + ", ".join(f"{name} = require({module})" for name in bindings)
+    return declaration + "\n" * (statement[0].count("\n") - declaration.count("\n"))

@@ -1,0 +1,108 @@
+"""Looks for a failing case, and then for the smallest one."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from flipdrop.stress.game import Case, Rows, Stage
+from flipdrop.stress.judge import Failure, Judge
+from flipdrop.stress.verdicts import Verdict
+
+_HEAD_START_SECONDS = 0.3
+_SHRINK_SECONDS = 15
+_RIVAL_SECONDS = 3
+_RIVALS = 1500
+# While an endless loop is shrunk, this long counts as endless.
+_HANG_SECONDS = 0.25
+_REDUCTIONS_A_BATCH = 64
+
+
+def smallest_failure(judge: Judge, stages: Sequence[Stage], seconds: float) -> Failure | None:
+    found = _first_failure(judge, stages, seconds)
+    if found is None:
+        return None
+    failure, stage = found
+    if stage is not stages[0]:
+        return _Shrinker(judge, failure).shrink(stages[0].cases)
+    if failure.verdict is Verdict.TIME_LIMIT:
+        return failure  # tidier ids are not worth another wait
+    return _Shrinker(judge, failure).shrink([])
+
+
+def _first_failure(
+    judge: Judge, stages: Sequence[Stage], seconds: float
+) -> tuple[Failure, Stage] | None:
+    """Shares out time and not cases, so that a slow solution still meets every stage."""
+    start = time.monotonic()
+    waiting = list(stages)
+    while waiting:
+        began = time.monotonic()
+        if began - start < min(_HEAD_START_SECONDS, seconds / 10):
+            stage = waiting[0]
+        else:
+            unfinished = [stage for stage in waiting if stage.passed < stage.quota]
+            stage = min(unfinished or waiting, key=lambda stage: stage.seconds / stage.share)
+        case = next(stage.cases, None)
+        if case is None:
+            waiting.remove(stage)
+            continue
+        if failure := judge.check(case):
+            return failure, stage
+        stage.passed += 1
+        stage.seconds += time.monotonic() - began
+        if time.monotonic() - start > seconds:
+            waiting = [stage for stage in waiting if stage.passed == 0]
+    return None
+
+
+class _Shrinker:
+    """Keeps the verdict, and keeps the input within the contest's promises."""
+
+    def __init__(self, judge: Judge, failure: Failure) -> None:
+        self._judge = judge
+        self._game = judge.game
+        self._failure = failure
+        self._smallest = failure.case
+        self._tried: set[Rows] = set()
+        self._deadline = time.monotonic() + _SHRINK_SECONDS
+        self._limit = judge.time_limit
+        if failure.verdict is Verdict.TIME_LIMIT:
+            self._limit = min(_HANG_SECONDS, judge.time_limit)
+
+    def shrink(self, smallest_untried: Iterable[Case]) -> Failure:
+        """The smallest inputs come first, since reductions may never lead to one of them."""
+        self._improve(smallest_untried, _SHRINK_SECONDS / 3)
+        self._reduce()
+        while self._improve(self._rivals(), _RIVAL_SECONDS):
+            self._reduce()
+        if self._smallest is self._failure.case:
+            return self._failure
+        return self._judge.confirm(self._smallest) or self._failure
+
+    def _rivals(self) -> Iterator[Case]:
+        return islice(self._game.rivals(self._smallest.rows), _RIVALS)
+
+    def _reduce(self) -> None:
+        while True:
+            proposals = filter(self._is_smaller, self._game.reductions(self._smallest.rows))
+            cases = self._game.in_batches(proposals, _REDUCTIONS_A_BATCH)
+            if not self._improve(cases, _SHRINK_SECONDS):
+                return
+
+    def _is_smaller(self, rows: Rows) -> bool:
+        if rows in self._tried:
+            return False
+        return self._game.size(rows) < self._game.size(self._smallest.rows)
+
+    def _improve(self, cases: Iterable[Case], seconds: float) -> bool:
+        deadline = min(time.monotonic() + seconds, self._deadline)
+        for case in cases:
+            if time.monotonic() > deadline:
+                break
+            if self._is_smaller(case.rows):
+                self._tried.add(case.rows)
+                suspicion = self._judge.glance(case, self._limit)
+                if suspicion and suspicion.verdict is self._failure.verdict:
+                    self._smallest = case
+                    return True
+        return False

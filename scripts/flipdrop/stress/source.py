@@ -1,0 +1,98 @@
+"""A user's source file, as people keep it. Only a copy is ever changed, and lines keep
+their numbers."""
+
+import codecs
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from flipdrop.program import Trouble
+
+_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+SLASH_COMMENTS = re.compile(rf"//[^\n]*|/\*.*?\*/|`(?:\\.|[^`\\])*`|{_STRING}", re.DOTALL)
+HASH_COMMENTS = re.compile(rf"#[^\n]*|\"\"\".*?\"\"\"|'''.*?'''|{_STRING}", re.DOTALL)
+
+_DATA_FILE = re.compile(r"""(["'`])(?P<path>[^"'`\n]*\.(txt|inp?|out))\1""")
+_WRITES = re.compile(r"""["'][wa][bt+]*["']|[wW]rite|append|ofstream|Output|PrintStream""")
+_NAMES_STDOUT = re.compile(r"stdout|setOut")
+
+
+@dataclass
+class Source:
+    path: Path
+    text: str
+    comments: re.Pattern[str]  # matches strings too, in which no comment begins
+    notes: list[str] = field(default_factory=list)
+
+    def code(self) -> str:
+        """The text with its comments and strings blanked."""
+        return self.comments.sub(lambda found: re.sub(r".", " ", found[0]), self.text)
+
+    def has(self, pattern: str) -> bool:
+        return bool(self.find(pattern))
+
+    def find(self, pattern: str, outside_braces: bool = False) -> list[re.Match[str]]:
+        """Matches in the code alone."""
+        code = self.code()
+        return [
+            found
+            for found in re.finditer(pattern, code, re.MULTILINE)
+            if not outside_braces
+            or code.count("{", 0, found.start()) == code.count("}", 0, found.start())
+        ]
+
+    def replace(self, pattern: str, replacement: str, outside_braces: bool = False) -> None:
+        for found in reversed(self.find(pattern, outside_braces)):
+            lost_lines = "\n" * found[0].count("\n")
+            new = found.expand(replacement) + lost_lines
+            self.text = self.text[: found.start()] + new + self.text[found.end() :]
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def uncomment(self) -> None:
+        """Those who keep many solutions in one IDE project comment out all but one."""
+        if self.comments is SLASH_COMMENTS and not self.code().strip():
+            self.text = self.comments.sub(
+                lambda found: found[0][2:-2] if found[0][1] == "*" else found[0][2:], self.text
+            )
+            self.note("The whole file is commented out, so its comments were taken as the code.")
+
+    def redirect_data_files(self) -> None:
+        """Turns the likes of "input.txt", left from testing at home, into standard streams."""
+        lines = self.text.split("\n")
+        written = {
+            file["path"]: "out" if _NAMES_STDOUT.search(line) else None
+            for line in filter(_WRITES.search, lines)
+            for file in _DATA_FILE.finditer(line)
+            if not re.search(r"\bin|input", file["path"], re.IGNORECASE)
+        }
+
+        def redirect(token: re.Match[str]) -> str:
+            file = _DATA_FILE.fullmatch(token[0])
+            stream = file and written.get(file["path"], "in")
+            if not file or not stream:
+                return token[0]
+            self.note(f"Standard {stream}put stood in for {file['path']}, which a judge lacks.")
+            return f'"/dev/std{stream}"'
+
+        self.text = self.comments.sub(redirect, self.text)
+
+
+def read_text(path: Path) -> str:
+    text = _decode(path.read_bytes())
+    if not text.strip():
+        raise Trouble(f"{path}: the file is empty")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    for encoding in "utf-8-sig", "cp949":
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            pass
+    return data.decode("utf-8-sig", errors="replace")
