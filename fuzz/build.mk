@@ -1,0 +1,58 @@
+# `flipdrop check`, the fuzzers, and the evidence that they work.
+
+HARNESS_OBJECTS := $(call objects,$(addprefix fuzz/,rules encoding targets triage))
+CHECK_OBJECTS := $(call objects,fuzz/check) $(HARNESS_OBJECTS)
+
+$(OBJ)/fuzz/%.o $(OBJ)/tests/unit/test_fuzz_%.o: INCLUDES += -I.
+BACKEND_NAMES := '-DALL_BACKENDS=$(foreach name,$(BACKENDS_x86_64) $(BACKENDS_aarch64),"$(name)",)'
+$(OBJ)/fuzz/check/main.o: INCLUDES += $(BACKEND_NAMES)
+tidy/fuzz/check/main.c: INCLUDES += $(BACKEND_NAMES)
+
+all: $(HELPERS)/flipdrop-check
+
+$(HELPERS)/flipdrop-check: $(CHECK_OBJECTS) $(OPS_OBJECTS)
+	$(LINK)
+
+$(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_fuzz_*.c)): $(CHECK_OBJECTS:$(OBJ)/fuzz/check/main.o=)
+
+FUZZING_ENGINE ?= -fsanitize=fuzzer
+$(HELPERS)/flipdrop-fuzzer: $(OBJ)/fuzz/entry.o $(HARNESS_OBJECTS) $(OPS_OBJECTS)
+	$(LINK) $(FUZZING_ENGINE)
+
+# Tracing the decoders and the reference would halve the runs and teach the fuzzers
+# nothing that the rule-level feedback does not.
+ifdef UNTRACED_CC
+UNTRACED_OBJECTS := $(call objects,fuzz fuzz/check fuzz/rules fuzz/encoding fuzz/triage) \
+    $(call objects,fuzz/targets engine/ops engine/reference)
+$(UNTRACED_OBJECTS): override CC := $(UNTRACED_CC)
+$(UNTRACED_OBJECTS): override CFLAGS := -O2 -gline-tables-only
+endif
+
+# Each of these builds `check` and a fuzzer in $(BUILD)/NAME.
+SANITIZERS ?= -fsanitize=address,undefined -fno-sanitize-recover=all
+INSTRUMENTED_CFLAGS := -O1 -gline-tables-only -fno-omit-frame-pointer $(SANITIZERS)
+# With these an unrolled circuit compiles in seconds rather than minutes.
+LEAN_KERNELS := -fno-sanitize=pointer-overflow,alignment,null,object-size \
+                -mllvm -asan-instrumentation-with-call-threshold=0
+instrumented = $(MAKE) BUILD=$(BUILD)/$1 UNTRACED_CC=clang KERNEL_CFLAGS='$(LEAN_KERNELS)' $2 \
+    $(addprefix $(BUILD)/$1/libexec/flipdrop/flipdrop-,check fuzzer)
+
+.PHONY: with-libfuzzer with-afl with-coverage fuzz mutants coverage
+with-libfuzzer:
+	+@$(call instrumented,libfuzzer,CC=clang CFLAGS='$(INSTRUMENTED_CFLAGS) -fsanitize=fuzzer-no-link')
+
+with-afl:
+	+@AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 AFL_LLVM_CMPLOG=1 \
+	    $(call instrumented,afl,CC=afl-clang-fast CFLAGS='$(INSTRUMENTED_CFLAGS)')
+
+with-coverage:
+	+@$(MAKE) BUILD=$(BUILD)/coverage CC=clang $(BUILD)/coverage/libexec/flipdrop/flipdrop-fuzzer \
+	    CFLAGS='-O1 -fprofile-instr-generate -fcoverage-mapping'
+
+FUZZ_SECONDS ?= 1200
+fuzz: all
+	$(BUILD)/flipdrop fuzz --time $(FUZZ_SECONDS) --out $(BUILD)/campaign
+
+# As in `make mutants OPTIONS=--quick`.
+mutants coverage: all
+	@PYTHONPATH=$(SHARE)/python $(PYTHON) -B -m flipdrop $@ $(OPTIONS)

@@ -1,0 +1,153 @@
+/* Answers from outside the project, since the engine and the reference could share a
+ * misreading of the rules. */
+#include "fuzz/check/stages.h"
+#include "fuzz/rules/squares.h"
+#include "fuzz/targets/subjects.h"
+#include "fuzz/targets/values.h"
+#include "fuzz/triage/isolation.h"
+
+#include <string.h>
+
+enum {
+    DEEPEST = 11,
+    DEEPEST_WITHOUT_ENGINE = 7,
+    DEEPEST_WITHOUT_TABLE = 10,
+    TABLE_BYTES = 1 << 22
+};
+
+/* By size, convention and depth from 9, where the conventions first differ. The 8x8
+ * counts are Aart Bik's, OEIS A124004 and Egaroucid's. */
+static const uint64_t shallow_leaves[2][9] = {
+    {1, 4, 12, 56, 244, 1364, 7604, 47740, 308716},
+    {1, 4, 12, 56, 244, 1396, 8200, 55092, 390216},
+};
+static const uint64_t deep_leaves[2][3][3] = {
+    {{2114912, 14976792, 108820292},
+     {2114912, 14976684, 108820072},
+     {2115128, 14978604, 108843700}},
+    {{3005288, 24571284, 212258800},
+     {3005288, 24571056, 212258216},
+     {3005320, 24571420, 212260880}},
+};
+
+static const struct {
+    int size;
+    flipdrop_status status;
+    const char *name, *moves, *board;
+} known_games[] = {
+    {6, FLIPDROP_UNFINISHED, "the contest's sample", "b3b4c5b2a2e3",
+     "------XO-----XOOO--OXO----X---------"},
+    {6, FLIPDROP_UNFINISHED, "a log with a pass", "c2b2a2a1e4c5c6a3d2",
+     "O-----OOOO--O-XX----XXX---X-----X---"},
+    {6, FLIPDROP_UNFINISHED, "a drawn log", "c2b2", "-------OX-----OX----XO--------------"},
+    {8, FLIPDROP_UNFINISHED, "Black must pass", "d3c3b3b2f5a3a1c1",
+     "X-O------O------OOXX-------XX------XXX--------------------------"},
+    {8, FLIPDROP_UNFINISHED, "the move after a pass", "d3c3b3b2f5a3a1c1e3",
+     "X-O------O------OOOOO------XX------XXX--------------------------"},
+    {8, FLIPDROP_ILLEGAL, "a move round the edge", "e6f6g6g7f5h6a7",
+     "---------------------------OX------XXX------XOOO------O---------"},
+    {8, FLIPDROP_ILLEGAL, "a move that flips nothing", "f5c5",
+     "---------------------------OX------XXX--------------------------"},
+    {8, FLIPDROP_ILLEGAL, "an occupied square", "f5f5",
+     "---------------------------OX------XXX--------------------------"},
+    {8, FLIPDROP_FINISHED, "a short game", "f5f4c3e6f7g6g4e8g8g5h5",
+     "------------------X--------XXXX----XXXXX----X-X------X------O-X-"},
+    {8, FLIPDROP_FINISHED, "a wipe-out", "e6f4e3f6g5d6e7f5c5",
+     "--------------------X------XXX----XXXXX----XXX------X-----------"},
+    {8, FLIPDROP_ILLEGAL, "a move after the end", "e6f4e3f6g5d6e7f5c5a1",
+     "--------------------X------XXX----XXXXX----XXX------X-----------"},
+};
+
+#define SAMPLE                                 \
+    "0000000000000000000000000000000000000000" \
+    "000000400000000440000000304000000230005512223300051110000005"
+
+static const struct {
+    const char *name, *cells;
+    int32_t side, removed;
+} known_boards[] = {
+    {"blocks that wait in a ring", "1022111200323330", 4, 0},
+    {"a gap in the top row", "1000111000000000", 4, 1},
+    {"ids with gaps", "0300030033000000", 4, 1},
+    {"a block above the stem", "1110102000200022", 4, 1},
+    {"an empty board", "0000000000000000", 4, 0},
+    {"the contest's sample", SAMPLE, 10, 2},
+    {"the sample a second time", SAMPLE, 10, 2},
+};
+
+static void check_perft(const implementation *rules, int size)
+{
+    sides start = opening_position(size);
+    for (int depth = 0; depth <= (rules->engine ? DEEPEST : DEEPEST_WITHOUT_ENGINE); depth++)
+        for (int convention = 0; convention < 3; convention++) {
+            uint64_t leaves = 0;
+            uint64_t expected = depth < 9 ? shallow_leaves[size == 8][depth]
+                                          : deep_leaves[size == 8][convention][depth - 9];
+            char topic[64];
+            snprintf(topic, sizeof topic, "perft %d in convention %d", depth, convention);
+            restart_clock();
+            expect_error(topic, FLIPDROP_OK,
+                         othello_of(rules, size)
+                             ->perft(rules, size, depth, (flipdrop_convention)convention,
+                                     depth > DEEPEST_WITHOUT_TABLE ? TABLE_BYTES : 0, &start.mover,
+                                     &start.opponent, &leaves, 1));
+            expect_value(topic, VALUE_COUNT, &expected, &leaves);
+        }
+}
+
+static void check_games(const implementation *rules, int size)
+{
+    for (size_t i = 0; i < sizeof known_games / sizeof *known_games; i++) {
+        if (known_games[i].size != size)
+            continue;
+        sides start = opening_position(size);
+        flipdrop_game game = {.black = start.mover, .white = start.opponent};
+        for (const char *move = known_games[i].moves; *move; move += 2)
+            game.moves[game.length++] = (uint8_t)(8 * (move[1] - '1') + move[0] - 'a');
+        flipdrop_result result = {0};
+        expect_error("replay", FLIPDROP_OK,
+                     othello_of(rules, size)->replay(rules, size, &game, &result, 1));
+        char board[65] = "";
+        for (int cell = 0; cell < size * size; cell++) {
+            uint64_t bit = square_bit(cell / size * 8 + cell % size);
+            board[cell] = result.black & bit ? 'X' : result.white & bit ? 'O' : '-';
+        }
+        EXPECT(result.status == known_games[i].status && strcmp(board, known_games[i].board) == 0,
+               known_games[i].name, "expected %s with status %d, got %s with status %d",
+               known_games[i].board, known_games[i].status, board, result.status);
+    }
+}
+
+static void check_boards(const implementation *rules)
+{
+    for (size_t i = 0; i < sizeof known_boards / sizeof *known_boards; i++) {
+        uint8_t cells[sizeof SAMPLE];
+        for (size_t cell = 0; known_boards[i].cells[cell]; cell++)
+            cells[cell] = (uint8_t)(known_boards[i].cells[cell] - '0');
+        flipdrop_board board = {cells, known_boards[i].side, known_boards[i].side};
+        int32_t removed = -1;
+        expect_error("solve", FLIPDROP_OK, rules->blocks.solve(rules, &board, &removed, 1));
+        expect_value(known_boards[i].name, VALUE_NUMBER, &known_boards[i].removed, &removed);
+    }
+}
+
+static void check_subject(const operation *op, const implementation *rules)
+{
+    restart_clock();
+    if (op->input == INPUT_TREES)
+        check_perft(rules, op->size);
+    else if (op->input == INPUT_GAMES)
+        check_games(rules, op->size);
+    else if (op->input == INPUT_VALID_BOARDS)
+        check_boards(rules);
+}
+
+void run_known_answers(const target *test)
+{
+    if (!test->is_differential)
+        return;
+    blame(oracle());
+    check_subject(test->operation, oracle());
+    for (const implementation *rules = NULL; (rules = next_subject(test, rules));)
+        check_subject(test->operation, rules);
+}

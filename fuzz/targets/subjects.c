@@ -1,0 +1,61 @@
+#include "fuzz/targets/subjects.h"
+
+#include "fuzz/encoding/trial.h"
+#include "fuzz/rules/batches.h"
+#include "fuzz/targets/verdict.h"
+#include "ops/program.h"
+
+#include <string.h>
+
+enum { MAX_SUBJECTS = 16 };
+
+static implementation subjects[MAX_SUBJECTS];
+static size_t subject_count;
+
+void add_subject(implementation rules)
+{
+    if (subject_count == MAX_SUBJECTS)
+        fail("at most %d implementations can be tested at once", MAX_SUBJECTS);
+    subjects[subject_count++] = rules;
+}
+
+void open_subjects(const char *backend, int threads)
+{
+    while (subject_count > 0)
+        implementation_close(&subjects[--subject_count]);
+    if (backend)
+        add_subject(open_backend(backend, threads));
+    for (size_t i = 0; !backend && flipdrop_backend_name(i); i++)
+        add_subject(open_backend(flipdrop_backend_name(i), threads));
+}
+
+const implementation *subject_at(size_t index)
+{
+    return index < subject_count ? &subjects[index] : NULL;
+}
+
+bool needs_promises(const char *subject)
+{
+    for (size_t i = 0; i < subject_count; i++)
+        if (strcmp(subjects[i].name, subject) == 0)
+            return subjects[i].needs_promises;
+    return false;
+}
+
+batch batch_given(const target *test, const char *subject, const uint8_t *data, size_t size)
+{
+    trial whole = trial_decode(test->operation, data, size);
+    batch given = needs_promises(subject) ? within_promises(&whole.input)
+                                          : batch_slice(&whole.input, 0, whole.input.count);
+    trial_free(&whole);
+    return given;
+}
+
+const implementation *next_subject(const target *test, const implementation *previous)
+{
+    size_t next = previous ? (size_t)(previous - subjects) + 1 : 0;
+    while (next < subject_count && !target_applies_to(test, &subjects[next]))
+        next++;
+    blame(subject_at(next));
+    return subject_at(next);
+}

@@ -1,0 +1,87 @@
+/* Fewer discs, and fewer moves. */
+#include "fuzz/rules/batches.h"
+#include "fuzz/triage/shrink.h"
+
+#include <string.h>
+
+static bool try_without_discs(shrinker *self, size_t index, uint64_t discs)
+{
+    batch changed = batch_slice(&self->best, index, 1);
+    *(changed.games ? &changed.games->black : changed.mover) &= ~discs;
+    *(changed.games ? &changed.games->white : changed.opponent) &= ~discs;
+    return try_case(self, index, changed);
+}
+
+/* Whole rays go first: a run often cannot lose its discs one at a time. */
+bool shrink_position(shrinker *self, size_t index)
+{
+    int size = self->best.operation->size;
+    bool kept = false;
+    for (int row = 0; row < 8; row++)
+        kept |= try_without_discs(self, index, (uint64_t)0xff << 8 * row);
+    for (int square = 0; square < 64; square++)
+        kept |= try_without_discs(self, index, square_bit(square));
+    for (int square = 0; square < 64 && !kept; square++)
+        for (int direction = 0; direction < DIRECTIONS / 2; direction++) {
+            uint64_t ray = square_bit(square);
+            for (int next = square; (next = next_square(size, next, direction)) != NO_SQUARE;)
+                ray |= square_bit(next);
+            kept |= try_without_discs(self, index, ray);
+        }
+    return kept;
+}
+
+static bool try_game(shrinker *self, size_t index, flipdrop_game game)
+{
+    batch changed = batch_slice(&self->best, index, 1);
+    changed.games[0] = game;
+    return try_case(self, index, changed);
+}
+
+static flipdrop_game cut_short(flipdrop_game game, int length)
+{
+    game.length = (uint8_t)length;
+    memset(game.moves + length, 0, FLIPDROP_MAX_MOVES - (size_t)length);
+    memset(game.reserved, 0, sizeof game.reserved);
+    return game;
+}
+
+/* The same game, set up as it stood after `played` moves. */
+static flipdrop_game joined_late(int size, flipdrop_game game, int played)
+{
+    flipdrop_game head = cut_short(game, played);
+    flipdrop_result reached;
+    oracle_replay(size, &head, &reached, 1);
+    if (reached.fault != FLIPDROP_FAULT_NONE)
+        return game;
+    game.black = reached.black;
+    game.white = reached.white;
+    game.side = reached.side;
+    memmove(game.moves, game.moves + played, FLIPDROP_MAX_MOVES - (size_t)played);
+    game.length -= played;
+    return game;
+}
+
+static flipdrop_game without_names(flipdrop_game game)
+{
+    for (int i = 0; i < FLIPDROP_MAX_MOVES && game.names_sides; i++)
+        game.moves[i] &= FLIPDROP_BY_WHITE - 1;
+    game.names_sides = 0;
+    return game;
+}
+
+bool shrink_game(shrinker *self, size_t index)
+{
+    int size = self->best.operation->size;
+    bool kept = try_game(self, index, without_names(self->best.games[index]));
+    for (int length = 0; length <= self->best.games[index].length && length <= FLIPDROP_MAX_MOVES;
+         length++)
+        kept |= try_game(self, index, cut_short(self->best.games[index], length));
+    for (int played = self->best.games[index].length; played > 0; played--)
+        if (played <= FLIPDROP_MAX_MOVES &&
+            try_game(self, index, joined_late(size, self->best.games[index], played))) {
+            kept = true;
+            break;
+        }
+    return shrink_position(self, index) || kept;
+}
