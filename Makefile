@@ -10,14 +10,43 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-.PHONY: all clean
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+
+# The other goals get a make of their own, since reading their rules asks the
+# compiler questions, and it may not be installed yet.
+OTHER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
+.PHONY: $(MAKECMDGOALS)
+setup:
+	@sh scripts/setup.sh $(OTHER_GOALS)
+	+@$(if $(OTHER_GOALS),$(MAKE) $(OTHER_GOALS))
+$(OTHER_GOALS): setup
+	@:
+
+else
+
+.PHONY: all run clean
 all:
 
 include engine/build.mk
 # Run-time builds work on a copy that holds only the C folders.
 include $(wildcard bench/build.mk fuzz/build.mk scripts/*.mk tests/build.mk)
 
+# Uses every processor unless -j was given.
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+RESULTS := $(BUILD)/results
+
+run:
+	+@$(MAKE) $(PARALLEL) all
+	@rm -rf $(RESULTS)/run && mkdir -p $(RESULTS)/run
+	$(BUILD)/flipdrop check
+	$(BUILD)/flipdrop bench --time 0.1 --json $(RESULTS)/run/bench.json >/dev/null
+	$(BUILD)/flipdrop fuzz --time 30 --out $(RESULTS)/run/fuzz
+	$(BUILD)/flipdrop report $(RESULTS)/run/bench.json $(RESULTS)/run/fuzz \
+	    --html $(RESULTS)/run/report.html
+
 clean:
 	rm -rf $(BUILD)
 
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
+
+endif

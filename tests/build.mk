@@ -7,7 +7,9 @@ $(BUILD)/tests/%: $(OBJ)/tests/unit/%.o $(UNIT_SUPPORT) $(OPS_OBJECTS)
 	$(LINK) -lcmocka -lm
 
 .PHONY: test test-unit test-commands lint lint-format lint-tidy lint-scripts format
-test: test-unit test-commands
+test:
+	+@$(MAKE) $(PARALLEL) all $(UNIT_TESTS)
+	+@$(MAKE) -j1 test-unit test-commands
 
 test-unit: $(UNIT_TESTS)
 	@set -e; for program in $^; do $$program; done
@@ -20,7 +22,8 @@ sources_named = $(sort $(shell find $(wildcard engine bench fuzz scripts tests d
 C_SOURCES = $(call sources_named,*.c)
 C_FILES = $(C_SOURCES) $(call sources_named,*.h) $(call sources_named,*.cpp)
 
-lint: lint-format lint-tidy lint-scripts
+lint:
+	+@$(MAKE) $(PARALLEL) lint-format lint-scripts lint-tidy
 
 format:
 	clang-format -i $(C_FILES)

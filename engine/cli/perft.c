@@ -90,11 +90,12 @@ static flipdrop_result read_game(perft_job *job, const char *option, const char 
     fail_on_error(flipdrop_reader_set_size(reader, job->size));
     fail_on_error(flipdrop_batch_new(2, &batch));
     flipdrop_error error = flipdrop_read(reader, batch);
-    if (batch->note_count > 0)
-        fail("%s: %s", option, batch->notes[0].text);
-    fail_on_error(error);
-    if (batch->count != 1 || (job->size && job->size != batch->size))
-        fail("%s must hold one game, on a board of the size that --size gives", option);
+    if (error || batch->note_count > 0 || batch->count != 1)
+        fail("%s takes %s", option,
+             format == FLIPDROP_FORMAT_OBF ? "64 or 36 squares (X, O, -) and the side to move"
+                                           : "one transcript, such as f5d6c3");
+    if (job->size && job->size != batch->size)
+        fail("%s is for a board of size %d, not %d", option, batch->size, job->size);
 
     flipdrop_result end;
     flipdrop_note fault;
@@ -104,8 +105,7 @@ static flipdrop_result read_game(perft_job *job, const char *option, const char 
     if (flipdrop_batch_fault(batch, 0, &end, &fault) == FLIPDROP_OK) {
         uint64_t column =
             fault.place.column > prefix_length ? fault.place.column - prefix_length : 1;
-        fprintf(stderr, "%s:1:%" PRIu64 ": %s\n", option, column, fault.text);
-        exit(EXIT_FINDING);
+        fail("%s, column %" PRIu64 ": %s", option, column, fault.text);
     }
     flipdrop_batch_free(batch);
     flipdrop_reader_free(reader);
