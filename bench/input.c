@@ -137,9 +137,9 @@ static workload workload_over(workload self, const batch *cases)
         self.breaks_promises |= !keeps_promises(cases, i);
     if (cases->count < FEW_CASES)
         fprintf(stderr,
-                "flipdrop: warning: %s has only %zu %s, too few to fill the vectors or to "
+                "flipdrop: warning: %s has too few %s (%zu) to fill the vectors, or to "
                 "keep the processor from learning them\n",
-                self.name, cases->count, self.unit);
+                self.name, self.unit, cases->count);
     return self;
 }
 

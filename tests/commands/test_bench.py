@@ -106,7 +106,7 @@ def test_a_bad_record_is_named_and_left_out(flipdrop, tmp_path):
     (tmp_path / "games.txt").write_text("f5d6c3\nf5a1\nf5f6\n")
     done = flipdrop("bench", "--input", tmp_path / "games.txt", *BRIEFLY, "--json", "-", status=1)
     assert "games.txt:2:3: move 2 (a1) flips nothing" in done.stderr
-    assert "only 2 games" in done.stderr
+    assert "too few games (2)" in done.stderr
     assert {row["batch"] for row in json.loads(done.stdout)["benchmarks"]} == {2}
 
 

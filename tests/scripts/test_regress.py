@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from flipdrop.regress.known_answers import wrong_answers
+
 NAME = "othello8.moves/avx2"
 MAKEFILE = """\
 all:
@@ -17,6 +19,8 @@ all:
 """
 RUN = """\
 [ "$1" = check ] && exit $check_status
+[ "$1" = backends ] && exec echo $backends
+[ "$1" = bench ] || exec echo 2
 exec '{python}' -S '{worker}' '{{"side": "s", "log": "{log}",
     "benchmarks": {{"{name}": {{"time": '$time'}}}}}}'
 """
@@ -33,8 +37,9 @@ def commit(folder):
     git(folder, "commit", "--allow-empty", "--message", "A step")
 
 
-def set_program(folder, time=1, check_status=0):
-    (folder / "program").write_text(f"#!/bin/sh\ntime={time} check_status={check_status}\n")
+def set_program(folder, time=1, check_status=0, backends=""):
+    settings = f"time={time} check_status={check_status} backends={backends}"
+    (folder / "program").write_text(f"#!/bin/sh\n{settings}\n")
 
 
 @pytest.fixture
@@ -84,6 +89,18 @@ def test_a_failed_check_fails_the_gate(regress, checkout):
     set_program(checkout, check_status=1)
     record = regress(status=1)
     assert not record["passed"] and "found wrong answers" in record["warnings"][0]
+
+
+def test_a_missed_known_answer_fails_the_gate(regress, checkout):
+    set_program(checkout, backends="abacus")  # which answers 2 to everything
+    assert regress(status=1)["warnings"] == [
+        "the abacus backend gets the Othello contest's sample wrong.",
+        "the abacus backend gets Aart Bik's perft 9 wrong.",
+    ]
+
+
+def test_this_build_gives_the_known_answers(build):
+    assert wrong_answers(build / "flipdrop") == []
 
 
 @pytest.mark.parametrize(

@@ -15,14 +15,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from flipdrop.builds import SOURCES, run_make
+from flipdrop.builds import cached_build, run_make
 from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, FLIPDROP, Trouble, whole_number
 from flipdrop.records.comparisons import Change, Verdict, parse_comparison
 from flipdrop.records.fields import Field
 
 SLOWED = "othello8.flips"
-# The pattern for perft names a backend, so as to leave out its :table workload.
-WORKLOADS = (SLOWED, "othello8.playout", "othello8.perft/*", "blocks.solve:10-scatter")
+WORKLOADS = (SLOWED, "othello8.playout", "othello8.perft:table", "blocks.solve:10-scatter")
 ALLOWED_ALARMS, NEEDED_CATCHES = 0.01, 0.95
 
 # A tenth more of the kernel's own work is a tenth more time on any processor. The linker
@@ -51,11 +50,12 @@ class Trial(NamedTuple):
 
 def build_programs(folder: Path) -> tuple[Path, Path, Path]:
     """A program, a copy of it, and one with the slowdown."""
-    tree = shutil.copytree(SOURCES, folder / "src")
     parts = ("bin/flipdrop", "libexec/flipdrop/flipdrop-bench")
+    goals = [f"build/{part}" for part in parts]
+    tree = shutil.copytree(cached_build("the programs to compare", goals, {}), folder / "src")
 
     def build(name: str, variables: dict[str, str]) -> Path:
-        run_make(tree, [f"build/{part}" for part in parts], variables)
+        run_make(tree, goals, variables)
         for part in parts:
             (folder / name / part).parent.mkdir(parents=True)
             shutil.copy(tree / "build" / part, folder / name / part)
@@ -142,7 +142,6 @@ def main() -> int:
     counts = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
-        print("Building the programs to compare.", file=sys.stderr)
         old, same, slowed = build_programs(Path(folder))
         met = [count_alarms("quiet", old, same, counts.quiet)]
         with load(counts.loaders):

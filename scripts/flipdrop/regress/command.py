@@ -16,11 +16,12 @@ from flipdrop.compare.worker import Program
 from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, Trouble, new_parser
 from flipdrop.records.fields import visible
 from flipdrop.regress import trees
+from flipdrop.regress.known_answers import wrong_answers
 
 DESCRIPTION = """\
 Builds a revision and the work tree alike, outside the repository. Then runs `flipdrop check`
-on the work tree (the corpus and the known answers), and `flipdrop compare` on the two.
-Exits with 1 if either finds something."""
+(with the corpus) and the known answers on the work tree, and `flipdrop compare` on the two.
+Exits with 1 if any of them finds something."""
 
 EXAMPLES = """\
   flipdrop regress HEAD
@@ -50,7 +51,7 @@ def main(arguments: list[str]) -> int:
 
 def _check_and_compare(revision: str, old: Path, new: Path, settings: Settings) -> int:
     _say("Checking the work tree.")
-    faults = _check(new)
+    faults = _check(new) + wrong_answers(new)
     _say("Comparing.")
     sides = Program(revision, [str(old), "bench"]), Program("the work tree", [str(new), "bench"])
     findings = replace(compare_programs(*sides, settings), faults=faults)
