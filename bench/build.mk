@@ -5,13 +5,13 @@ all: $(HELPERS)/flipdrop-bench
 $(HELPERS)/flipdrop-bench: $(call objects,bench) $(OPS_OBJECTS)
 	$(LINK)
 
-# A checkout asks git. In a tarball, `git archive` has filled in bench/commit.txt.
+# A checkout asks git. In a tarball, `make dist` or `git archive` has filled in bench/commit.txt.
 ifeq ($(origin COMMIT),command line)
 else ifneq ($(wildcard .git),)
 COMMIT := $(shell git rev-parse --short=12 HEAD 2>/dev/null)$(if \
     $(shell git --no-optional-locks status --porcelain --untracked-files=no 2>/dev/null),-dirty)
 else
-COMMIT := $(shell grep -Eo '^[0-9a-f]{12}' bench/commit.txt)
+COMMIT := $(shell grep -Eo '^[0-9a-f]{12}(-dirty)?' bench/commit.txt)
 endif
 
 # Rewritten only when it would change, and read by one small object.

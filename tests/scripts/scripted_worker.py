@@ -39,6 +39,7 @@ reply(
              workload_version=facts.get("version", 1))
         for name, facts in benchmarks.items()
     ],
+    skipped=[dict(name=name, reason="it lacks that") for name in script.get("skipped", [])],
 )
 for request in sys.stdin:
     verb, argument = request.split()

@@ -76,6 +76,11 @@ def test_what_cannot_be_compared_is_listed_and_passes(compare):
     assert record["warnings"] == ["no times could be compared."]
 
 
+def test_what_both_sides_skip_is_named(flipdrop, program):
+    sides = (program(side, {MOVES: {}}, skipped=[CHAIN]) for side in ("old", "new"))
+    assert f"both sides skip {CHAIN}: it lacks that" in flipdrop("compare", *sides).stdout
+
+
 def test_one_unlucky_process_does_not_decide(compare):
     verdicts, record = compare(SAME, "othello8.moves", luck=[1, 1, 1.4] + [1] * 20)
     assert verdicts == {MOVES: "unchanged"}

@@ -80,9 +80,9 @@ class Contest:
 def compare_programs(old: Program, new: Program, settings: Settings) -> Findings:
     deadline = time.monotonic() + settings.time
     with Worker(old, settings.worker_options()) as one:
-        old_build, old_offers = one.greeting()
+        old_build, old_offers, old_skipped = one.greeting()
     with Worker(new, settings.worker_options()) as other:
-        new_build, new_offers = other.greeting()
+        new_build, new_offers, new_skipped = other.greeting()
     rows = selection.match_up(old_offers, new_offers, settings.patterns)
     selection.require_matches("--allow", settings.allow, [*old_offers, *new_offers])
 
@@ -90,7 +90,13 @@ def compare_programs(old: Program, new: Program, settings: Settings) -> Findings
     rule = Rule(settings.threshold, len(contests))
     _play(list(contests.values()), (old, new), settings, rule, deadline)
     changes = [row or contests[name].row(rule) for name, row in rows.items()]
-    return Findings(Side(old.label, old_build), Side(new.label, new_build), True, changes)
+    warnings = [
+        f"both sides skip {name}: {reason}."
+        for name, reason in new_skipped.items()
+        if name in old_skipped and selection.is_chosen(name, settings.patterns)
+    ]
+    sides = Side(old.label, old_build), Side(new.label, new_build)
+    return Findings(*sides, True, changes, warnings)
 
 
 def _play(

@@ -19,6 +19,10 @@ def matches(pattern: str, name: str) -> bool:
     )
 
 
+def is_chosen(name: str, patterns: Sequence[str]) -> bool:
+    return not patterns or any(matches(pattern, name) for pattern in patterns)
+
+
 def require_matches(what: str, patterns: Sequence[str], names: Sequence[str]) -> None:
     for pattern in patterns:
         if not any(matches(pattern, name) for name in names):
@@ -34,7 +38,7 @@ def match_up(
     """Each chosen benchmark, with its row if that needs no timing."""
     names = list({**new, **old})
     require_matches("the pattern", patterns, names)
-    names = [name for name in names if any(matches(p, name) for p in patterns or ["*"])]
+    names = [name for name in names if is_chosen(name, patterns)]
     if not any(name in old and name in new for name in names):
         raise Trouble("the two sides have no benchmark in common")
     return {name: _untimed_row(name, old.get(name), new.get(name)) for name in names}

@@ -36,6 +36,7 @@ class Offer(NamedTuple):
 class Greeting(NamedTuple):
     build: Build
     offers: dict[str, Offer]  # by the benchmark's name
+    skipped: dict[str, str]  # the reason, likewise
 
 
 class Run(NamedTuple):
@@ -80,7 +81,8 @@ class Worker:
             )
             for row in reply["benchmarks"].items()
         }
-        return Greeting(parse_build(reply["context"]), offers)
+        skipped = {row["name"].text(): row["reason"].text() for row in reply["skipped"].items()}
+        return Greeting(parse_build(reply["context"]), offers, skipped)
 
     def prepare(self, name: str) -> str:
         """Returns the digest of the benchmark's input."""
