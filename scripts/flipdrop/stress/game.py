@@ -19,7 +19,7 @@ class Case(NamedTuple):
     expected: str
 
 
-@dataclass
+@dataclass(eq=False)
 class Stage:
     """Is complete after `quota` cases; a random one then goes on for as long as there is time."""
 
@@ -45,7 +45,7 @@ class Game(ABC):
 
     @abstractmethod
     def stages(self) -> list[Stage]:
-        """The first stage holds all of the smallest inputs, in order of size."""
+        """The first holds all of the smallest inputs, in order of size; the second, small ones."""
 
     def probes(self) -> list[Case]:
         """A few inputs on which a solution that is called in the wrong form stands out."""

@@ -28,12 +28,13 @@ def distance_from_corner(rows: Rows) -> int:
 
 def cropped(rows: Rows, least_side: int) -> Iterator[Rows]:
     """Windows at the corners, the middles and the centre, less the blocks that they cut."""
+    cells = _cells(rows)
     for cut in _halvings(len(rows) - least_side):
         side = len(rows) - cut
         for top, left in product(sorted({0, cut // 2, cut}), repeat=2):
             outside = {
                 block
-                for (row, column), block in _cells(rows).items()
+                for (row, column), block in cells.items()
                 if not (0 <= row - top < side and 0 <= column - left < side)
             }
             window = tuple(row[left : left + side] for row in rows[top : top + side])

@@ -8,7 +8,9 @@ from flipdrop.stress.game import Case, Rows, Stage
 from flipdrop.stress.judge import Failure, Judge
 from flipdrop.stress.verdicts import Verdict
 
-_HEAD_START_SECONDS = 0.3
+# One large case can take a slow solution all of the time, so the small stages go first.
+_HEAD_START_SECONDS = 3
+_HEAD_START_SHARE = 0.4
 _SHRINK_SECONDS = 15
 _RIVAL_SECONDS = 3
 _RIVALS = 1500
@@ -17,11 +19,15 @@ _HANG_SECONDS = 0.25
 _REDUCTIONS_A_BATCH = 64
 
 
-def smallest_failure(judge: Judge, stages: Sequence[Stage], seconds: float) -> Failure | None:
+def smallest_failure(
+    judge: Judge, stages: Sequence[Stage], seconds: float, shrinks_runaways: bool
+) -> Failure | None:
     found = _first_failure(judge, stages, seconds)
     if found is None:
         return None
     failure, stage = found
+    if failure.outcome.broken_limit and not shrinks_runaways:
+        return failure
     if stage is not stages[0]:
         return _Shrinker(judge, failure).shrink(stages[0].cases)
     if failure.verdict is Verdict.TIME_LIMIT:
@@ -37,11 +43,10 @@ def _first_failure(
     waiting = list(stages)
     while waiting:
         began = time.monotonic()
-        if began - start < min(_HEAD_START_SECONDS, seconds / 10):
-            stage = waiting[0]
-        else:
-            unfinished = [stage for stage in waiting if stage.passed < stage.quota]
-            stage = min(unfinished or waiting, key=lambda stage: stage.seconds / stage.share)
+        unfinished = [stage for stage in waiting if stage.passed < stage.quota]
+        if began - start < min(_HEAD_START_SECONDS, _HEAD_START_SHARE * seconds):
+            unfinished = [stage for stage in unfinished if stage in stages[:2]] or unfinished
+        stage = min(unfinished or waiting, key=lambda stage: stage.seconds / stage.share)
         case = next(stage.cases, None)
         if case is None:
             waiting.remove(stage)

@@ -12,7 +12,7 @@ from flipdrop.stress.search import smallest_failure
 from flipdrop.stress.verdicts import CompileError, Verdict
 
 _SANITIZED_SHARE = 0.4
-_SANITIZED_SLOWDOWN = 5
+_LEAST_SANITIZED_LIMIT = 2
 _COMPLAINT = re.compile(r"ERROR: AddressSanitizer: |runtime error: |Assertion .* failed")
 
 
@@ -62,7 +62,8 @@ class Trial:
                     return failure
                 stages[0].passed += 1
             return None
-        return smallest_failure(judge, stages, share * self.seconds)
+        is_plain = judge.program is self.program
+        return smallest_failure(judge, stages, share * self.seconds, shrinks_runaways=is_plain)
 
     def _sanitize(self, result: Result) -> None:
         assert self.language
@@ -72,7 +73,9 @@ class Trial:
             cause = str(error).strip().partition("\n")[0]
             result.notes.append(f"Sanitizers were skipped, as their build failed: {cause}")
             return
-        judge = Judge(self.game, self.runner, program, _SANITIZED_SLOWDOWN * self.time_limit)
+        # Slowness is no fault here. This limit only keeps the run from dragging on.
+        limit = max(_LEAST_SANITIZED_LIMIT, _SANITIZED_SHARE * self.seconds)
+        judge = Judge(self.game, self.runner, program, limit)
         if result.failure:
             result.complaint = _complaint(judge.confirm(result.failure.case))
             return

@@ -1,6 +1,6 @@
 """Runs a Python solution for runner.py: loads it once, and forks for each request.
 
-    driver.py check FILE   fails on a syntax error, and prints the modules that are missing
+    driver.py check FILE   fails on a syntax error; prints the interpreter, then missing modules
     driver.py run FILE
 
 This runs under the user's own python3, which may be an old one, so it stands alone.
@@ -160,6 +160,7 @@ def main(action: str, path: str) -> None:
         tree = compile(file.read(), path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     if action == "check":
         compile(tree, path, "exec", dont_inherit=True)
+        print(sys.executable)
         for module in imported_modules(tree):
             if importlib.util.find_spec(module) is None:
                 print(module)

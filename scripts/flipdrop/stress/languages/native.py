@@ -10,7 +10,7 @@ from flipdrop.stress.runner import Program, Runner
 from flipdrop.stress.verdicts import CompileError
 
 _PLAIN = ["-O2"]
-_SANITIZED = ["-O0", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+_SANITIZED = ["-Og", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 # Sees an index past a vector's size even where it is within the capacity.
 _SANITIZED += ["-D_GLIBCXX_ASSERTIONS"]
 _SANITIZER_OPTIONS = {

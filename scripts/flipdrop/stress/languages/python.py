@@ -42,10 +42,11 @@ class Python(Language):
             outcome = self.run_tool([python, _DRIVER, "check", copy])
             if outcome.status != 0:
                 syntax_error = outcome.errors
-            elif outcome.output:
-                missing_module = outcome.output.split()[0]
-            else:
-                return python
+                continue
+            executable, *missing = outcome.output.splitlines()
+            if not missing:
+                return executable  # past any slow wrapper script
+            missing_module = missing[0]
         if missing_module:
             raise Trouble(
                 f"{self.source.path} imports {missing_module}, which is not installed; on Debian,"
