@@ -60,6 +60,12 @@ static bool is_named(const csv_header *self, int index)
     return index < MAX_NAMED_FIELDS && self->named >> index & 1;
 }
 
+static bool begins_with_moves(field value)
+{
+    const char *word = skip_any(value.start, " \"'");
+    return count_squares(word, word + 2) && count_moves(word, word_end(word));
+}
+
 /* Ids and openings hold squares too, so the name counts most, then beginning with
  * moves, and only then the number of squares. */
 static int likeness(const csv_header *self, int index, field value)
@@ -67,9 +73,8 @@ static int likeness(const csv_header *self, int index, field value)
     int squares = count_squares(value.start, value.end);
     if (squares == 0)
         return 0;
-    const char *word = skip_any(value.start, PADDING);
-    bool begins_well = count_moves(word, word_end(word)) > 0;
-    return squares + FLIPDROP_MAX_RECORD_BYTES * (2 * is_named(self, index) + begins_well);
+    return squares +
+           FLIPDROP_MAX_RECORD_BYTES * (2 * is_named(self, index) + begins_with_moves(value));
 }
 
 /* -1 if no field holds moves, or if each move has a field to itself. */
@@ -100,15 +105,20 @@ bool csv_find_moves(csv_header *self, const text_line *line, const char **start,
     if (!self->delimiter)
         return false;
     int column = self->column >= 0 ? self->column : choose_column(self, line);
-    bool is_guess = column < 0 && !count_squares(line->start, line->end);
-    if (is_guess)
+    if (column < 0 && !count_squares(line->start, line->end))
         column = named_column(self);
+    if (column < 0)
+        return false;
     field moves = {0};
     int fields = 0;
     for (field value = field_at(line->start, line, self->delimiter); value.start;
-         value = next_field(value, line, self->delimiter))
+         value = next_field(value, line, self->delimiter)) {
         if (fields++ == column)
             moves = value;
+        /* The header may be only a title with a comma, so it takes a name to ignore moves. */
+        else if (!is_named(self, column) && begins_with_moves(value))
+            return false;
+    }
     if (!moves.start || fields != self->fields)
         return false;
     *start = skip_any(moves.start, " \"'");

@@ -76,6 +76,7 @@ BAD = [
     ("[[x,y],[0,0]]", "1:3: 'x' is not a whole number"),
     ("[[0,1.5]]", "'1.5' is not a whole number"),
     ("[[0,,0]]", "1:5: ',' follows no cell"),
+    ("[]", "row 1 is empty"),
     ("[[]]", "row 1 is empty"),
     ("[[0,0],null,[0,0]]", "1:8: this is in the board, but in none of its rows"),
     ("[[0,0],[0,[0]],[0,0]]", "a row holds a bracket"),
