@@ -1,5 +1,6 @@
 #include "fuzz/targets/target.h"
 
+#include "fuzz/targets/readers.h"
 #include "ops/program.h"
 
 #include <string.h>
@@ -12,6 +13,14 @@ static const struct {
     {"blocks.explain", run_blocks_explain, "blocks.validate"},
     {"blocks.generate", run_blocks_generate, NULL},
     {"library.misuse", run_library_misuse, NULL},
+    {"read.games", run_reader, NULL},
+    {"read.boj", run_reader, NULL},
+    {"read.transcript", run_reader, NULL},
+    {"read.wthor", run_reader, NULL},
+    {"read.pgn", run_reader, NULL},
+    {"read.ggf", run_reader, NULL},
+    {"read.obf", run_reader, NULL},
+    {"read.boards", run_reader, NULL},
 };
 
 enum { PROPERTY_TARGETS = sizeof property_targets / sizeof *property_targets };

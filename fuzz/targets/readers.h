@@ -1,0 +1,14 @@
+/* The targets read.NAME, which give raw bytes to the readers. */
+#ifndef FUZZ_TARGETS_READERS_H
+#define FUZZ_TARGETS_READERS_H
+
+#include "fuzz/targets/target.h"
+
+/* NAME is a format of `othello replay`, "games" to recognise one, or "boards". */
+void run_reader(const target *self, const uint8_t *data, size_t size);
+
+/* Each diverges unless the record reads back the same from every form that can hold it. */
+void expect_game_round_trips(int size, const flipdrop_game *game);
+void expect_board_round_trips(const flipdrop_board *board);
+
+#endif
