@@ -17,14 +17,17 @@ typedef struct row_reader {
     const uint8_t *cells;
     size_t columns, last_window;
     uint64_t all_columns;
+    bool is_narrow; /* a row fits one vector; callers make it a constant, to drop a loop */
 } row_reader;
 
 enum { PADDED_BYTES = FLIPDROP_MAX_SIDE + 2 * VEC_BYTES };
 
-INLINE row_reader open_rows(const flipdrop_board *board, uint8_t padded[PADDED_BYTES])
+INLINE row_reader open_rows(const flipdrop_board *board, bool is_narrow,
+                            uint8_t padded[PADDED_BYTES])
 {
     size_t columns = (size_t)board->columns, area = (size_t)board->rows * columns;
-    row_reader reader = {board->cells, columns, area - VEC_BYTES, UINT64_MAX >> (64 - columns)};
+    row_reader reader = {board->cells, columns, area - VEC_BYTES, UINT64_MAX >> (64 - columns),
+                         is_narrow};
     if (area < columns + VEC_BYTES) {
         memset(padded, 0, PADDED_BYTES);
         reader.cells = memcpy(padded, board->cells, area);
@@ -40,34 +43,42 @@ INLINE vec cells_at(const uint8_t *cells)
     return window;
 }
 
-/* Bit n tells whether the cell at `start` + n equals the one `distance` before it,
- * or 0 if `distance` is 0. Bits past the row's end mean nothing. */
-INLINE uint64_t compare_row(const row_reader *reader, size_t start, size_t distance)
+/* The row's cells from `column` on, as far as one vector reaches. */
+INLINE row_bits read_window(const row_reader *reader, size_t start, size_t column,
+                            bool is_first_row)
 {
-    uint64_t equal = 0;
-    size_t column = 0;
-    do {
-        size_t wanted = start + column;
-        size_t window = wanted < reader->last_window ? wanted : reader->last_window;
-        vec other = distance ? cells_at(reader->cells + window - distance) : (vec){0};
-        equal |= bytes_equal(cells_at(reader->cells + window), other) >> (wanted - window)
-                                                                             << column;
-        column += VEC_BYTES;
-    } while (sizeof(vec) < FLIPDROP_MAX_SIDE && column < reader->columns);
-    return equal;
+    size_t wanted = start + column;
+    size_t moved_back = wanted > reader->last_window ? wanted - reader->last_window : 0;
+    const uint8_t *window = reader->cells + wanted - moved_back;
+    vec cells = cells_at(window);
+    row_bits bits = {.filled = ~(bytes_equal(cells, (vec){0}) >> moved_back)};
+    if (!is_first_row) {
+        bits.joins_left = bytes_equal(cells, cells_at(window - 1)) >> moved_back;
+        bits.joins_above = bytes_equal(cells, cells_at(window - reader->columns)) >> moved_back;
+    }
+    return bits;
 }
 
-INLINE uint64_t filled_cells(const row_reader *reader, size_t start)
+/* Nothing lies before the first row, so only its `filled` can be read. */
+INLINE row_bits read_row(const row_reader *reader, size_t start, bool is_first_row)
 {
-    return ~compare_row(reader, start, 0) & reader->all_columns;
+    row_bits row = read_window(reader, start, 0, is_first_row);
+    for (size_t column = VEC_BYTES; !reader->is_narrow && column < reader->columns;
+         column += VEC_BYTES) {
+        row_bits more = read_window(reader, start, column, is_first_row);
+        row.filled &= ~(~more.filled << column);
+        row.joins_left |= more.joins_left << column;
+        row.joins_above |= more.joins_above << column;
+    }
+    row.filled &= reader->all_columns;
+    row.joins_left &= row.filled & ~UINT64_C(1);
+    row.joins_above &= row.filled;
+    return row;
 }
 
-/* `start` is the offset of any row but the first. */
-INLINE row_bits read_row(const row_reader *reader, size_t start)
+INLINE bool is_narrow(const flipdrop_board *board)
 {
-    uint64_t filled = filled_cells(reader, start);
-    return (row_bits){filled, filled & compare_row(reader, start, 1) & ~UINT64_C(1),
-                      filled & compare_row(reader, start, reader->columns)};
+    return board->columns <= VEC_BYTES;
 }
 
 #endif

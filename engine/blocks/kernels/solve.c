@@ -6,16 +6,17 @@
  */
 #include "rows.h"
 
-INLINE int32_t solve(const flipdrop_board *board)
+INLINE int32_t solve(const flipdrop_board *board, bool is_narrow)
 {
     uint8_t padded[PADDED_BYTES];
-    const row_reader reader = open_rows(board, padded);
+    const row_reader reader = open_rows(board, is_narrow, padded);
     const size_t area = (size_t)board->rows * reader.columns;
-    uint64_t open = reader.all_columns, joined_above = 0, staying = filled_cells(&reader, 0);
+    uint64_t open = reader.all_columns, joined_above = 0,
+             staying = read_row(&reader, 0, true).filled;
     int32_t removed = 0;
 
     for (size_t start = reader.columns; start < area && open; start += reader.columns) {
-        row_bits row = read_row(&reader, start);
+        row_bits row = read_row(&reader, start, false);
         open &= ~staying | row.joins_above;
 
         /* Over each cell of a removable bottom is the block's stem or an open gap.
@@ -36,5 +37,8 @@ INLINE int32_t solve(const flipdrop_board *board)
 void FOR_BACKEND(solve_boards)(const flipdrop_board *boards, int32_t *answers, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        answers[i] = has_legal_sides(&boards[i]) ? solve(&boards[i]) : FLIPDROP_BAD_SIDE;
+        if (!has_legal_sides(&boards[i]))
+            answers[i] = FLIPDROP_BAD_SIDE;
+        else
+            answers[i] = is_narrow(&boards[i]) ? solve(&boards[i], true) : solve(&boards[i], false);
 }

@@ -37,10 +37,9 @@ INLINE uint64_t line_ends(row_bits two_above, row_bits above, row_bits row, row_
     return across | (row.joins_above & above.joins_above & beside);
 }
 
-/* read_row() looks at the row above, which the first row lacks. */
 INLINE row_bits read_first_row(const row_reader *reader)
 {
-    row_bits row = {.filled = filled_cells(reader, 0)};
+    row_bits row = read_row(reader, 0, true);
     for (uint64_t rest = row.filled & row.filled << 1; rest; rest &= rest - 1) {
         int column = __builtin_ctzll(rest);
         row.joins_left |= (uint64_t)(reader->cells[column] == reader->cells[column - 1]) << column;
@@ -48,17 +47,17 @@ INLINE row_bits read_first_row(const row_reader *reader)
     return row;
 }
 
-INLINE bool is_valid(const flipdrop_board *board)
+INLINE bool is_valid(const flipdrop_board *board, bool is_narrow)
 {
     uint8_t padded[PADDED_BYTES];
-    const row_reader reader = open_rows(board, padded);
+    const row_reader reader = open_rows(board, is_narrow, padded);
     const size_t area = (size_t)board->rows * reader.columns;
     census seen = {0};
     row_bits two_above = {0}, above = {0}, row = read_first_row(&reader);
 
     for (size_t start = 0; start < area; start += reader.columns) {
         size_t next = start + reader.columns;
-        row_bits below = next < area ? read_row(&reader, next) : (row_bits){0};
+        row_bits below = next < area ? read_row(&reader, next, false) : (row_bits){0};
         seen.unexplained_cells += __builtin_popcountll(row.filled);
         note_lines(&seen, reader.cells + start, line_ends(two_above, above, row, below));
         two_above = above, above = row, row = below;
@@ -72,6 +71,8 @@ void FOR_BACKEND(validate_boards)(const flipdrop_board *boards, int32_t *answers
     for (size_t i = 0; i < count; i++)
         if (!has_legal_sides(&boards[i]))
             answers[i] = FLIPDROP_BAD_SIDE;
+        else if (is_narrow(&boards[i]) ? is_valid(&boards[i], true) : is_valid(&boards[i], false))
+            answers[i] = 0;
         else
-            answers[i] = is_valid(&boards[i]) ? 0 : locate_blocks(&boards[i], by_id);
+            answers[i] = locate_blocks(&boards[i], by_id);
 }

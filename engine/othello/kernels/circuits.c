@@ -31,37 +31,31 @@ typedef struct line {
 /* Square `i` of line `l`. */
 #define ON_LINE(set, i) ((set)->at + l.start)[(i) * (ptrdiff_t)l.step]
 
-/* Finds the runs of `through` that have a square of `ends` before them, and those
- * that have one after. The line's first and last squares are in no run. */
-INLINE void sweep(line l, const planes *ends, const planes *through, vec before[SIZE],
-                  vec after[SIZE])
+INLINE void moves_on_line(line l, const planes *restrict mover, const planes *restrict opponent,
+                          planes *restrict legal, backed_runs *restrict runs, bool keeps_runs)
 {
+    /* The runs with a mover's disc before them, and after. The line's ends are in no run. */
+    vec before[SIZE], after[SIZE];
     int last = l.length - 1;
     before[0] = before[last] = after[0] = after[last] = (vec){0};
     UNROLL
     for (int i = 1; i < last; i++)
-        before[i] = ON_LINE(through, i) & (ON_LINE(ends, i - 1) | before[i - 1]);
+        before[i] = ON_LINE(opponent, i) & (ON_LINE(mover, i - 1) | before[i - 1]);
     UNROLL
     for (int i = last - 1; i > 0; i--)
-        after[i] = ON_LINE(through, i) & (ON_LINE(ends, i + 1) | after[i + 1]);
-}
+        after[i] = ON_LINE(opponent, i) & (ON_LINE(mover, i + 1) | after[i + 1]);
 
-INLINE void moves_on_line(line l, const planes *restrict mover, const planes *restrict opponent,
-                          planes *restrict legal, backed_runs *restrict runs, bool keeps_runs)
-{
-    vec before[SIZE], after[SIZE];
-    sweep(l, mover, opponent, before, after);
     UNROLL
-    for (int i = 0; i < l.length; i++) {
+    for (int i = 0; i <= last; i++) {
         vec reach = l.axis == ROWS ? (vec){0} : ON_LINE(legal, i);
         if (i > 0)
             reach |= before[i - 1];
-        if (i < l.length - 1)
+        if (i < last)
             reach |= after[i + 1];
         if (l.axis == COLUMNS)
             reach &= ~(ON_LINE(mover, i) | ON_LINE(opponent, i));
         ON_LINE(legal, i) = reach;
-        if (keeps_runs && i > 0 && i < l.length - 1)
+        if (keeps_runs && i > 0 && i < last)
             ON_LINE(&runs->along[l.axis], i) = before[i] | after[i];
     }
 }
@@ -78,23 +72,35 @@ void sliced_moves_and_runs(const sliced_position *restrict position, planes *res
     FOR_EACH_LINE(moves_on_line, &position->mover, &position->opponent, legal, runs, true);
 }
 
-/* Flips gather in `next->mover` until the columns turn them into the position. */
+/* The new disc spreads through the backed runs beside it, forwards and then back.
+ * The squares won gather in `next->mover` until the columns make the position. */
 INLINE void play_on_line(line l, const sliced_position *restrict now,
                          const backed_runs *restrict runs, const planes *restrict placed,
                          sliced_position *restrict next)
 {
-    vec before[SIZE], after[SIZE];
-    sweep(l, placed, &runs->along[l.axis], before, after);
+    const planes *backed = &runs->along[l.axis];
+    vec won[SIZE];
+    int last = l.length - 1;
+    won[0] = ON_LINE(placed, 0);
+    won[last] = ON_LINE(placed, last);
     UNROLL
-    for (int i = 0; i < l.length; i++) {
-        vec flips = before[i] | after[i];
-        if (l.axis != ROWS)
-            flips |= ON_LINE(&next->mover, i);
+    for (int i = 1; i < last; i++)
+        won[i] = ON_LINE(placed, i) | (ON_LINE(backed, i) & won[i - 1]);
+    UNROLL
+    for (int i = last - 1; i > 0; i--)
+        won[i] |= ON_LINE(backed, i) & won[i + 1];
+
+    UNROLL
+    for (int i = 0; i <= last; i++) {
+        bool is_inner = i > 0 && i < last;
+        vec all_won = l.axis == ROWS ? won[i] : ON_LINE(&next->mover, i);
+        if (is_inner)
+            all_won |= won[i];
         if (l.axis == COLUMNS) {
-            ON_LINE(&next->mover, i) = ON_LINE(&now->opponent, i) ^ flips;
-            ON_LINE(&next->opponent, i) = ON_LINE(&now->mover, i) | flips | ON_LINE(placed, i);
-        } else {
-            ON_LINE(&next->mover, i) = flips;
+            ON_LINE(&next->mover, i) = ON_LINE(&now->opponent, i) & ~all_won;
+            ON_LINE(&next->opponent, i) = ON_LINE(&now->mover, i) | all_won;
+        } else if (l.axis == ROWS || is_inner) {
+            ON_LINE(&next->mover, i) = all_won;
         }
     }
 }

@@ -14,7 +14,8 @@ typedef union history {
 typedef struct played_games {
     sliced_position turns[2]; /* Black's and White's, in turn the position and its successor */
     history moves;
-    int plies; /* of the longest game */
+    int plies;
+    planes *black, *white; /* at the end */
 } played_games;
 
 INLINE vec rotate_left(vec words, int bits)
@@ -60,26 +61,43 @@ static void set_start(sliced_position *position)
     }
 }
 
-/* Plays until no lane has moved for two plies, leaving in each ply's PASS_BIT the
- * lanes that did move. Those two plies change nothing, so either turn is final. */
+INLINE vec has_empty_square(const sliced_position *position)
+{
+    vec full = ~(vec){0};
+    for (int row = 0; row < SIZE; row++)
+        for (int square = 8 * row; square < 8 * row + SIZE; square++)
+            full &= position->mover.at[square] | position->opponent.at[square];
+    return ~full;
+}
+
+/* Plays until each lane is full or has not moved for two plies, leaving in each
+ * ply's PASS_BIT the lanes that did move. */
 static void play_games(played_games *games, vec state[4])
 {
     backed_runs runs;
     planes squares;
     set_start(&games->turns[0]);
     games->turns[1] = games->turns[0]; /* clears the planes off the board */
-    games->plies = 0;
 
-    for (int ply = 0; ply < games->plies + 2; ply++) {
+    int ply = 0;
+    for (vec playing = ~(vec){0}, moved_before = playing; vec_any(playing); ply++) {
+        sliced_position *now = &games->turns[ply % 2], *next = &games->turns[!(ply % 2)];
         vec fraction[FRACTION_BITS], *move = games->moves.of_ply[ply];
         draw_fraction(state, fraction);
-        sliced_moves_and_runs(&games->turns[ply % 2], &squares, &runs);
-        move[PASS_BIT] = choose_moves(&squares, fraction, move);
+        sliced_moves_and_runs(now, &squares, &runs);
+        vec moved = move[PASS_BIT] = choose_moves(&squares, fraction, move);
         move[PASS_BIT + 1] = (vec){0};
-        sliced_play(&games->turns[ply % 2], &runs, &squares, &games->turns[!(ply % 2)]);
-        if (vec_any(move[PASS_BIT]))
-            games->plies = ply + 1;
+        sliced_play(now, &runs, &squares, next);
+
+        playing = moved | moved_before;
+        moved_before = moved;
+        if (ply + 1 >= SIZE * SIZE - 4)
+            playing &= has_empty_square(next);
     }
+    games->plies = ply;
+    sliced_position *end = &games->turns[ply % 2];
+    games->black = ply % 2 ? &end->opponent : &end->mover;
+    games->white = ply % 2 ? &end->mover : &end->opponent;
 }
 
 /* A ply with no move is a pass only if the lane moves again. Returns how many
@@ -111,8 +129,8 @@ INLINE void write_game(const played_games *games, int words, size_t lane, flipdr
         memcpy(game->moves + 8 * word, &eight_moves, 8);
         passes_by_byte += eight_moves >> PASS_BIT & COLUMN_A;
     }
-    uint64_t black = games->turns[0].mover.of_lane[lane];
-    uint64_t white = games->turns[0].opponent.of_lane[lane];
+    uint64_t black = games->black->of_lane[lane];
+    uint64_t white = games->white->of_lane[lane];
     uint8_t passes = (uint8_t)(passes_by_byte * COLUMN_A >> 56);
     uint8_t plies = (uint8_t)(count_discs(black | white) - 4 + passes);
 
@@ -144,8 +162,8 @@ void KERNEL(playout)(uint64_t seed, uint64_t first, flipdrop_game *games, flipdr
         open_streams(state, seed, first + done - game);
         play_games(&played, state);
         int words = unslice_moves(&played.moves, played.plies);
-        transpose(&played.turns[0].mover);
-        transpose(&played.turns[0].opponent);
+        transpose(played.black);
+        transpose(played.white);
 
         for (; game < LANES && done < count; game++, done++)
             write_game(&played, words, game % 64 * VEC_WORDS + game / 64,

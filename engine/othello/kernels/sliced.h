@@ -43,18 +43,6 @@ void sliced_moves_and_runs(const sliced_position *position, planes *legal, backe
 void sliced_play(const sliced_position *before, const backed_runs *runs, const planes *placed,
                  sliced_position *after);
 
-/* The lanes in which any square is set. */
-INLINE vec any_square(const planes *squares)
-{
-    vec any = {0};
-    for (int row = 0; row < SIZE; row++) {
-        UNROLL
-        for (int column = 0; column < SIZE; column++)
-            any |= squares->at[8 * row + column];
-    }
-    return any;
-}
-
 /* Sets `is[n]` in the lanes of `among` where the three-bit number is n. */
 INLINE void decode(const vec number[3], vec among, vec is[8])
 {
