@@ -38,7 +38,9 @@ BUGS = {
     "runs backed on one side only": (
         "sliced_play", 8, "circuits.c", "i) = before[i] | after[i];", "i) = before[i];"
     ),
-    "a disc not placed": ("sliced_play", 6, "circuits.c", " | ON_LINE(placed, i)", ""),
+    "a disc not placed": (
+        "sliced_play", 6, "circuits.c", "won[0] = ON_LINE(placed, 0);", "won[0] = (vec){0};"
+    ),
 }
 
 
