@@ -62,4 +62,5 @@ dist:
 
 # Too slow for `make test`: installs from the tarball and from a clone, and runs everything.
 trial-install: all
-	FLIPDROP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -c tests/pytest.ini tests/trials/trial_install.py
+	FLIPDROP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -c tests/pytest.ini $(PYTEST_FLAGS) \
+	    tests/trials/trial_install.py

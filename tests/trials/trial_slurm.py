@@ -44,8 +44,12 @@ def wait_until(what, condition, seconds=600):
         time.sleep(0.2)
 
 
+def queue_is_empty():
+    return not output_of("squeue", "--noheader")
+
+
 def wait_for_the_queue():
-    wait_until("the queue is empty", lambda: not output_of("squeue", "--noheader"))
+    wait_until("the queue is empty", queue_is_empty)
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -99,7 +103,9 @@ def test_a_killed_task_is_named_and_rerun_alone(flipdrop, tmp_path):
     job, merged = tmp_path / "night", tmp_path / "campaign"
     command = ["fuzz", "othello6.flips", "--time", 10, "--jobs", 1]
     array = flipdrop("cluster", "submit", job, "--shards", 3, "--", *command).stdout.strip()
-    wait_until("shard 1 is fuzzing", (job / "shard-1/campaign/campaign.json").exists)
+    record = job / "shard-1/campaign/campaign.json"
+    wait_until("shard 1 is fuzzing", lambda: record.exists() or queue_is_empty())
+    assert record.exists(), (job / "logs/1.log").read_text()
     output_of("scancel", f"{array}_1")
     wait_for_the_queue()
 
