@@ -184,6 +184,7 @@ def test_campaigns_are_united(flipdrop, tmp_path):
 
 @pytest.mark.parametrize("changes, lost, complaint", [
     ({"seed": 9}, None, "b: foreign"),
+    ({"targets": []}, None, "b: foreign"),
     ({"status": "interrupted"}, None, "shard 1 is unusable: its status is interrupted"),
     ({}, "findings/*/input", "input is gone"),
 ])

@@ -26,7 +26,8 @@ def gather(paths: Sequence[Path]) -> list[Shard]:
     if submitted:
         job = slurm.read_submission(submitted).job
     elif found:
-        job = Counter(shard.job for shard in found).most_common(1)[0][0]
+        sound = [shard for shard in found if not shard.fault] or found
+        job = Counter(shard.job for shard in sound).most_common(1)[0][0]
     else:
         raise Trouble("\n  ".join(["no shards to merge", *faults]))
     good = _sort_out(found, job, faults)
@@ -44,10 +45,10 @@ def gather(paths: Sequence[Path]) -> list[Shard]:
 def _sort_out(found: Sequence[Shard], job: Job, faults: list[str]) -> dict[int, Shard]:
     good: dict[int, Shard] = {}
     for shard in found:
-        if shard.job != job:
-            faults.append(f"{shard.folder}: foreign: it is a shard of {shard.job}")
-        elif shard.fault:
+        if shard.fault:
             faults.append(f"{shard.folder}: shard {shard.index} is unusable: {shard.fault}")
+        elif shard.job != job:
+            faults.append(f"{shard.folder}: foreign: it is a shard of {shard.job}")
         elif shard.index in good:
             first = good[shard.index].folder
             faults.append(f"{shard.folder}: repeated: shard {shard.index} is also in {first}")
@@ -85,7 +86,8 @@ def _read_bare_campaign(folder: Path) -> Shard:
     campaign, shard_count = parse_campaign(record), shards.parse_shard_count(record)
     if len(campaign.shards) != 1 or campaign.shards[0] >= shard_count:
         raise BadFile(folder, "not a single shard; was it merged already?")
-    job = Job((*shards.FUZZ, "--seed", str(campaign.seed)), shard_count, campaign.release)
+    targets = sorted({effort.target for effort in campaign.efforts})
+    job = Job((*shards.FUZZ, *targets, "--seed", str(campaign.seed)), shard_count, campaign.release)
     return Shard(folder, job, campaign.shards[0], folder, next(_campaign_faults(campaign), None))
 
 
