@@ -1,6 +1,7 @@
 #include "formats/batch.h"
 #include "formats/boards.h"
 #include "formats/games.h"
+#include "formats/moves.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -149,11 +150,21 @@ static void refuse_binary(flipdrop_reader *self)
     refuse(self, "this is binary data of no known format; if it is text, save it as UTF-8");
 }
 
+static bool begins_like_a_record(flipdrop_reader *self, const text_line *line)
+{
+    const char *at = skip_spaces(line->start);
+    if (self->of_boards)
+        return starts_with(at, "[[") || starts_with(at, "{{");
+    return count_squares(at, at + 2) || pgn_claims(&self->games, line) ||
+           ggf_claims(&self->games, line);
+}
+
 /* Junk often holds what looks like a square or a bracket, so it may not begin the input. */
 static bool skip_leading_junk(flipdrop_reader *self, const text_line *line)
 {
     if (self->draft.has_ended_any || self->draft.open ||
-        !holds_control_bytes(line->start, line->end))
+        !holds_control_bytes(line->start, line->end) ||
+        (self->junk_bytes == 0 && begins_like_a_record(self, line)))
         return false;
     if (self->junk_bytes == 0)
         draft_note(&self->draft, FLIPDROP_FINDING, place_at(line, line->start),

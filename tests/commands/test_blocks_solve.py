@@ -74,6 +74,7 @@ BAD = [
     ("[[0,-1]]", "'-1' is not an id"),
     (f"[[{'9' * 99}]]", "...' is not an id"),
     ("[[x,y],[0,0]]", "1:3: 'x' is not a whole number"),
+    ("[[0,\0]]", r"1:5: '\x00' is not a whole number"),
     ("[[0,1.5]]", "'1.5' is not a whole number"),
     ("[[0,,0]]", "1:5: ',' follows no cell"),
     ("[]", "row 1 is empty"),

@@ -118,6 +118,7 @@ BAD = [
     ("xx d6 c3\nf5", "invalid", "1:1: move 1 (xx)"),
     ("+f5d6\nf5", "invalid", "1:4: move 2 (d6) breaks the use of + and -"),
     ("f5\x1b\xe9d6\nf5", "invalid", r"1:3: move 2 (\x1b\xc3\xa9d6)"),
+    ("f5\0\1d6\nf5", "invalid", r"1:3: move 2 (\x00\x01d6)"),
     ("2. c3 d3\nf5", "invalid", "use --format pgn"),
     ("invalid\nf5", "invalid", "1:1: the record is marked as invalid"),
     ("id,moves\n1,\n2,f5", "invalid", "2:3: the record has no moves"),
