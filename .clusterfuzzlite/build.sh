@@ -1,0 +1,2 @@
+#!/bin/sh
+exec "$SRC/flipdrop/fuzz/build.sh"

@@ -1,0 +1,1 @@
+"""What the corpus reaches in the engine."""

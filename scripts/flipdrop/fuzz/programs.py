@@ -1,0 +1,108 @@
+"""The programs that fuzzing runs: where they are built, and what they offer."""
+
+import hashlib
+import os
+import re
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from flipdrop.builds import SOURCES, cached_build
+from flipdrop.program import FLIPDROP, HELPERS, PREFIX, SHARE, Trouble, require_tool
+
+TITLES = {"libfuzzer": "libFuzzer", "afl": "AFL++"}
+
+
+@dataclass(frozen=True)
+class Build:
+    """An instrumented build, in the tree that holds its sources."""
+
+    tree: Path
+    kind: str
+
+    @property
+    def fuzzer(self) -> Path:
+        return self.tree / "build" / self.kind / "libexec/flipdrop/flipdrop-fuzzer"
+
+    @property
+    def check(self) -> Path:
+        return self.fuzzer.with_name("flipdrop-check")
+
+
+def require_fuzzer(kind: str) -> None:
+    if kind == "afl":
+        require_tool("afl-fuzz", "afl++")
+        require_tool("afl-clang-fast", "afl++")
+    clang = require_tool("clang", "clang libclang-rt-dev")
+    home = subprocess.run([clang, "-print-resource-dir"], capture_output=True, text=True).stdout
+    if not any(Path(home.strip()).glob("lib/*/libclang_rt.fuzzer*.a")):
+        raise Trouble(
+            "libFuzzer and the sanitizers are not installed; "
+            "on Debian: sudo apt-get install libclang-rt-dev"
+        )
+
+
+def instrumented(kind: str) -> Build:
+    require_fuzzer(kind)
+    return Build(cached_build("the instrumented programs", [f"with-{kind}"], {}), kind)
+
+
+def ask_flipdrop(question: str) -> list[str]:
+    return subprocess.run([FLIPDROP, question], capture_output=True, text=True).stdout.split()
+
+
+def tested_backends(backend: str | None) -> list[str]:
+    available = [name for name in ask_flipdrop("backends") if name != "reference"]
+    return available if backend is None else available[:1] if backend == "auto" else [backend]
+
+
+def list_targets(patterns: Sequence[str], backend: str | None = None) -> list[str]:
+    options = ["--backend", backend] if backend else []
+    command = [str(HELPERS / "flipdrop-check"), "--list", *options, "--", *patterns]
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+    if done.returncode != 0:
+        raise SystemExit(done.returncode)  # it has said why
+    return done.stdout.split()
+
+
+def environment(target: str, backend: str | None = None) -> dict[str, str]:
+    """What a fuzzer runs in. The user's sanitizer options could hide a finding."""
+    unwanted = re.compile(r"(A|UB|L)SAN_OPTIONS|FLIPDROP_FUZZ_(TARGET|BACKEND)")
+    variables = {name: value for name, value in os.environ.items() if not unwanted.match(name)}
+    variables["FLIPDROP_FUZZ_TARGET"] = target
+    if backend:
+        variables["FLIPDROP_FUZZ_BACKEND"] = backend
+    return variables
+
+
+def dictionary(target: str) -> Path | None:
+    path = SOURCES / "fuzz" / "dictionaries" / f"{target}.dict"
+    return path if path.exists() else None
+
+
+def checkout_corpus() -> Path | None:
+    """The corpus of the checkout that this build lies in, if it lies in one."""
+    return PREFIX.parent / "corpus" if (PREFIX.parent / "fuzz/build.mk").exists() else None
+
+
+def shipped_corpus() -> Path:
+    return checkout_corpus() or SHARE / "corpus"
+
+
+def inputs_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("[!.]*") if path.is_file())
+
+
+def content_name(data: bytes) -> str:
+    return hashlib.sha1(data).hexdigest()
+
+
+def store_input(folder: Path, data: bytes) -> bool:
+    """Names an input by its content, and says whether it is new."""
+    path = folder / content_name(data)
+    if path.exists():
+        return False
+    folder.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    return True

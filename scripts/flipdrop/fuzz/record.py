@@ -1,0 +1,79 @@
+"""The campaign.json of a campaign that is running. docs/fuzzing.md has the format."""
+
+import json
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from flipdrop.fuzz.programs import ask_flipdrop, tested_backends
+from flipdrop.program import Shard, Trouble, write_atomically
+from flipdrop.records import campaigns
+from flipdrop.records.campaigns import Progress
+
+Json = dict[str, Any]
+_MOST_SAMPLES = 200
+
+
+def _resumed(folder: Path, shard: Shard) -> Json:
+    record = campaigns.read_campaign_record(folder)
+    old = campaigns.parse_campaign(record)
+    if (old.shards, old.shard_count) != ([shard.part], shard.parts):
+        held = ", ".join(f"{part}/{old.shard_count}" for part in old.shards)
+        raise Trouble(f"{folder} holds shard {held}; resume it as that, or choose another --out")
+    assert isinstance(record.value, dict)
+    return record.value
+
+
+class Record:
+    def __init__(self, folder: Path, seed: int, shard: Shard, backend: str | None) -> None:
+        self.path = folder / campaigns.RECORD_NAME
+        self.shard = shard
+        self.content: Json = {
+            "format": campaigns.FORMAT,
+            "version": campaigns.VERSION,
+            "flipdrop": ask_flipdrop("--version")[-1],
+            "started": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+            "seconds": 0.0,
+            "shards": [shard.part],
+            "shard_count": shard.parts,
+            "backends": [],
+            "targets": [],
+            "findings": [],
+        }
+        if self.path.exists():
+            self.content = _resumed(folder, shard)
+        tested = tested_backends(backend)
+        self.content["backends"] = list(dict.fromkeys(self.content["backends"] + tested))
+        self.content["seed"] = seed
+        self.earlier_seconds: float = self.content["seconds"]
+
+    def row(self, target: str, fuzzer: str) -> Json:
+        rows: list[Json] = self.content["targets"]
+        for row in rows:
+            if (row["target"], row["fuzzer"]) == (target, fuzzer):
+                return row
+        rows.append({"target": target, "fuzzer": fuzzer, "shard": self.shard.part, "timeline": []})
+        rows[-1].update(asdict(Progress(0.0, 0, 0, 0)))
+        return rows[-1]
+
+    def add_progress(self, target: str, fuzzer: str, before: Progress, now: Progress) -> None:
+        row = self.row(target, fuzzer)
+        sample = Progress(
+            round(row["seconds"] + now.seconds - before.seconds, 3),
+            row["runs"] + now.runs - before.runs,
+            max(row["coverage"], now.coverage),
+            max(row["corpus"], now.corpus),
+        )
+        row.update(asdict(sample))
+        if len(row["timeline"]) >= _MOST_SAMPLES:
+            del row["timeline"][1::2]
+        row["timeline"].append(asdict(sample))
+
+    def add_finding(self, finding: Json) -> None:
+        others = [row for row in self.content["findings"] if row["id"] != finding["id"]]
+        self.content["findings"] = [*others, finding | {"shard": self.shard.part}]
+
+    def write(self, status: str, seconds: float) -> None:
+        self.content.update(status=status, seconds=round(self.earlier_seconds + seconds, 3))
+        write_atomically(self.path, json.dumps(self.content, indent=1) + "\n")

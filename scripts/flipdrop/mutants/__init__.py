@@ -1,0 +1,1 @@
+"""Planted faults, and how soon they are caught."""

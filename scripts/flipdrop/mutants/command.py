@@ -1,0 +1,129 @@
+"""make mutants: plants each fault in a copy, and times how soon it is caught."""
+
+import argparse
+import math
+import statistics
+import subprocess
+import tempfile
+import time
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import NamedTuple
+
+from flipdrop import program
+from flipdrop.builds import SOURCES, cached_build, run_make
+from flipdrop.fuzz import programs
+from flipdrop.fuzz.findings import replay_command
+from flipdrop.fuzz.fuzzers import RUNS, Task
+from flipdrop.fuzz.programs import TITLES, Build
+from flipdrop.mutants.faults import Fault, load_faults, plant
+from flipdrop.program import EXIT_FINDING, EXIT_WELL, Trouble
+
+EXAMPLES = "  make mutants OPTIONS=--quick\n  make mutants OPTIONS='column-* --seed 3'"
+_CHECK = "build/libexec/flipdrop/flipdrop-check"
+
+
+class Catch(NamedTuple):
+    seconds: float = math.inf
+    runs: int | None = None
+
+    def __str__(self) -> str:
+        runs = f" ({self.runs:,})" if self.runs else ""
+        return "missed" if self.seconds == math.inf else f"{self.seconds:.2f} s{runs}"
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    parser = program.new_parser("mutants", str(__doc__), EXAMPLES)
+    add = parser.add_argument
+    add("patterns", nargs="*", metavar="PATTERN", help="globs over the faults' names")
+    add("--quick", action="store_true", help="only the few that CI plants")
+    add("--by", action="append", choices=("check", *TITLES), help="default: all three")
+    add("--backend", metavar="NAME", help="whose kernels get the fault (default: the best)")
+    add("--time", type=program.positive_number, default=60, metavar="SECONDS")
+    add("--seed", type=program.whole_number, default=0, metavar="S")
+    return parser.parse_intermixed_args(arguments)
+
+
+def _by_check(fault: Fault, tree: Path, options: argparse.Namespace) -> Catch:
+    started = time.monotonic()
+    command = [str(tree / _CHECK), fault.target, "--seed", str(options.seed)]
+    command += ["--corpus", str(programs.shipped_corpus())]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if done.returncode not in (EXIT_WELL, EXIT_FINDING):
+        raise Trouble(f"check could not run with the fault {fault.name}:\n{done.stderr}")
+    return Catch(time.monotonic() - started) if done.returncode else Catch()
+
+
+def _by_fuzzer(fault: Fault, faulty: Build, sound: Build, options: argparse.Namespace) -> Catch:
+    task = Task(faulty, fault.target, None, options.seed % 2**30 + 1, options.time)
+    run = RUNS[faulty.kind](task, [], faulty.tree / "work" / faulty.kind)
+    try:
+        while not run.has_ended():
+            time.sleep(0.005)
+    finally:
+        run.close()
+    if not run.failing_inputs():
+        return Catch()
+    # The fault is real, and the cause, if the same input passes without it.
+    command = replay_command(sound, fault.target, None, run.failing_inputs()[0])
+    if subprocess.run(command, capture_output=True).returncode != EXIT_WELL:
+        raise Trouble(f"{fault.target} fails without the fault {fault.name}; run `flipdrop fuzz`")
+    return Catch(run.seconds, run.progress().runs)
+
+
+def _goal(catcher: str) -> str:
+    return _CHECK if catcher == "check" else f"with-{catcher}"
+
+
+def _hunt(fault: Fault, sound: Path, options: argparse.Namespace) -> list[Catch]:
+    with tempfile.TemporaryDirectory(prefix="flipdrop-") as scratch:
+        tree = Path(scratch, "tree")
+        plant(fault, sound, tree, options.backend)
+        run_make(tree, [_goal(catcher) for catcher in options.by], {})
+        return [
+            _by_check(fault, tree, options)
+            if catcher == "check"
+            else _by_fuzzer(fault, Build(tree, catcher), Build(sound, catcher), options)
+            for catcher in options.by
+        ]
+
+
+def _chosen_faults(options: argparse.Namespace) -> list[Fault]:
+    faults = load_faults()
+    for fault in faults:
+        fault.planted(SOURCES)
+    faults = [fault for fault in faults if fault.quick or not options.quick]
+    for pattern in options.patterns:
+        if not any(fnmatch(fault.name, pattern) for fault in faults):
+            raise Trouble(f"no fault matches {pattern!r}")
+    patterns = options.patterns or ["*"]
+    return [fault for fault in faults if any(fnmatch(fault.name, glob) for glob in patterns)]
+
+
+def _print_row(name: str, target: str, cells: list[object]) -> None:
+    rest = "".join(f" {str(cell):>18} |" for cell in cells)
+    print(f"| {name:<28} | {target:<16} |{rest}", flush=True)
+
+
+def main(arguments: list[str]) -> int:
+    options = _parse(arguments)
+    options.by = options.by or ["check", *TITLES]
+    options.backend = programs.tested_backends(options.backend or "auto")[0]
+    faults = _chosen_faults(options)
+    programs.list_targets([fault.target for fault in faults], options.backend)
+    for kind in set(options.by) - {"check"}:
+        programs.require_fuzzer(kind)
+    sound = cached_build("the instrumented programs", [_goal(by) for by in options.by], {})
+
+    _print_row("Fault", "Target", [TITLES.get(catcher, catcher) for catcher in options.by])
+    _print_row("---", "---", ["---:" for _ in options.by])
+    table, missed = [], 0
+    for fault in faults:
+        table.append(_hunt(fault, sound, options))
+        _print_row(fault.name, fault.target, list(table[-1]))
+        for catcher, catch in zip(options.by, table[-1]):
+            excused = catcher == "check" and fault.needs_sanitizer
+            missed += catch.seconds == math.inf and not excused
+    medians = [statistics.median(catch.seconds for catch in column) for column in zip(*table)]
+    _print_row("median", "", [Catch(median) for median in medians])
+    return EXIT_FINDING if missed else EXIT_WELL
