@@ -71,17 +71,9 @@ static void fill_line(gatherer *self, uint64_t line)
 
 static void fill_lines(gatherer *self, int size)
 {
-    for (int start = 0; start < 64; start++)
-        for (int direction = 0; direction < DIRECTIONS / 2; direction++) {
-            if (!is_on_board(size, start) ||
-                next_square(size, start, direction + DIRECTIONS / 2) != NO_SQUARE)
-                continue;
-            uint64_t line = 0;
-            for (int square = start; square != NO_SQUARE;
-                 square = next_square(size, square, direction))
-                line |= square_bit(square);
-            fill_line(self, line);
-        }
+    uint64_t lines[MAX_LINES];
+    for (int i = 0, count = list_lines(size, lines); i < count; i++)
+        fill_line(self, lines[i]);
 }
 
 /* Placements are taken in rising order, so each layout comes up once. */

@@ -42,6 +42,21 @@ int next_square(int size, int square, int direction)
     return inside ? 8 * row + column : NO_SQUARE;
 }
 
+int list_lines(int size, uint64_t lines[MAX_LINES])
+{
+    int count = 0;
+    for (int start = 0; start < 64; start++)
+        for (int way = 0; way < DIRECTIONS / 2 && is_on_board(size, start); way++) {
+            if (next_square(size, start, way + DIRECTIONS / 2) != NO_SQUARE)
+                continue;
+            lines[count] = 0;
+            for (int square = start; square != NO_SQUARE; square = next_square(size, square, way))
+                lines[count] |= square_bit(square);
+            count++;
+        }
+    return count;
+}
+
 int nth_square(uint64_t squares, unsigned n)
 {
     for (n %= (unsigned)disc_count(squares); n > 0; n--)

@@ -5,7 +5,7 @@
 
 #include "ops/implementation.h"
 
-enum { DIRECTIONS = 8, NO_SQUARE = -1 };
+enum { DIRECTIONS = 8, NO_SQUARE = -1, MAX_LINES = 46 };
 
 typedef struct sides {
     uint64_t mover, opponent;
@@ -36,6 +36,8 @@ bool is_on_board(int size, int square);
 
 /* NO_SQUARE beyond the edge. */
 int next_square(int size, int square, int direction);
+/* The rows, columns and diagonals, and how many there are. */
+int list_lines(int size, uint64_t lines[MAX_LINES]);
 /* The square that has `n` others before it, counting round. `squares` is not empty. */
 int nth_square(uint64_t squares, unsigned n);
 /* One of the board's eight symmetries; 0 changes nothing. */

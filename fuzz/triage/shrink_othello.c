@@ -12,22 +12,19 @@ static bool try_without_discs(shrinker *self, size_t index, uint64_t discs)
     return try_case(self, index, changed);
 }
 
-/* Whole rays go first: a run often cannot lose its discs one at a time. */
+/* A run often cannot lose its discs one at a time, so lines are tried too: each as the
+ * only one to stay, and each as the one to go. */
 bool shrink_position(shrinker *self, size_t index)
 {
-    int size = self->best.operation->size;
+    uint64_t lines[MAX_LINES];
+    int count = list_lines(self->best.operation->size, lines);
     bool kept = false;
-    for (int row = 0; row < 8; row++)
-        kept |= try_without_discs(self, index, (uint64_t)0xff << 8 * row);
+    for (int i = 0; i < count; i++)
+        kept |= try_without_discs(self, index, ~lines[i]);
+    for (int i = 0; i < count; i++)
+        kept |= try_without_discs(self, index, lines[i]);
     for (int square = 0; square < 64; square++)
         kept |= try_without_discs(self, index, square_bit(square));
-    for (int square = 0; square < 64 && !kept; square++)
-        for (int direction = 0; direction < DIRECTIONS / 2; direction++) {
-            uint64_t ray = square_bit(square);
-            for (int next = square; (next = next_square(size, next, direction)) != NO_SQUARE;)
-                ray |= square_bit(next);
-            kept |= try_without_discs(self, index, ray);
-        }
     return kept;
 }
 

@@ -25,7 +25,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add.add_argument("paths", nargs="+", type=Path, metavar="FINDING")
     merge = actions.add_parser("merge", help="take in the inputs that reach new code")
     merge.add_argument("paths", nargs="+", type=Path, metavar="DIR", help="a campaign or a corpus")
-    minimize = actions.add_parser("minimize", help="drop the inputs that reach no code of their own")
+    minimize = actions.add_parser("minimize", help="drop inputs that reach no code of their own")
     for action in (add, merge, minimize):
         action.add_argument(
             "--corpus",
@@ -72,7 +72,8 @@ def _worth_adding(build: Build, target: str, kept: list[Path], others: list[Path
         )
         if done.returncode != 0 or any(path.is_file() for path in Path(scratch).iterdir()):
             raise Trouble(f"an input of {target} fails, so its corpus was left as it was")
-        return [path.read_bytes() for path in inputs_in(Path(scratch, "kept")) if _is_expendable(path)]
+        added = filter(_is_expendable, inputs_in(Path(scratch, "kept")))
+        return [path.read_bytes() for path in added]
 
 
 def _minimize(build: Build, folder: Path) -> None:

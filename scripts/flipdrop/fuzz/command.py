@@ -46,7 +46,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 def _replay(options: argparse.Namespace, targets: list[str], kind: str) -> int:
     if len(targets) != 1:
         raise Trouble("an input belongs to one target; name it")
-    command = replay_command(programs.instrumented(kind), targets[0], options.backend, options.input)
+    build = programs.instrumented(kind)
+    command = replay_command(build, targets[0], options.backend, options.input)
     return subprocess.run(command, env=programs.environment(targets[0])).returncode
 
 
@@ -105,5 +106,7 @@ def main(arguments: list[str]) -> int:
         except BlockingIOError:
             raise Trouble(f"{options.out}: another campaign is running there") from None
         builds = [programs.instrumented(kind) for kind in kinds]
-        plan = Plan(builds, targets, options.backend, seeds, options.out, options.time, options.jobs)
+        plan = Plan(
+            builds, targets, options.backend, seeds, options.out, options.time, options.jobs
+        )
         return _run(plan, options)

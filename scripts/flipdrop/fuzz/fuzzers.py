@@ -154,7 +154,8 @@ class AflRun(Run):
     def command(self) -> list[str]:
         return [
             *("afl-fuzz", "-i", "inputs", "-o", "out", "-s", str(self.task.seed)),
-            *("-V", str(max(1, round(self.task.seconds))), "-G", str(self.longest)),
+            # It takes a second to start, which -V leaves out.
+            *("-V", str(max(1, round(self.task.seconds - 1))), "-G", str(self.longest)),
             *(["-x", str(self.dictionary)] if self.dictionary else []),
             # The one program is built with CmpLog, and serves for it too.
             *("-t", str(1000 * HANG_SECONDS), "-c", "0", "--", str(self.task.build.fuzzer)),

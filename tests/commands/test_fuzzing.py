@@ -1,0 +1,87 @@
+import json
+import os
+import shlex
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from flipdrop.mutants.faults import load_faults
+from flipdrop.records.campaigns import load_campaign
+
+
+def make(root, build, *arguments):
+    command = ["make", "-s", f"BUILD={os.path.relpath(build, root)}", *arguments]
+    return subprocess.run(command, cwd=root, capture_output=True, text=True)
+
+
+def test_a_campaign_runs_both_fuzzers_and_resumes(flipdrop, tmp_path):
+    out = tmp_path / "a campaign"
+    command = ["fuzz", "othello6.flips", "--time", 1, "--jobs", 2, "--out", out, "--shard", "1/2"]
+    assert "No findings" in flipdrop(*command, timeout=900).stdout
+    first = load_campaign(out)
+    assert (first.status, first.shards, first.shard_count) == ("complete", [1], 2)
+    assert sorted(effort.fuzzer for effort in first.efforts) == ["afl", "libfuzzer"]
+    assert all(effort.total.runs > 0 and effort.total.coverage > 0 for effort in first.efforts)
+
+    flipdrop(*command)
+    for before, after in zip(first.efforts, load_campaign(out).efforts):
+        assert after.total.runs > before.total.runs
+    assert "holds shard 1/2" in flipdrop(*command[:-2], status=2).stderr
+
+    corpus = tmp_path / "corpus"
+    flipdrop("corpus", "merge", out, "--corpus", corpus)
+    merged = set((corpus / "othello6.flips").iterdir())
+    assert 0 < len(merged) < len(list((out / "corpus" / "othello6.flips").iterdir()))
+    named = corpus / "othello6.flips" / "by-hand"
+    named.write_bytes(b"")
+    flipdrop("corpus", "minimize", "--corpus", corpus)
+    assert {named} < set(named.parent.iterdir()) <= merged | {named}
+
+
+def test_ctrl_c_stops_every_child_and_keeps_the_corpus(build, tmp_path):
+    command = [build / "flipdrop", "fuzz", "othello8.moves", "--time", "600", "--out", tmp_path]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as campaign:
+        while campaign.poll() is None and not any(tmp_path.glob("work/*/out/*/queue/*src*")):
+            time.sleep(0.1)
+        campaign.send_signal(signal.SIGINT)
+    assert load_campaign(tmp_path).status == "interrupted"
+    assert any((tmp_path / "corpus" / "othello8.moves").iterdir())
+    places = [os.path.realpath(link) for link in Path("/proc").glob("[0-9]*/cwd")]
+    assert not any(place.startswith(str(tmp_path)) for place in places)
+
+
+def test_a_missing_fuzzer_is_named(flipdrop, tmp_path):
+    done = flipdrop("fuzz", "--out", tmp_path, status=2, env={"PATH": str(tmp_path)})
+    assert "afl-fuzz is not installed; on Debian: sudo apt-get install afl++" in done.stderr
+
+
+def test_a_finding_is_saved_reproduced_and_promoted(flipdrop, tmp_path):
+    """No fault is needed: no playout of 4,200 games fits in this time limit."""
+    slow = ["othello8.playout", "--bytes", "ff681000", "--time-limit", "0.001"]
+    report = flipdrop("check", *slow, "--save", tmp_path / "findings", status=1).stdout
+    (folder,) = (tmp_path / "findings").iterdir()
+    assert json.loads((folder / "finding.json").read_text())["kind"] == "hang"
+    assert shlex.split(report[report.index("flipdrop fuzz") :].splitlines()[0])[-1] == str(
+        folder / "input"
+    )
+    replayed = flipdrop("othello", "replay", folder / "case.txt", "--output", "summary").stdout
+    assert "games: 4200" in replayed
+    kept = Path(flipdrop("corpus", "add", folder, "--corpus", tmp_path / "corpus").stdout.strip())
+    assert kept.parent == tmp_path / "corpus" / "othello8.playout"
+    assert kept.read_bytes() == (folder / "input").read_bytes()
+    assert "not a finding" in flipdrop("corpus", "add", tmp_path, status=2).stderr
+
+
+@pytest.mark.parametrize("fault", load_faults(), ids=lambda fault: fault.name)
+def test_every_planted_fault_still_applies(fault, root):
+    assert fault.planted(root) != (root / fault.file).read_text()
+
+
+def test_the_quick_faults_are_caught_by_both_fuzzers(root, build):
+    done = make(root, build, "mutants", "OPTIONS=--quick --by libfuzzer --by afl")
+    assert done.returncode == 0, done.stdout + done.stderr
+    rows = [line for line in done.stdout.splitlines() if line.count(" s (") == 2]
+    assert len(rows) == sum(fault.quick for fault in load_faults())

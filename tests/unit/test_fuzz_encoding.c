@@ -1,0 +1,116 @@
+#include "fuzz/encoding/trial.h"
+#include "fuzz/rules/batches.h"
+#include "fuzz/rules/pieces.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+enum { DRAWS = 40 };
+
+static trial draw_trial(const operation *op, byte_source *random)
+{
+    byte_string bytes = trial_draw(op, random, false);
+    trial drawn = trial_decode(op, bytes.data, bytes.size);
+    free(bytes.data);
+    return drawn;
+}
+
+static void every_batch_survives_encoding(void **state)
+{
+    (void)state;
+    byte_source random = source_of_seed(1);
+    for (size_t i = 0; operation_at(i); i++)
+        for (int draw = 0; draw < DRAWS; draw++) {
+            trial drawn = draw_trial(operation_at(i), &random);
+            byte_string bytes = trial_encode(&drawn.input);
+            trial again = trial_decode(operation_at(i), bytes.data, bytes.size);
+            /* Spelling filler out can cost a perft some depth, but none of its roots. */
+            assert_true(again.input.depth <= drawn.input.depth);
+            again.input.depth = drawn.input.depth;
+            assert_int_equal(batch_digest(&again.input), batch_digest(&drawn.input));
+            trial_free(&again);
+            free(bytes.data);
+            trial_free(&drawn);
+        }
+}
+
+/* If this fails, stored corpora and findings have changed their meaning. */
+static void the_encoding_is_frozen(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *operation;
+        uint64_t digest;
+    } pinned[] = {
+        {"othello6.moves", 0xde371ac7148c1ed9},  {"othello8.step", 0xca76488f432ee609},
+        {"othello6.replay", 0x59360cc481044e1a}, {"othello8.playout", 0x19cfa2ee041bf36d},
+        {"othello8.plies", 0xc194f075f0948e4c},  {"othello8.perft", 0xad5f42c32e217a1b},
+        {"blocks.solve", 0x2c837cf6521cfbff},    {"blocks.validate", 0x8a75aeb401026584},
+    };
+    for (size_t i = 0; i < sizeof pinned / sizeof *pinned; i++) {
+        byte_source random = source_of_seed(2);
+        uint64_t digest = 0;
+        for (int draw = 0; draw < DRAWS; draw++) {
+            trial drawn = draw_trial(operation_named(pinned[i].operation), &random);
+            byte_string spelt = trial_encode(&drawn.input);
+            for (size_t at = 0; at < spelt.size; at++)
+                digest = digest * 1099511628211 + spelt.data[at];
+            free(spelt.data);
+            trial_free(&drawn);
+        }
+        assert_int_equal(digest, pinned[i].digest);
+    }
+}
+
+static void assert_promises_kept(const batch *cases, size_t index)
+{
+    int size = cases->operation->size;
+    if (cases->squares) {
+        uint64_t discs = cases->mover[index] | cases->opponent[index];
+        assert_int_equal(discs & centre_squares(size), centre_squares(size));
+        assert_true(is_on_board(size, cases->squares[index]));
+        assert_false(discs & square_bit(cases->squares[index]));
+        return;
+    }
+    const flipdrop_board *board = &cases->boards[index];
+    piece pieces[FLIPDROP_MAX_BLOCKS];
+    assert_int_equal(board->rows, board->columns);
+    assert_in_range(board->rows, 4, 50);
+    for (int i = list_pieces(board, pieces); i-- > 0;) {
+        assert_in_range(pieces[i].id, 1, 200);
+        assert_int_not_equal(pieces[i].shape, NO_SHAPE);
+    }
+}
+
+static void candidates_get_only_what_they_are_promised(void **state)
+{
+    (void)state;
+    const char *const names[] = {"othello6.flips", "othello8.flips", "blocks.validate"};
+    byte_source random = source_of_seed(3);
+    size_t kept = 0;
+    for (int draw = 0; draw < 3 * DRAWS; draw++) {
+        trial drawn = draw_trial(operation_named(names[draw % 3]), &random);
+        batch promised = within_promises(&drawn.input), twice = within_promises(&promised);
+        for (size_t i = 0; i < promised.count; i++)
+            assert_promises_kept(&promised, i);
+        assert_int_equal(batch_digest(&twice), batch_digest(&promised));
+        kept += promised.count;
+        batch_free(&twice);
+        batch_free(&promised);
+        trial_free(&drawn);
+    }
+    assert_true(kept > 1000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_batch_survives_encoding),
+        cmocka_unit_test(the_encoding_is_frozen),
+        cmocka_unit_test(candidates_get_only_what_they_are_promised),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
