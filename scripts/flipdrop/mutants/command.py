@@ -58,7 +58,7 @@ def _by_fuzzer(fault: Fault, faulty: Build, sound: Build, options: argparse.Name
     task = Task(faulty, fault.target, None, options.seed % 2**30 + 1, options.time)
     run = RUNS[faulty.kind](task, [], faulty.tree / "work" / faulty.kind)
     try:
-        while not run.has_ended():
+        while not run.has_ended() and not run.failing_inputs():
             time.sleep(0.005)
     finally:
         run.close()
