@@ -12,6 +12,27 @@ static bool try_without_discs(shrinker *self, size_t index, uint64_t discs)
     return try_case(self, index, changed);
 }
 
+/* Moves a disc of the mover's onto a neighbour of the opponent's, which shortens a run. */
+static bool shorten_run(shrinker *self, size_t index, int square)
+{
+    int size = self->best.operation->size;
+    sides now = position_at(&self->best, index), centre = opening_position(size);
+    /* A centre disc would be put back for a candidate, and this might never end. */
+    if (!(now.mover & ~(centre.mover | centre.opponent) & square_bit(square)))
+        return false;
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        int next = next_square(size, square, direction);
+        if (next == NO_SQUARE || !(now.opponent & square_bit(next)))
+            continue;
+        batch changed = batch_slice(&self->best, index, 1);
+        changed.mover[0] ^= square_bit(square) | square_bit(next);
+        changed.opponent[0] ^= square_bit(next);
+        if (try_case(self, index, changed))
+            return true;
+    }
+    return false;
+}
+
 /* A run often cannot lose its discs one at a time, so lines are tried too: each as the
  * only one to stay, and each as the one to go. */
 bool shrink_position(shrinker *self, size_t index)
@@ -25,6 +46,8 @@ bool shrink_position(shrinker *self, size_t index)
         kept |= try_without_discs(self, index, lines[i]);
     for (int square = 0; square < 64; square++)
         kept |= try_without_discs(self, index, square_bit(square));
+    for (int square = 0; square < 64 && !kept && self->best.mover; square++)
+        kept = shorten_run(self, index, square);
     return kept;
 }
 
