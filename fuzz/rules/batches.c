@@ -62,6 +62,12 @@ static void fill_centre(int size, uint64_t *first, uint64_t *second)
     *second |= opening.opponent & empty;
 }
 
+static bool has_centre(int size, uint64_t discs)
+{
+    sides opening = opening_position(size);
+    return !((opening.mover | opening.opponent) & ~discs);
+}
+
 static int lowest_free_id(const bool *used)
 {
     for (int id = 1; id <= CONTEST_MOST_ID; id++)
@@ -97,6 +103,9 @@ static bool keep_promises(batch *cases, size_t index)
     int size = cases->operation->size;
     if (cases->boards)
         keep_contest_limits(cases, index);
+    /* A tree's depth was chosen for its roots as they are: with more discs it may be vast. */
+    if (cases->operation->input == INPUT_TREES)
+        return has_centre(size, cases->mover[index] | cases->opponent[index]);
     if (cases->mover)
         fill_centre(size, &cases->mover[index], &cases->opponent[index]);
     if (cases->games)
