@@ -1,6 +1,7 @@
 /* flipdrop bench */
 #include "input.h"
 #include "measure.h"
+#include "ops/adapters.h"
 #include "ops/program.h"
 #include "results.h"
 #include "table.h"
@@ -33,8 +34,12 @@ static int name_the_wrong(plan all)
 static void require_something_to_time(plan all)
 {
     for (size_t i = 0; i < all.count; i++)
-        if (all.benchmarks[i].standing == TO_BE_TIMED)
+        if (all.benchmarks[i].standing == TO_BE_TIMED &&
+            (!candidate_at(0) || strstr(all.benchmarks[i].backend, candidate_at(0)->name)))
             return;
+    if (candidate_at(0))
+        fail("the candidate can run none of what was chosen; `flipdrop bench --list --candidate "
+             "FILE` names what it can");
     fail("none of the chosen backends can run any of the chosen workloads");
 }
 

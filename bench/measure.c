@@ -3,6 +3,7 @@
 #include "contenders.h"
 #include "ops/program.h"
 #include "trial.h"
+#include "watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +52,10 @@ static bool take_checked(runner *self, sample *taken)
     benchmark *planned = self->planned;
     if (planned->standing == WRONG)
         return false;
+    if (self->trial.rules.needs_promises)
+        watch_begin(planned->name, self->repeats);
     *taken = trial_sample(&self->trial, self->repeats);
+    watch_end();
     if (taken->error == FLIPDROP_ERROR_MEMORY)
         fail_on_error(taken->error);
     if (taken->error)

@@ -22,6 +22,8 @@ static const char help[] =
     "  --json FILE      also save the results, in Google Benchmark's layout; - prints them\n"
     "                   in place of the table\n"
     "  --backend NAME   time only this one; may be repeated (default: all)\n"
+    "  --candidate FILE also time your own C, C++ or shared library, if it passes its check;\n"
+    "                   repeat it for code in several files\n"
     "  --batch N        make calls of N cases each\n"
     "  --input FILE     time your own games or boards, in any format that flipdrop reads\n"
     "  --size 6|8       the size of those games, if they do not state it\n"
@@ -35,6 +37,7 @@ static const char help[] =
     "  flipdrop bench --json results.json\n"
     "  flipdrop bench 'othello8.*' --backend auto --time 5\n"
     "  flipdrop bench blocks.solve --sweep side\n"
+    "  flipdrop bench --candidate mine.c\n"
     "  flipdrop bench --input games.txt\n";
 
 static const struct option known[] = {

@@ -2,6 +2,7 @@
 
 #include "contenders.h"
 #include "machine.h"
+#include "ops/adapters.h"
 #include "ops/program.h"
 
 #include <stdlib.h>
@@ -129,7 +130,9 @@ static void add_workload(plan *self, const workload *work, const options *wanted
             continue;
         implementation rules = contender_open(names[i], 1);
         benchmark plain = plain_benchmark(work, &rules, wanted);
-        add(self, plain);
+        /* A candidate's second form is only ever moves and flips. */
+        if (plain.standing == TO_BE_TIMED || !rules.needs_promises || i == 0)
+            add(self, plain);
         if (plain.standing == TO_BE_TIMED && !is_ceiling && strcmp(names[i], REFERENCE) != 0)
             add_sweeps(self, plain, wanted, rules.engine);
         implementation_close(&rules);
@@ -157,7 +160,9 @@ static bool is_chosen(const workload *work, const options *wanted)
     for (size_t i = 0; i < wanted->pattern_count; i++)
         if (pattern_matches(wanted->patterns[i], work->name))
             return true;
-    return wanted->pattern_count == 0;
+    /* With a candidate, the default is what there is to compare it on. */
+    return wanted->pattern_count == 0 &&
+           !(candidate_at(0) && lacked_operation(work, candidate_at(0)));
 }
 
 plan plan_new(const options *wanted, const workload *given)

@@ -32,7 +32,7 @@ KERNEL_CFLAGS ?=
 say = $(if $(V),,@echo "  $1 $@";) mkdir -p $(@D);
 COMPILE = $(call say,CC)$(CC) $(BASE_CFLAGS) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINKER ?= $(CC) $(CFLAGS)
-LINK = $(call say,LD)$(LINKER) -pthread $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LDLIBS)
+LINK = $(call say,LD)$(LINKER) -pthread $(LDFLAGS) -o $@ $(filter %.o %.a,$^) -ldl $(LDLIBS)
 COPY = $(call say,CP)cp $< $@
 objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(wildcard $(addsuffix /*.c,$1))))
 
@@ -73,6 +73,10 @@ all: $(BUILD)/flipdrop $(BUILD)/lib/libflipdrop.a $(BUILD)/lib/libflipdrop.so \
      $(PUBLIC_HEADERS:engine/%=$(BUILD)/%)
 
 $(BUILD)/bin/flipdrop: $(call objects,engine/cli) $(OPS_OBJECTS)
+	$(LINK)
+
+all: $(HELPERS)/flipdrop-probe
+$(HELPERS)/flipdrop-probe: $(call objects,engine/candidate) $(OPS_OBJECTS)
 	$(LINK)
 
 $(BUILD)/flipdrop: $(BUILD)/bin/flipdrop

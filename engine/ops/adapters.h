@@ -8,4 +8,7 @@ flipdrop_error engine_adapter_open(implementation *self, const char *backend, in
 
 extern const implementation reference_adapter;
 
+/* The implementations that --candidate gave, loaded on first use; NULL past the last. */
+const implementation *candidate_at(size_t index);
+
 #endif

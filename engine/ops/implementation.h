@@ -51,8 +51,8 @@ struct implementation {
     blocks_calls blocks;
 };
 
-/* The implementations that can run here, best first and "reference" last; NULL
- * past that. */
+/* The implementations that can run here: any candidate, then the engine's, best
+ * first, and "reference" last; NULL past that. */
 const char *implementation_name(size_t index);
 
 /* `name` may also be "auto". `threads` is as for flipdrop_engine_set_threads;

@@ -15,10 +15,13 @@ static const char help[] =
     "Runs the corpus, exhaustive small cases, seeded random cases and known answers on every\n"
     "backend against the reference. A PATTERN is a shell glob over the names of targets.\n\n"
     "  --backend NAME        test this one only\n"
+    "  --candidate FILE      test your own C, C++ or shared library in their place; repeat it\n"
+    "                        for code in several files\n"
+    "  --sanitize WHICH      build the candidate as `fuzz` does, with all, address or none\n"
     "  --corpus DIR          replay DIR/TARGET/* in place of the shipped corpus\n"
     "  --seed S              for the random cases (default 0)\n"
     "  --threads N           default: all processors\n"
-    "  --time-limit SECONDS  call one input a hang after this long (default 30)\n"
+    "  --time-limit SECONDS  call one input a hang after this long (default 30; 10 for a candidate)\n"
     "  --save DIR            keep each finding in a folder within DIR\n"
     "  --input FILE          run just this raw input, on one target\n"
     "  --bytes HEX           likewise, given in hexadecimal\n"
@@ -26,6 +29,7 @@ static const char help[] =
     "examples:\n"
     "  flipdrop check\n"
     "  flipdrop check 'othello8.*' --backend portable --seed 7\n"
+    "  flipdrop check --candidate mine.c\n"
     "  flipdrop check --corpus campaign/corpus\n";
 
 typedef struct options {
@@ -226,7 +230,7 @@ static void name_backends(const options *chosen)
     for (size_t i = 0; subject_at(i); i++)
         printf(" %s", subject_at(i)->name);
     int skipped = 0;
-    for (const char *const *name = all; *name && !chosen->backend; name++) {
+    for (const char *const *name = all; *name && !chosen->backend && subject_at(0)->engine; name++) {
         size_t i = 0;
         while (flipdrop_backend_name(i) && strcmp(flipdrop_backend_name(i), *name) != 0)
             i++;

@@ -3,6 +3,7 @@
 #include "fuzz/encoding/trial.h"
 #include "fuzz/rules/batches.h"
 #include "fuzz/targets/verdict.h"
+#include "ops/adapters.h"
 #include "ops/program.h"
 
 #include <string.h>
@@ -25,7 +26,9 @@ void open_subjects(const char *backend, int threads)
         implementation_close(&subjects[--subject_count]);
     if (backend)
         add_subject(open_backend(backend, threads));
-    for (size_t i = 0; !backend && flipdrop_backend_name(i); i++)
+    for (size_t i = 0; !backend && candidate_at(i); i++)
+        add_subject(*candidate_at(i));
+    for (size_t i = 0; !backend && !candidate_at(0) && flipdrop_backend_name(i); i++)
         add_subject(open_backend(flipdrop_backend_name(i), threads));
 }
 

@@ -4,8 +4,8 @@
 
 #include "fuzz/targets/target.h"
 
-/* Opens the named backend or, given NULL, all that run here but the reference. Any
- * that were open are closed. */
+/* Opens the named backend or, given NULL, the candidate if there is one, and else all
+ * that run here but the reference. Any that were open are closed. */
 void open_subjects(const char *backend, int threads);
 
 /* Puts `rules` under test beside those that are open. It is closed with them. */

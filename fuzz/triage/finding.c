@@ -1,5 +1,6 @@
 #include "fuzz/triage/finding.h"
 
+#include "candidate/module.h"
 #include "formats/write.h"
 #include "fuzz/rules/batches.h"
 #include "fuzz/targets/subjects.h"
@@ -131,13 +132,20 @@ static void print_shell_word(FILE *out, const char *word)
     fputc('\'', out);
 }
 
+void start_command(FILE *out, const char *name, const target *test, const char *backend)
+{
+    const char *variables = getenv(CANDIDATE_VARIABLES), *options = getenv(CANDIDATE_OPTIONS);
+    fprintf(out, "%sflipdrop %s %s%s", variables ? variables : "", name, test->name,
+            options ? options : "");
+    if (*backend)
+        fprintf(out, " --backend %s", backend);
+}
+
 void print_command(FILE *out, const finding *self, const char *path)
 {
     /* Only a sanitizer may see a crash or a leak, and `fuzz` builds with them. */
     bool is_plain = self->verdict.kind == DIVERGED || !path;
-    fprintf(out, "flipdrop %s %s", is_plain ? "check" : "fuzz", self->test->name);
-    if (*self->verdict.backend)
-        fprintf(out, " --backend %s", self->verdict.backend);
+    start_command(out, is_plain ? "check" : "fuzz", self->test, self->verdict.backend);
     fputs(path ? " --input " : self->size ? " --bytes " : " --bytes ''", out);
     if (path)
         print_shell_word(out, path);

@@ -23,6 +23,8 @@ void print_input(FILE *out, const finding *self);
 /* A command that fails in the same way: on the file at `path`, or given NULL on the
  * bytes themselves. */
 void print_command(FILE *out, const finding *self, const char *path);
+/* The words that any such command starts with, which name any candidate too. */
+void start_command(FILE *out, const char *name, const target *test, const char *backend);
 
 /* The cases as the game commands read them. Not all inputs have this form. */
 bool has_cases(const finding *self);

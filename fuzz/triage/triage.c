@@ -1,5 +1,6 @@
 #include "fuzz/triage/triage.h"
 
+#include "fuzz/targets/subjects.h"
 #include "fuzz/triage/finding.h"
 #include "fuzz/triage/shrink.h"
 #include "ops/program.h"
@@ -18,6 +19,11 @@ static void print_report(FILE *out, const finding *found, const child *run, cons
     print_input(out, found);
     if (found->verdict.kind != DIVERGED)
         child_copy_log(run, out);
+    if (strcmp(found->verdict.topic, "undefined-behavior") == 0 &&
+        needs_promises(found->verdict.backend))
+        fputs("This is undefined behaviour, not a wrong answer. To look past it, use "
+              "--sanitize address.\n",
+              out);
     if (path || found->size <= MOST_PASTED_BYTES) {
         fputs("To reproduce it:\n", out);
         print_command(out, found, path);
@@ -82,8 +88,9 @@ void triage(const target *test, const child *failed, double time_limit, const ch
     if (!first->has_input && first->verdict.kind != LEAKED) {
         print_headline(stdout, test, &first->verdict);
         child_copy_log(failed, stdout);
-        printf("To reproduce it:\nflipdrop check %s%s%s\n", test->name,
-               *first->verdict.backend ? " --backend " : "", first->verdict.backend);
+        puts("To reproduce it:");
+        start_command(stdout, "check", test, first->verdict.backend);
+        putchar('\n');
         return;
     }
     byte_string small = shrink(test, first->input, first->input_size, &first->verdict, time_limit);

@@ -4,7 +4,7 @@ import importlib
 import signal
 import sys
 
-from flipdrop.program import EXIT_TROUBLE, Trouble
+from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, Finding, Trouble
 
 
 def main(arguments: list[str]) -> int:
@@ -20,6 +20,9 @@ def main(arguments: list[str]) -> int:
         signal.raise_signal(signal.SIGPIPE)
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+    except Finding as finding:
+        print(f"flipdrop: {finding}", file=sys.stderr)
+        return EXIT_FINDING
     except Trouble as trouble:
         print(f"flipdrop: {trouble}", file=sys.stderr)
     except OSError as error:

@@ -21,6 +21,8 @@ UNUSED_SECONDS = 30 * 24 * 3600
 
 # An outer make would hand its own variables and job server down through these.
 _MAKE_STATE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "BUILD")
+# Those in the environment are meant for a candidate, and are no part of a cached build's key.
+_NO_USER_FLAGS = {"CPPFLAGS": "", "LDFLAGS": "", "LDLIBS": ""}
 
 
 class BuildFailed(Trouble):
@@ -54,10 +56,10 @@ def cached_build(what: str, goals: Sequence[str], variables: Mapping[str, str]) 
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (tree / "copied").exists():
             print(f"Building {what}; later runs reuse it.", file=sys.stderr)
-            _drop_unused_builds(tree.parent)
+            drop_unused_builds(tree.parent)
             _copy_sources(tree)
             (tree / "copied").touch()
-        run_make(tree, goals, variables)
+        run_make(tree, goals, {**_NO_USER_FLAGS, **variables})
     return tree
 
 
@@ -79,7 +81,7 @@ def _content_key(variables: Mapping[str, str]) -> str:
     return digest.hexdigest()[:20]
 
 
-def _drop_unused_builds(builds: Path) -> None:
+def drop_unused_builds(builds: Path) -> None:
     for lock in builds.glob("*/lock"):
         if time.time() - lock.stat().st_mtime > UNUSED_SECONDS:
             shutil.rmtree(lock.parent, ignore_errors=True)

@@ -22,6 +22,10 @@ class Trouble(Exception):
     """The command cannot do its job. The message names the place and the cause."""
 
 
+class Finding(Exception):
+    """The code under test is at fault, in a way that ends the command."""
+
+
 class Shard(NamedTuple):
     part: int
     parts: int

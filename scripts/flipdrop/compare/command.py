@@ -5,6 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
+from flipdrop.candidate.comparing import compare_candidates
+from flipdrop.candidate.files import has_candidate_suffix
 from flipdrop.compare.outcome import Findings, conclude, publish, require_writable
 from flipdrop.compare.paired import compare_programs
 from flipdrop.compare.saved import UNPAIRED, compare_files
@@ -14,7 +16,8 @@ from flipdrop.program import Trouble, new_parser
 from flipdrop.records.fields import visible
 
 DESCRIPTION = """\
-Times two flipdrop programs in interleaved pairs, or compares two files from `bench --json`.
+Times two flipdrop programs, or two candidates (C, C++ or shared libraries), in interleaved
+pairs; or compares two files from `bench --json`.
 Exits with 1 if a benchmark is slower by more than the threshold, with confidence, or if the
 two give different results for the same input."""
 
@@ -22,12 +25,13 @@ EXAMPLES = """\
   flipdrop compare old/build/flipdrop build/flipdrop
   flipdrop compare old/build/flipdrop build/flipdrop 'blocks.*' --backend auto --threshold 3
   flipdrop compare old/build/flipdrop build/flipdrop --allow othello8.perft --markdown gate.md
+  flipdrop compare before.c after.c othello8.flips
   flipdrop compare monday.json tuesday.json"""
 
 
 def main(arguments: list[str]) -> int:
     parser = new_parser("compare", DESCRIPTION, EXAMPLES)
-    parser.add_argument("old", metavar="OLD", help="a flipdrop program, or a results file")
+    parser.add_argument("old", metavar="OLD", help="a flipdrop program, a candidate or a results file")
     parser.add_argument("new", metavar="NEW", help="another of the same kind")
     parsed, settings = parse_arguments(parser, arguments)
     require_writable(settings)
@@ -35,6 +39,8 @@ def main(arguments: list[str]) -> int:
 
 
 def _compare(old_name: str, new_name: str, settings: Settings) -> Findings:
+    if has_candidate_suffix(old_name) or has_candidate_suffix(new_name):
+        return compare_candidates(old_name, new_name, settings)
     old, new = _program(old_name), _program(new_name)
     if old and new:
         return compare_programs(old, new, settings)

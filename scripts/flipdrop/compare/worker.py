@@ -6,7 +6,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ class Program(NamedTuple):
 
     label: str
     command: Sequence[str]
+    environment: Mapping[str, str] = {}  # added to our own
 
 
 class Offer(NamedTuple):
@@ -54,6 +55,7 @@ class Worker:
         self._messages = tempfile.TemporaryFile()
         self._process = subprocess.Popen(
             [*program.command, "--worker", str(PROTOCOL), *options],
+            env={**os.environ, **program.environment},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._messages,

@@ -1,0 +1,1 @@
+"""--candidate FILE: builds the user's code so that the harness can load it."""

@@ -1,0 +1,77 @@
+"""A candidate that is built and known to start, and how programs are told of it."""
+
+import os
+import shlex
+import signal
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from flipdrop.candidate import toolchain
+from flipdrop.candidate.files import File, classify, label
+from flipdrop.candidate.module import build_module
+from flipdrop.program import HELPERS, Finding, Trouble
+
+START_SECONDS = 30.0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    files: Sequence[File]
+    folder: Path  # of the module that is built for timing
+    operations: Sequence[str]
+
+    @property
+    def label(self) -> str:
+        return label(self.files)
+
+    def environment(self) -> dict[str, str]:
+        """Has a program of the harness load the candidate."""
+        return _environment(self.files, self.folder, [])
+
+    def instrumented_environment(self, fuzzer: str, sanitize: str) -> dict[str, str]:
+        """Likewise, for the programs that were built for `fuzzer`."""
+        folder = build_module(self.files, toolchain.for_fuzzing(fuzzer, sanitize), inlined=False)
+        return _environment(self.files, folder, ["--sanitize", sanitize])
+
+
+def load_candidate(names: Sequence[str], start_seconds: float = START_SECONDS) -> Candidate:
+    files = classify(names)
+    folder = build_module(files, toolchain.for_timing(), inlined=True)
+    return Candidate(files, folder, _offered_operations(files, folder, start_seconds))
+
+
+def _environment(files: Sequence[File], folder: Path, options: list[str]) -> dict[str, str]:
+    named = [word for file in files for word in ("--candidate", os.path.abspath(file.name))]
+    given = [name for name in toolchain.VARIABLES if os.environ.get(name)]
+    return {
+        "FLIPDROP_CANDIDATE": str(folder),
+        "FLIPDROP_CANDIDATE_VARIABLES": "".join(
+            f"{name}={shlex.quote(os.environ[name])} " for name in given
+        ),
+        "FLIPDROP_CANDIDATE_OPTIONS": " " + shlex.join([*named, *options]),
+    }
+
+
+def _offered_operations(files: Sequence[File], folder: Path, seconds: float) -> list[str]:
+    """Starts the candidate once by itself, where a failure can have no other cause."""
+    starting = "in candidate_init or a static constructor"
+    try:
+        done = subprocess.run(
+            [HELPERS / "flipdrop-probe"], env={**os.environ, **_environment(files, folder, [])},
+            stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace",
+            timeout=seconds,
+        )
+    except subprocess.TimeoutExpired:
+        raise Finding(f"{label(files)} hung {starting}: not done after {seconds:g} s") from None
+    if done.returncode == 0 and done.stdout:
+        return done.stdout.split()
+
+    said = done.stderr.splitlines()[-20:]
+    if said and said[-1].startswith("flipdrop: "):
+        raise Trouble(f"{label(files)} cannot be loaded: {said[-1].removeprefix('flipdrop: ')}")
+    event = f"exited with status {done.returncode}"
+    if done.returncode < 0:
+        event = f"crashed ({signal.strsignal(-done.returncode)})"
+    raise Finding("\n".join([f"{label(files)} {event} {starting}", *said]))

@@ -1,0 +1,68 @@
+"""Which of the candidate's functions the user's files define, and which they only meant to."""
+
+import difflib
+import re
+import subprocess
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from flipdrop.candidate.files import LIBRARY, File, label
+from flipdrop.candidate.steps import StepFailed
+from flipdrop.program import Trouble, require_tool
+
+INIT = "candidate_init"
+KERNELS = [
+    *(
+        f"candidate_othello{size}_{rule}{form}"
+        for form in ("", "_batch")
+        for size in (8, 6)
+        for rule in ("moves", "flips")
+    ),
+    "candidate_blocks_solve",
+]
+
+_NONE_DEFINED = """\
+{files}: none of a candidate's functions is defined. Define at least one of these, neither
+static nor inline{exported}:
+    uint64_t candidate_othello8_moves(uint64_t mover, uint64_t opponent);
+    uint64_t candidate_othello8_flips(uint64_t mover, uint64_t opponent, int square);
+    int candidate_blocks_solve(const uint8_t *cells, int rows, int columns);
+<flipdrop/candidate.h> has the rest: othello6, and the _batch forms."""
+
+_MANGLED = """\
+{file}: {function} has C++ linkage, so it cannot be found. Put extern "C" before it, or
+#include <flipdrop/candidate.h> and give it exactly the parameters declared there."""
+
+
+def defined_names(file: File, built: Path) -> set[str]:
+    """Of global symbols. A C++ function's name comes with its parameters."""
+    command = [require_tool("nm", "binutils"), "--demangle", "--defined-only", "--extern-only"]
+    command += ["--dynamic"] * (file.kind == LIBRARY)
+    done = subprocess.run([*command, built], capture_output=True, text=True, errors="replace")
+    if done.returncode != 0 or "__gnu_lto_slim" in done.stdout:
+        raise StepFailed(done.stderr.rstrip())
+    return {line.split(maxsplit=2)[-1].partition("@")[0] for line in done.stdout.splitlines()}
+
+
+def require_kernels(names: Mapping[File, set[str]]) -> None:
+    """A function that was meant for us and is passed over would seem to have been checked."""
+    defined = set().union(*names.values())
+    for file in names:
+        for name in sorted(names[file]):
+            mangled = re.fullmatch(r"(?:\w+::)*(\w+)\([^()]*\)", name)
+            if mangled and mangled[1] in (INIT, *KERNELS) and mangled[1] not in defined:
+                raise Trouble(_MANGLED.format(file=label([file]), function=mangled[1]))
+            _warn_if_misspelt(file, name, defined)
+    if defined.isdisjoint(KERNELS):
+        exported = ", and export it" * any(file.kind == LIBRARY for file in names)
+        raise Trouble(_NONE_DEFINED.format(files=label(list(names)), exported=exported))
+
+
+def _warn_if_misspelt(file: File, name: str, defined: set[str]) -> None:
+    if name in (INIT, *KERNELS) or not name.isidentifier():
+        return
+    absent = [each for each in (INIT, *KERNELS) if each not in defined]
+    for meant in difflib.get_close_matches(name, absent, n=1, cutoff=0.9):
+        warning = f"{label([file])}: {name} is never called; did you mean {meant}?"
+        print(f"flipdrop: warning: {warning}", file=sys.stderr)

@@ -1,0 +1,112 @@
+"""Compilers and flags: ours first, then the user's, so that theirs win."""
+
+import functools
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+from dataclasses import dataclass, field
+
+from flipdrop.candidate.files import CPP, C
+from flipdrop.program import PREFIX, Trouble, require_tool
+
+VARIABLES = ("CC", "CXX", "CPPFLAGS", "CFLAGS", "CXXFLAGS", "LDFLAGS", "LDLIBS")
+
+SANITIZERS: dict[str, list[str]] = {
+    "all": ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
+    "address": ["-fsanitize=address"],
+    "none": [],
+}
+
+# Compilers and linkers read these by themselves.
+_SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH")
+
+# Functions are aligned as the engine's are, since moving one can pass for a change in speed.
+_ALWAYS = ["-g", "-pthread", "-fPIC", "-fvisibility=hidden", "-falign-functions=64",
+           "-ffunction-sections", "-fdata-sections"]
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    compilers: dict[str, list[str]]  # by language
+    tuning: list[str]  # for all of the module
+    instrumentation: list[str] = field(default_factory=list)  # for the user's code
+    environment: dict[str, str] = field(default_factory=dict)
+
+    def harness_command(self, language: str) -> list[str]:
+        """Compiles our C, by the compiler that the user's code is known to have."""
+        compiler = self.compilers[language]
+        return [*compiler, *_ALWAYS, *self.tuning, _native_flag(tuple(compiler))]
+
+    def user_command(self, language: str, extra: list[str]) -> list[str]:
+        standard = ["-std=c++20"] if language == CPP else []
+        theirs = words("CPPFLAGS") + words("CXXFLAGS" if language == CPP else "CFLAGS")
+        ours = [*standard, *self.instrumentation, *extra]
+        return [*self.harness_command(language), *ours, *theirs, f"-I{PREFIX / 'include'}"]
+
+    def identity(self, language: str) -> str:
+        """Differs between releases of a compiler, and between processors that share a cache."""
+        compiler = tuple(self.compilers[language])
+        macros = _predefined_macros(compiler, _native_flag(compiler)).stdout
+        paths = [os.environ.get(name) for name in _SEARCH_PATHS]
+        return hashlib.sha256(macros + ascii([paths, self.environment]).encode()).hexdigest()
+
+
+def for_timing() -> Toolchain:
+    c, cpp = words("CC"), words("CXX")
+    compilers = {
+        C: c or _sibling(cpp, {"clang++": "clang", "g++": "gcc"}) or ["cc"],
+        CPP: cpp or _sibling(c, {"clang": "clang++", "gcc": "g++"}) or ["c++"],
+    }
+    return Toolchain(compilers, ["-O3"])
+
+
+def for_fuzzing(fuzzer: str, sanitize: str) -> Toolchain:
+    """The instrumentation must match the fuzzer's runtime, so CC and CXX have no say."""
+    tuning, sanitizers = ["-O1", "-fno-omit-frame-pointer"], SANITIZERS[sanitize]
+    if fuzzer == "libfuzzer":
+        require_tool("clang", "clang")
+        compilers = {C: ["clang"], CPP: ["clang++"]}
+        return Toolchain(compilers, tuning, [*sanitizers, "-fsanitize=fuzzer-no-link"])
+    require_tool("afl-clang-fast", "afl++")
+    compilers = {C: ["afl-clang-fast"], CPP: ["afl-clang-fast++"]}
+    environment = dict.fromkeys(("AFL_QUIET", "AFL_DONT_OPTIMIZE", "AFL_LLVM_CMPLOG"), "1")
+    return Toolchain(compilers, tuning, sanitizers, environment)
+
+
+def words(variable: str) -> list[str]:
+    try:
+        return shlex.split(os.environ.get(variable, ""))
+    except ValueError as error:
+        raise Trouble(f"{variable} cannot be split into words: {error}") from error
+
+
+def _sibling(compiler: list[str], names: dict[str, str]) -> list[str]:
+    """The other language's compiler from the same family, as inlining between them needs."""
+    folder, name = os.path.split(compiler[-1] if compiler else "")
+    for own, other in names.items():
+        sibling = os.path.join(folder, name.replace(own, other))
+        if own in name and shutil.which(sibling):
+            return [sibling]
+    return []
+
+
+def _native_flag(compiler: tuple[str, ...]) -> str:
+    for flag in ("-march=native", "-mcpu=native", "-mtune=generic"):
+        done = _predefined_macros(compiler, flag)
+        if done.returncode == 0:
+            return flag
+    said = done.stderr.decode(errors="replace").rstrip()
+    raise Trouble(f"{shlex.join(compiler)} does not work as gcc and clang do:\n{said}")
+
+
+@functools.cache
+def _predefined_macros(compiler: tuple[str, ...], flag: str) -> subprocess.CompletedProcess[bytes]:
+    if not shutil.which(compiler[0]):
+        raise Trouble(
+            f"the compiler {compiler[0]} is not installed; name another in CC or CXX, "
+            "or on Debian: sudo apt-get install build-essential"
+        )
+    command = [*compiler, flag, "-dM", "-E", "-x", "c", os.devnull]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)

@@ -1,0 +1,304 @@
+"""--candidate: right code is never accused, and wrong code is caught and never timed."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+TESTS = Path(__file__).resolve().parent.parent
+EXAMPLE = TESTS.parent / "docs/examples/candidate.c"
+BLOCKS = (TESTS / "candidates/blocks.c").read_text()
+HEAD = '#include <flipdrop/candidate.h>\n#include <stdlib.h>\n#include "walk.h"\n'
+FLIPS_OF = "uint64_t candidate_othello8_flips(uint64_t mover, uint64_t opponent, int square)"
+FLIPS_BATCH = """
+void candidate_othello8_flips_batch(const uint64_t *mover, const uint64_t *opponent,
+                                    const uint8_t *squares, uint64_t *flips, size_t count)
+{
+    for (size_t i = 0; i < COUNT; i++)
+        flips[i] = walk_flips(8, mover[i], opponent[i], squares[i]);
+}
+"""
+SIX_IN_A_ROW = "#define MISSES __builtin_popcountll(run) == 6\n"
+
+# It stops the process if it is asked anything that a candidate is promised not to be.
+WARY_BATCHES = """
+static void require_centre(uint64_t mover, uint64_t opponent)
+{
+    if (mover & opponent || (mover | opponent) & ~0x3f3f3f3f3f3f || ~(mover | opponent) & 0xc0c0000)
+        abort();
+}
+void candidate_othello6_moves_batch(const uint64_t *mover, const uint64_t *opponent,
+                                    uint64_t *legal, size_t count)
+{
+    if (count == 0)
+        abort();
+    for (size_t i = 0; i < count; i++) {
+        require_centre(mover[i], opponent[i]);
+        legal[i] = walk_moves(6, mover[i], opponent[i]);
+    }
+}
+void candidate_othello6_flips_batch(const uint64_t *mover, const uint64_t *opponent,
+                                    const uint8_t *squares, uint64_t *flips, size_t count)
+{
+    if (count == 0)
+        abort();
+    for (size_t i = 0; i < count; i++) {
+        require_centre(mover[i], opponent[i]);
+        if (squares[i] > 63 || !((0x3f3f3f3f3f3f & ~(mover[i] | opponent[i])) >> squares[i] & 1))
+            abort();
+        flips[i] = walk_flips(6, mover[i], opponent[i], squares[i]) | SPOILT;
+    }
+}
+"""
+
+
+def flips(first=""):
+    return f"{HEAD}{FLIPS_OF} {{ {first}; return walk_flips(8, mover, opponent, square); }}\n"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The user's folder, with a name that a shell or make would trip on."""
+    folder = tmp_path / "it's my #1 $code, 한글"
+    folder.mkdir()
+    shutil.copy(TESTS / "candidates/walk.h", folder)
+    monkeypatch.chdir(tmp_path)
+    for name in ("CC", "CXX", "CPPFLAGS", "CFLAGS", "CXXFLAGS", "LDFLAGS", "LDLIBS"):
+        monkeypatch.delenv(name, raising=False)
+    return folder
+
+
+@pytest.fixture
+def candidate(folder):
+    """Writes a file, and gives the options that name it."""
+
+    def write(text, name="mine.c"):
+        (folder / name).write_text(text)
+        return "--candidate", folder / name
+
+    return write
+
+
+@pytest.fixture
+def reproduce(build):
+    def run(report):
+        command = report.split("To reproduce it:\n")[1].splitlines()[0]
+        environment = {"PATH": f"{build / 'bin'}:{os.environ['PATH']}"}
+        environment["XDG_CACHE_HOME"] = os.environ["XDG_CACHE_HOME"]
+        done = subprocess.run(command, shell=True, env=environment, capture_output=True, text=True)
+        assert done.returncode == 1, (command, done.stdout, done.stderr)
+        return done.stdout
+
+    return run
+
+
+def passed(report):
+    return re.findall(r"(?m)^ok +(\S+)", report)
+
+
+def discs(report):
+    return sum(len(re.findall("[XO]", row)) for row in re.findall(r"(?m)^[1-8] .*", report))
+
+
+def operations(size):
+    names = ("moves", "flips", "step", "replay", "playout", "perft")
+    return [f"othello{size}.{name}" for name in names]
+
+
+def test_the_example_is_right_in_all_that_is_derived(flipdrop):
+    assert passed(flipdrop("check", "--candidate", EXAMPLE).stdout) == operations(8)
+
+
+def test_batches_are_right_and_get_only_what_was_promised(flipdrop, candidate):
+    mine = candidate(HEAD + WARY_BATCHES.replace("SPOILT", "0"))
+    assert passed(flipdrop("check", "othello6.*", *mine).stdout) == operations(6)
+
+
+def test_promises_hold_even_after_wrong_answers(flipdrop, candidate):
+    mine = candidate(HEAD + WARY_BATCHES.replace("SPOILT", "~mover[i]"))
+    report = flipdrop("check", "othello6.step", "othello6.perft", *mine, status=1).stdout
+    assert report.count("divergence on candidate") == 2
+
+
+def test_cpp20_and_c_in_several_files_with_an_init(flipdrop, candidate, folder):
+    cpp = f"""{HEAD}#include <bit>
+        #include <iostream>
+        #include <vector>
+        static std::vector<int> sizes;
+        void candidate_init() {{ sizes.push_back(std::popcount(255u)); std::cout << "ready"; }}
+        {FLIPS_OF} {{ return walk_flips(sizes.back() * sizes.size(), mover, opponent, square); }}
+        int main() {{ return 3; }}"""
+    both = *candidate(cpp, "mine.cpp"), *candidate(BLOCKS, "blocks.c")
+    before = sorted(folder.parent.rglob("*"))
+    report = flipdrop("check", *both).stdout
+    assert passed(report) == ["othello8.flips", "blocks.solve"] and "ready" not in report
+    assert sorted(folder.parent.rglob("*")) == before
+
+
+def test_a_shared_library_whatever_its_soname(flipdrop, candidate, folder):
+    library = folder / "lib mine.so"
+    for fault, status in (("", 0), (SIX_IN_A_ROW, 1)):
+        source = candidate(fault + flips())[1]
+        options = ["-O2", "-shared", "-fPIC", "-Wl,-soname,libother.so.7"]
+        include = f"-I{TESTS.parent / 'engine/include'}"
+        subprocess.run(["cc", *options, include, source, "-o", library], check=True)
+        flipdrop("check", f"--candidate={library}", status=status)
+
+
+@pytest.mark.parametrize("compiler, name", [("gcc", "a.c"), ("gcc", "a.cpp"), ("clang", "a.cpp")])
+def test_kernels_are_inlined_across_files(flipdrop, candidate, monkeypatch, compiler, name):
+    monkeypatch.setenv("CC", compiler)
+    inner = HEAD + "uint64_t inner(uint64_t a, uint64_t b, int c) { return walk_flips(8,a,b,c); }"
+    outer = HEAD + 'extern "C" ' * name.endswith("cpp") + "uint64_t inner(uint64_t, uint64_t, int);"
+    outer += f"{FLIPS_OF} {{ return inner(mover, opponent, square); }}"
+    monkeypatch.setenv("LDFLAGS", "-Wl,-Map=map")
+    done = flipdrop("check", "--list", *candidate(outer, name), *candidate(inner, "inner.c"))
+    linked = Path("map").read_text().partition("memory map")[2]
+    functions = set(re.findall(r"\.text\.(\w+)", linked))
+    assert "flipdrop_flips_loop8" in " ".join(functions) and not done.stderr
+    assert not {"inner", "candidate_othello8_flips"} & functions
+
+
+@pytest.mark.parametrize(
+    "misses, most_discs",
+    [("square % 8 == 7 && down == -1 && right == 0", 6), ("__builtin_popcountll(run) == 6", 11)],
+    ids=["one direction on one edge", "six in a row"],
+)
+def test_a_rare_fault_is_shown_once_and_small(flipdrop, candidate, reproduce, misses, most_discs):
+    moves = "uint64_t candidate_othello8_moves(uint64_t a, uint64_t b) {return walk_moves(8,a,b);}"
+    files = *candidate(f"#define MISSES {misses}\n{flips()}"), *candidate(HEAD + moves, "moves.c")
+    report = flipdrop("check", *files, status=1).stdout
+    assert re.findall(r"FAIL +(.*)", report) == ["othello8.flips: divergence on candidate"]
+    assert 4 < discs(report) <= most_discs
+    assert "divergence on candidate" in reproduce(report)
+
+
+def test_a_block_fault_is_caught_and_flags_are_reproduced(
+    flipdrop, candidate, reproduce, monkeypatch
+):
+    monkeypatch.setenv("CPPFLAGS", "'-DTOP_ROW=(0 + 1)'")
+    report = flipdrop("check", *candidate(BLOCKS), status=1).stdout
+    assert "blocks.solve: divergence on candidate" in report
+    assert re.search(r"(?m)^ +1 2 3 4$", report), "the smallest board has four columns"
+    assert "divergence" in reproduce(report)
+
+
+def test_a_batch_that_skips_its_tail_is_caught(flipdrop, candidate):
+    mine = candidate(HEAD + FLIPS_BATCH.replace("COUNT", "(count > 8 ? count / 4 * 4 : count)"))
+    assert "of 9:" in flipdrop("check", *mine, status=1).stdout
+
+
+def test_a_right_batch_does_not_hide_a_wrong_single(flipdrop, candidate):
+    mine = candidate(flips("if (square == 63) return 0") + FLIPS_BATCH.replace("COUNT", "count"))
+    assert "divergence on candidate-single" in flipdrop("check", *mine, status=1).stdout
+
+
+def test_a_changed_header_is_noticed_and_nothing_else_rebuilds(
+    flipdrop, candidate, folder, monkeypatch
+):
+    log, compiler = folder.parent / "log", folder.parent / "compiler"
+    compiler.write_text(f'#!/bin/sh\necho "$*" >>{log}\nexec cc "$@"\n')
+    compiler.chmod(0o755)
+    monkeypatch.setenv("CC", str(compiler))
+    mine = candidate(flips())
+    flipdrop("check", "--list", *mine)
+    log.write_text("")
+    flipdrop("check", *mine)
+    assert " -o " not in log.read_text()
+    header, written = folder / "walk.h", (folder / "walk.h").stat()
+    header.write_text(header.read_text().replace("MISSES 0", "MISSES 1"))
+    os.utime(header, ns=(written.st_atime_ns, written.st_mtime_ns))
+    flipdrop("check", *mine, status=1)
+    assert log.read_text().count(" -c ") == 1
+
+
+def test_linker_variables_and_a_changed_archive(flipdrop, candidate, folder, monkeypatch):
+    monkeypatch.setenv("CFLAGS", "-DASKED=size_of_board")
+    monkeypatch.setenv("LDFLAGS", "-L.")
+    mine = candidate(flips("int ASKED(void); if (ASKED() != 8) return 0"))
+    assert "does not link" in flipdrop("check", *mine, status=2).stderr
+    monkeypatch.setenv("LDLIBS", "-lsize")
+    for size, status in ((8, 0), (7, 1)):
+        Path("size.c").write_text(f"int size_of_board(void) {{ return {size}; }}")
+        subprocess.run("cc -fPIC -c size.c && ar rcs libsize.a size.o", shell=True, check=True)
+        flipdrop("check", *mine, status=status)
+
+
+@pytest.mark.parametrize(
+    "name, text, message",
+    [
+        ("a.c", "\nint broken(", r"a\.c does not compile with cc:\n(?s:.*)a\.c:2:"),
+        ("a.c", "", "none of a candidate's functions is defined"),
+        ("a.c", f"#include <stdint.h>\nstatic {FLIPS_OF} {{ return 0; }}", "neither\nstatic nor"),
+        ("a.c", "int candidate_block_solve(void) { return 0; }", "mean candidate_blocks_solve?"),
+        ("a.cpp", f"#include <stdint.h>\n{FLIPS_OF} {{ return 0; }}", 'Put extern "C" before'),
+        ("a.cpp", flips() + "int candidate_init(int) { return 0; }", r"init has C\+\+ linkage"),
+        ("a.h", "", r"a\.h: a candidate is C"),
+    ],
+    ids=["error", "empty", "static", "misspelt", "mangled", "partly mangled", "header"],
+)
+def test_unusable_files_are_explained(flipdrop, candidate, name, text, message):
+    done = flipdrop("check", *candidate(text, name), status=2)
+    assert re.search(message, done.stderr) and not done.stdout
+
+
+def test_bad_arguments_are_explained(flipdrop, candidate, monkeypatch):
+    mine = candidate(flips())
+    assert "gone.c: No such file" in flipdrop("bench", "--candidate", "gone.c", status=2).stderr
+    assert "--candidate" in flipdrop("check", "--candidate", status=2).stderr
+    assert "candidate lacks" in flipdrop("check", "blocks.solve", *mine, status=2).stderr
+    assert "candidate" in flipdrop("bench", "blocks.solve", *mine, status=2).stderr
+    assert "two of one kind" in flipdrop("compare", mine[1], "old.json", status=2).stderr
+    monkeypatch.setenv("CC", "no-such-cc")
+    assert "no-such-cc is not installed" in flipdrop("check", *mine, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        (flips("if (square == 63) *(volatile int *)8 = 0"), "crash on candidate\nSegmentation"),
+        (flips("if (square == 63) exit(0)"), "crash on candidate\nexited with status 0"),
+        (flips("while (*(volatile int *)&square == 63) {}"), "hang on candidate"),
+        (flips() + "void candidate_init(void) { abort(); }", "crashed (Aborted) in candidate_init"),
+        (flips() + "void candidate_init(void) { while (1) {} }", "hung in candidate_init"),
+    ],
+    ids=["crash", "exit", "hang", "crash at the start", "hang at the start"],
+)
+def test_crashes_and_hangs_are_told_apart(flipdrop, candidate, text, message):
+    limit = ("--time-limit", 0.5) if "while" in text else ()
+    done = flipdrop("check", *candidate(text), *limit, status=1)
+    assert message in done.stdout + done.stderr
+
+
+def test_bench_times_a_right_candidate_beside_the_backends(flipdrop, candidate, backends):
+    mine = candidate(flips() + FLIPS_BATCH.replace("COUNT", "count"))
+    rows = json.loads(flipdrop("bench", *mine, "--time", 0.1, "--json", "-").stdout)["benchmarks"]
+    contenders = ["candidate", "candidate-single", *backends]
+    assert [row["name"] for row in rows] == [f"othello8.flips/{name}" for name in contenders]
+
+
+def test_a_wrong_candidate_gets_no_figure(flipdrop, candidate):
+    right, wrong = candidate(flips(), "right.c"), candidate(SIX_IN_A_ROW + flips(), "wrong.c")
+    for command in (("bench", *wrong), ("compare", right[1], wrong[1])):
+        done = flipdrop(*command, "--json", "saved.json", status=1)
+        assert "divergence" in done.stderr and "wrong.c fails its check" in done.stderr
+        assert not done.stdout and not Path("saved.json").exists()
+
+
+def test_a_crash_under_the_benchmark_alone_is_named(flipdrop, candidate):
+    under_bench = 'strstr(program_invocation_name, "flipdrop-bench")'
+    head = "#define _GNU_SOURCE\n#include <errno.h>\n#include <string.h>\n"
+    done = flipdrop("bench", *candidate(head + flips(f"if ({under_bench}) abort()")), status=1)
+    assert "othello8.flips/candidate crashed while it was being timed" in done.stderr
+
+
+def test_compare_times_two_candidates_in_pairs(flipdrop, candidate):
+    old, new = candidate(flips(), "old.c")[1], candidate(flips(), "new.cpp")[1]
+    options = ("--time", 0.5, "--threshold", 1000, "--json", "-")
+    comparison = json.loads(flipdrop("compare", old, new, *options).stdout)
+    [row] = comparison["benchmarks"]
+    assert row["name"] == "othello8.flips/candidate" and row["pairs"] > 0
