@@ -79,7 +79,8 @@ class Run(ABC):
 
     def read(self, name: str) -> str:
         path = self.folder / name
-        return path.read_text(errors="replace") if path.exists() else ""
+        text = path.read_text(errors="replace") if path.exists() else ""
+        return re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", text)  # AFL++ colours even its logs
 
     @abstractmethod
     def command(self) -> list[str]:
@@ -154,8 +155,7 @@ class AflRun(Run):
     def command(self) -> list[str]:
         return [
             *("afl-fuzz", "-i", "inputs", "-o", "out", "-s", str(self.task.seed)),
-            # It takes a second to start, which -V leaves out.
-            *("-V", str(max(1, round(self.task.seconds - 1))), "-G", str(self.longest)),
+            *("-V", str(max(1, round(self.task.seconds))), "-G", str(self.longest)),
             *(["-x", str(self.dictionary)] if self.dictionary else []),
             # The one program is built with CmpLog, and serves for it too.
             *("-t", str(1000 * HANG_SECONDS), "-c", "0", "--", str(self.task.build.fuzzer)),
@@ -163,7 +163,8 @@ class AflRun(Run):
 
     def variables(self) -> dict[str, str]:
         switches = (
-            "NO_UI NO_COLOR NO_AFFINITY SKIP_CPUFREQ I_DONT_CARE_ABOUT_MISSING_CRASHES FAST_CAL "
+            "NO_UI NO_AFFINITY SKIP_CPUFREQ I_DONT_CARE_ABOUT_MISSING_CRASHES FAST_CAL "
+            "IGNORE_UNKNOWN_ENVS "  # or it sleeps for two seconds over any that the user has set
             "DISABLE_TRIM CMPLOG_ONLY_NEW BENCH_UNTIL_CRASH NO_CRASH_README EXIT_ON_SEED_ISSUES"
         )
         return {f"AFL_{name}": "1" for name in switches.split()}
