@@ -159,6 +159,18 @@ static void note_batch(const trial *test)
     note_feature("table", magnitude(input->table_bytes));
 }
 
+/* A table can confuse only positions that are alike, and only in a tree deep enough. */
+static void note_likeness(const batch *roots, size_t index)
+{
+    unsigned depth = roots->depth < 5 ? (unsigned)roots->depth : 5;
+    for (size_t other = 0; other < index && roots->table_bytes > 0; other++) {
+        unsigned alike = (roots->mover[other] == roots->mover[index]) +
+                         2U * (roots->opponent[other] == roots->opponent[index]);
+        if (alike == 1 || alike == 2)
+            note_feature("alike", (magnitude(roots->table_bytes) * 6 + depth) * 2 + alike);
+    }
+}
+
 static void note_case(const trial *test, size_t index, const answer *expected)
 {
     const batch *cases = &test->distinct;
@@ -169,6 +181,8 @@ static void note_case(const trial *test, size_t index, const answer *expected)
             note_played_move(op->size, position_at(cases, index), cases->squares[index]);
         else if (op->input == INPUT_POSITIONS)
             note_all_moves(op->size, position_at(cases, index));
+        else
+            note_likeness(cases, index);
     }
     if (cases->games && index < NOTED_GAMES) {
         flipdrop_result result;
