@@ -1,9 +1,10 @@
 #include "fuzz/encoding/settings.h"
 
-#include "fuzz/rules/batches.h"
+#include "fuzz/rules/squares.h"
+#include "ops/program.h"
 
 enum { EXACT, SMALL, BELOW_2_32, BELOW_2_63, FIRST_FORMS };
-enum { DEPTHS = 20, FREE_DEPTH = 2, EFFORTS = 8, LEAST_LEAVES = 128, ENGINE_SHARE = 16 };
+enum { DEPTHS = 20, FREE_DEPTH = 2, EFFORTS = 8, LEAST_LEAVES = 16, ENGINE_SHARE = 16 };
 enum { TABLE_SCALES = 12 };
 
 static uint64_t take_first(byte_source *in)
@@ -54,37 +55,22 @@ void put_settings(byte_string *out, const batch *input)
     }
 }
 
-/* A guess at the leaves below a position: each ply has about as many moves as that
- * side has now, and no more than there are empty squares. */
-static double guessed_leaves(int empties, const int moves[2], int depth)
-{
-    double leaves = 1;
-    for (int ply = 0; ply < depth && ply < empties && moves[0] + moves[1] > 0; ply++) {
-        int width = moves[ply % 2] + ply / 2;
-        width = width < empties - ply ? width : empties - ply;
-        leaves *= width > 0 ? width : 1;
-    }
-    return leaves;
-}
-
+/* Goes a ply deeper while the tree so far is small. It is counted, since no guess from
+ * the roots alone bounds it. */
 static int affordable_depth(const settings *chosen, const batch *distinct, size_t length)
 {
-    int size = distinct->operation->size;
-    double leaves[DEPTHS] = {0};
-    for (size_t i = 0; i < distinct->count && chosen->depth > FREE_DEPTH; i++) {
-        sides root = position_at(distinct, i);
-        int moves[2] = {disc_count(oracle_moves(size, root)),
-                        disc_count(oracle_moves(size, swapped(root)))};
-        for (int depth = 0; depth <= chosen->depth; depth++)
-            leaves[depth] +=
-                guessed_leaves(size * size - disc_count(root.mover | root.opponent), moves, depth);
-    }
     /* The reference counts each distinct tree once, and the faster engine every copy. */
     size_t weight = 1 + length / (ENGINE_SHARE * distinct->count + 1);
-    int depth = chosen->depth;
-    while (depth > FREE_DEPTH && leaves[depth] * (double)weight > LEAST_LEAVES << chosen->effort)
-        depth--;
-    return depth;
+    int size = distinct->operation->size, depth = FREE_DEPTH;
+    for (; depth < chosen->depth; depth++) {
+        uint64_t leaves;
+        fail_on_error(othello_of(oracle(), size)
+                          ->perft(oracle(), size, depth, chosen->convention, 0, distinct->mover,
+                                  distinct->opponent, &leaves, distinct->count));
+        if (leaves * weight > (uint64_t)LEAST_LEAVES << chosen->effort)
+            return depth;
+    }
+    return chosen->depth;
 }
 
 void apply_settings(const settings *chosen, batch *input, batch *distinct)

@@ -66,8 +66,9 @@ def _by_fuzzer(fault: Fault, faulty: Build, sound: Build, options: argparse.Name
         return Catch()
     # The fault is real, and the cause, if the same input passes without it.
     command = replay_command(sound, fault.target, None, run.failing_inputs()[0])
-    if subprocess.run(command, capture_output=True).returncode != EXIT_WELL:
-        raise Trouble(f"{fault.target} fails without the fault {fault.name}; run `flipdrop fuzz`")
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if done.returncode != EXIT_WELL:
+        raise Trouble(f"an input fails even without {fault.name}:\n{done.stdout}{done.stderr}")
     return Catch(run.seconds, run.progress().runs)
 
 
