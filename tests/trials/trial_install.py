@@ -63,8 +63,6 @@ def test_fuzz(installation):
 
 
 def test_candidate(installation):
-    if "--candidate" not in installation.flipdrop("check", "--help"):
-        pytest.skip("check has no --candidate")
     for name, run in (("right one.c", "1"), ("wrong one.c", "2")):
         (installation.home / name).write_text(CANDIDATE.replace("SHORTEST_RUN", run))
     right = ("othello8.moves", "--candidate", "right one.c")
