@@ -36,10 +36,10 @@ INSTRUMENTED_CFLAGS := -O1 -gline-tables-only -fno-omit-frame-pointer $(SANITIZE
 LEAN_KERNELS := -fno-sanitize=pointer-overflow,alignment,null,object-size,array-bounds \
                 -fno-sanitize=signed-integer-overflow,bool,enum -fno-sanitize-address-use-after-scope \
                 -mllvm -asan-instrumentation-with-call-threshold=0
-# A candidate in C++ is loaded later, and needs the sanitizers' C++ parts to be there.
-CPP_RUNTIME := -fsanitize-link-c++-runtime -Wl,--no-as-needed -lstdc++
+# A candidate is loaded later. It needs all of the fuzzer's runtime, and the sanitizers' C++ parts.
+FOR_CANDIDATES := -rdynamic -fsanitize-link-c++-runtime -Wl,--no-as-needed -lstdc++
 instrumented = $(MAKE) BUILD=$(BUILD)/$1 UNTRACED_CC=clang KERNEL_CFLAGS='$(LEAN_KERNELS)' $2 \
-    LDLIBS='$(CPP_RUNTIME)' \
+    LDLIBS='$(FOR_CANDIDATES)' \
     $(addprefix $(BUILD)/$1/libexec/flipdrop/flipdrop-,check fuzzer)
 
 .PHONY: with-libfuzzer with-afl with-coverage fuzz mutants coverage

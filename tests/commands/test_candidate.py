@@ -302,3 +302,42 @@ def test_compare_times_two_candidates_in_pairs(flipdrop, candidate):
     comparison = json.loads(flipdrop("compare", old, new, *options).stdout)
     [row] = comparison["benchmarks"]
     assert row["name"] == "othello8.flips/candidate" and row["pairs"] > 0
+
+
+def fuzz(flipdrop, *options, fuzzer="libfuzzer", seconds=1, status=0):
+    done = flipdrop("fuzz", *options, "--fuzzer", fuzzer, "--time", seconds, status=status)
+    return done.stdout, json.loads(Path("campaign/campaign.json").read_text())
+
+
+@pytest.mark.parametrize("fuzzer", ["libfuzzer", "afl"])
+def test_fuzzers_catch_a_rare_fault(flipdrop, candidate, reproduce, fuzzer):
+    mine = candidate(SIX_IN_A_ROW + flips())
+    report, campaign = fuzz(flipdrop, *mine, "--jobs", 1, fuzzer=fuzzer, seconds=60, status=1)
+    [finding] = campaign["findings"]
+    assert (finding["kind"], finding["backend"]) == ("divergence", "candidate")
+    assert "divergence on candidate" in reproduce(report)
+
+
+def test_right_cpp_is_not_accused_by_either_fuzzer(flipdrop, candidate):
+    unusual = "static Base *kept = new Derived; try { kept->fail(); } catch (int) {}"
+    classes = "struct Base { virtual void fail() = 0; };\n"
+    classes += "struct Derived : Base { void fail() override { throw 1; } };\n"
+    _, campaign = fuzz(flipdrop, *candidate(classes + flips(unusual), "a.cpp"), fuzzer="both")
+    assert campaign["backends"] == ["candidate"]
+    assert {row["fuzzer"] for row in campaign["targets"] if row["runs"]} == {"libfuzzer", "afl"}
+
+
+def test_undefined_behaviour_is_told_from_a_wrong_answer(flipdrop, candidate, reproduce):
+    mine = candidate(flips("volatile uint64_t unused = mover << (square + 1)"))
+    report, _ = fuzz(flipdrop, *mine, "--jobs", 1, seconds=60, status=1)
+    assert "shift exponent 64" in report and "undefined behaviour, not a wrong answer" in report
+    assert "shift exponent 64" in reproduce(report)
+    fuzz(flipdrop, *mine, "--sanitize", "address")
+
+
+def test_a_read_past_a_batch_needs_a_sanitizer(flipdrop, candidate):
+    peek = "((volatile uint8_t)((const volatile uint8_t *)squares)[count] & 0) + count"
+    mine = candidate(HEAD + FLIPS_BATCH.replace("COUNT", peek))
+    report = flipdrop("check", *mine, "--sanitize", "address", status=1).stdout
+    assert "heap-buffer-overflow" in report
+    flipdrop("check", *mine, "--sanitize", "none")

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple, TextIO
 
+from flipdrop.candidate.fuzzing import instrumented_with
 from flipdrop.candidate.loading import Candidate
 from flipdrop.program import EXIT_FINDING, EXIT_WELL, HELPERS, Finding, Trouble
 
@@ -24,9 +25,9 @@ def plain_checker(candidate: Candidate) -> Checker:
     return Checker(str(HELPERS / "flipdrop-check"), candidate.environment())
 
 
-def written_operations(candidate: Candidate) -> list[str]:
-    """Those that are not derived."""
-    return [name for name in candidate.operations if name.endswith(("moves", "flips", "solve"))]
+def sanitized_checker(candidate: Candidate, sanitize: str) -> Checker:
+    build = instrumented_with(candidate, "libfuzzer", sanitize)
+    return Checker(str(build.check), dict(build.variables))
 
 
 def passes(checker: Checker, arguments: Sequence[str], failures: TextIO) -> bool:
@@ -46,5 +47,5 @@ def passes(checker: Checker, arguments: Sequence[str], failures: TextIO) -> bool
 def require_right(candidate: Candidate) -> None:
     """A benchmark's own input would miss a rare fault, and so reward a wrong shortcut."""
     print(f"Checking {candidate.label} before timing it.", file=sys.stderr)
-    if not passes(plain_checker(candidate), written_operations(candidate), sys.stderr):
+    if not passes(plain_checker(candidate), candidate.written_operations, sys.stderr):
         raise Finding(f"{candidate.label} fails its check, so nothing was timed")

@@ -10,6 +10,7 @@ from typing import NoReturn
 from flipdrop.candidate import checking
 from flipdrop.candidate.loading import START_SECONDS, load_candidate
 from flipdrop.candidate.options import add_candidate_option, add_sanitize_option
+from flipdrop.fuzz.programs import shipped_corpus
 from flipdrop.program import EXIT_FINDING, HELPERS, Trouble, positive_number
 
 _WITHOUT_VALUE = ("--list", "--help", "-h")
@@ -43,12 +44,15 @@ def main(arguments: list[str]) -> int:
 def _check(ours: argparse.Namespace, rest: list[str]) -> int:
     candidate = load_candidate(ours.candidate, ours.time_limit or START_SECONDS)
     checker = checking.plain_checker(candidate)
+    if ours.sanitize:
+        checker = checking.sanitized_checker(candidate, ours.sanitize)
+        rest = ["--corpus", str(shipped_corpus()), *rest]  # that build has none beside it
     if ours.time_limit:
         rest = ["--time-limit", repr(ours.time_limit), *rest]
 
     if not _names_targets(rest):
         # One fault in flips would otherwise be reported five times over.
-        written = checking.written_operations(candidate)
+        written = candidate.written_operations
         derives = len(written) < len(candidate.operations) and "--list" not in rest
         if derives and not checking.passes(checker, [*written, *rest], sys.stdout):
             print("What is derived from moves and flips was not run.")

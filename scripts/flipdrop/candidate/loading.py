@@ -26,6 +26,11 @@ class Candidate:
     def label(self) -> str:
         return label(self.files)
 
+    @property
+    def written_operations(self) -> list[str]:
+        """Those that are not derived."""
+        return [name for name in self.operations if name.endswith(("moves", "flips", "solve"))]
+
     def environment(self) -> dict[str, str]:
         """Has a program of the harness load the candidate."""
         return _environment(self.files, self.folder, [])

@@ -31,7 +31,7 @@ EXAMPLES = """\
 
 def main(arguments: list[str]) -> int:
     parser = new_parser("compare", DESCRIPTION, EXAMPLES)
-    parser.add_argument("old", metavar="OLD", help="a flipdrop program, a candidate or a results file")
+    parser.add_argument("old", metavar="OLD", help="a flipdrop program, candidate or results file")
     parser.add_argument("new", metavar="NEW", help="another of the same kind")
     parsed, settings = parse_arguments(parser, arguments)
     require_writable(settings)

@@ -10,6 +10,9 @@ from pathlib import Path
 
 from flipdrop import program
 from flipdrop.builds import processors
+from flipdrop.candidate.fuzzing import adopt_candidate, instrumented_with
+from flipdrop.candidate.loading import Candidate
+from flipdrop.candidate.options import add_candidate_option, add_sanitize_option
 from flipdrop.fuzz import programs
 from flipdrop.fuzz.campaign import SHORTEST_TURN, Campaign, Plan
 from flipdrop.fuzz.findings import replay_command
@@ -20,6 +23,7 @@ from flipdrop.program import EXIT_FINDING, EXIT_WELL, Shard, Trouble
 EXAMPLES = """\
   flipdrop fuzz --time 600
   flipdrop fuzz 'othello8.*' --fuzzer afl --jobs 8 --out night
+  flipdrop fuzz --candidate mine.c --sanitize address
   flipdrop fuzz blocks.solve --input night/findings/ID/input"""
 
 
@@ -40,15 +44,26 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add("--backend", metavar="NAME", help="default: all")
     add("--corpus", type=Path, metavar="DIR", help="start from this one, not the shipped one")
     add("--input", type=Path, metavar="FILE", help="only run this input, under the sanitizers")
-    return parser.parse_intermixed_args(arguments)
+    add_candidate_option(parser)
+    add_sanitize_option(parser)
+    options = parser.parse_intermixed_args(arguments)
+    if options.sanitize and not options.candidate:
+        parser.error("--sanitize goes with --candidate")
+    return options
 
 
-def _replay(options: argparse.Namespace, targets: list[str], kind: str) -> int:
+def _build(kind: str, candidate: Candidate | None, sanitize: str | None) -> programs.Build:
+    if candidate:
+        return instrumented_with(candidate, kind, sanitize)
+    return programs.instrumented(kind)
+
+
+def _replay(options: argparse.Namespace, targets: list[str], build: programs.Build) -> int:
     if len(targets) != 1:
         raise Trouble("an input belongs to one target; name it")
-    build = programs.instrumented(kind)
     command = replay_command(build, targets[0], options.backend, options.input)
-    return subprocess.run(command, env=programs.environment(targets[0])).returncode
+    environment = {**programs.environment(targets[0]), **build.variables}
+    return subprocess.run(command, env=environment).returncode
 
 
 def _summarise(campaign: Campaign) -> None:
@@ -90,10 +105,12 @@ def _run(plan: Plan, options: argparse.Namespace) -> int:
 
 def main(arguments: list[str]) -> int:
     options = _parse(arguments)
-    targets = programs.list_targets(options.patterns, options.backend)
+    candidate = adopt_candidate(options.candidate) if options.candidate else None
+    patterns = options.patterns or (candidate.written_operations if candidate else [])
+    targets = programs.list_targets(patterns, options.backend)
     kinds = list(RUNS) if options.fuzzer == "both" else [options.fuzzer]
     if options.input:
-        return _replay(options, targets, kinds[-1])
+        return _replay(options, targets, _build(kinds[-1], candidate, options.sanitize))
     seeds = options.corpus or programs.shipped_corpus()
     if not seeds.is_dir():
         raise Trouble(f"{seeds}: no such folder")
@@ -105,7 +122,7 @@ def main(arguments: list[str]) -> int:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise Trouble(f"{options.out}: another campaign is running there") from None
-        builds = [programs.instrumented(kind) for kind in kinds]
+        builds = [_build(kind, candidate, options.sanitize) for kind in kinds]
         plan = Plan(
             builds, targets, options.backend, seeds, options.out, options.time, options.jobs
         )

@@ -47,7 +47,7 @@ def make_finding(run: Run, campaign: Path) -> Json | None:
     before = _stamps(findings)
     subprocess.run(
         [*replay_command(task.build, task.target, task.backend, path), "--save", str(findings)],
-        env=environment(task.target),
+        env={**environment(task.target), **task.build.variables},
         stdout=subprocess.DEVNULL,
         start_new_session=True,
     )

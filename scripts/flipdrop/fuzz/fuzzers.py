@@ -50,7 +50,8 @@ class Run(ABC):
             self.process = subprocess.Popen(
                 self.command(),
                 cwd=self.folder,
-                env=environment(task.target, task.backend) | self.variables(),
+                env=environment(task.target, task.backend)
+                | {**task.build.variables, **self.variables()},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

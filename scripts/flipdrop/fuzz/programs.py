@@ -4,8 +4,8 @@ import hashlib
 import os
 import re
 import subprocess
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from flipdrop.builds import SOURCES, cached_build
@@ -20,6 +20,7 @@ class Build:
 
     tree: Path
     kind: str
+    variables: Mapping[str, str] = field(default_factory=dict)  # those that add a candidate
 
     @property
     def fuzzer(self) -> Path:
@@ -54,6 +55,8 @@ def ask_flipdrop(question: str) -> list[str]:
 
 def tested_backends(backend: str | None) -> list[str]:
     available = [name for name in ask_flipdrop("backends") if name != "reference"]
+    if backend is None and "candidate" in available:
+        return [name for name in available if name.startswith("candidate")]
     return available if backend is None else available[:1] if backend == "auto" else [backend]
 
 

@@ -1,0 +1,28 @@
+"""A candidate in the instrumented programs."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from flipdrop.candidate.loading import Candidate, load_candidate
+from flipdrop.fuzz import programs
+
+
+def adopt_candidate(names: Sequence[str]) -> Candidate:
+    """From here on, flipdrop's programs count it among their backends."""
+    candidate = load_candidate(names)
+    os.environ.update(candidate.environment())
+    return candidate
+
+
+def instrumented_with(candidate: Candidate, kind: str, sanitize: str | None) -> programs.Build:
+    programs.require_fuzzer(kind)
+    # The candidate goes first, since it is quicker to build and likelier to fail.
+    variables = candidate.instrumented_environment(kind, sanitize or "all")
+    # The program around it has its sanitizers regardless. AFL++ never looks for leaks.
+    if sanitize == "none" and kind == "libfuzzer":
+        variables["LSAN_OPTIONS"] = "detect_leaks=0"
+    # In AFL++'s build of `check`, which only replays, the module comes too late for coverage.
+    if kind == "afl":
+        variables["AFL_IGNORE_PROBLEMS"] = "1"
+    return replace(programs.instrumented(kind), variables=variables)
