@@ -59,7 +59,7 @@ static void take_case(byte_source *in, batch *cases, size_t index, bool first)
         sides previous = first ? opening_position(size) : position_at(cases, index - 1);
         set_position(cases, index, take_position(in, size, previous));
     }
-    if (cases->squares)
+    if (cases->mover && cases->squares)
         cases->squares[index] = take_move(in, size, position_at(cases, index));
     if (cases->games)
         take_game(in, size, &cases->games[index]);
@@ -140,7 +140,7 @@ trial trial_decode(const operation *op, const uint8_t *data, size_t size)
     settings chosen = take_settings(&in, op);
     trial self = {0};
     if (op->input == INPUT_SEED) {
-        self.input = batch_new(op, data && size && data[0] >= SHORT_BATCH ? plan.length : 1);
+        self.input = batch_new(op, size > 0 && data[0] >= SHORT_BATCH ? plan.length : 1);
         self.distinct = batch_new(op, 0);
     } else {
         take_cases(&self, op, &in, &plan);

@@ -112,7 +112,7 @@ static bool keep_promises(batch *cases, size_t index)
         fill_centre(size, &cases->games[index].black, &cases->games[index].white);
     if (cases->results)
         oracle_replay(size, &cases->games[index], &cases->results[index], 1);
-    if (!cases->squares)
+    if (!cases->mover || !cases->squares)
         return true;
     uint8_t square = cases->squares[index];
     return is_on_board(size, square) &&

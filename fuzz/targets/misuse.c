@@ -93,7 +93,7 @@ static void give_bad_side(flipdrop_engine *engine, byte_source in)
 
 static void give_bad_size(flipdrop_engine *engine, byte_source in)
 {
-    int size = (int8_t)take_byte(&in);
+    int size = take_byte(&in) - 1;
     flipdrop_error expected = size == 6 || size == 8 ? FLIPDROP_OK : FLIPDROP_ERROR_ARGUMENT;
     flipdrop_game game;
     uint64_t leaves;

@@ -68,7 +68,8 @@ def test_a_finding_is_saved_reproduced_and_promoted(flipdrop, tmp_path):
         folder / "input"
     )
     replayed = flipdrop("othello", "replay", folder / "case.txt", "--output", "summary").stdout
-    assert "games: 4200" in replayed
+    games = len((folder / "case.txt").read_text().splitlines())
+    assert games > 0 and f"games: {games}\n" in replayed
     kept = Path(flipdrop("corpus", "add", folder, "--corpus", tmp_path / "corpus").stdout.strip())
     assert kept.parent == tmp_path / "corpus" / "othello8.playout"
     assert kept.read_bytes() == (folder / "input").read_bytes()

@@ -47,7 +47,7 @@ static flipdrop_error forget_passes(const implementation *self, int size,
 static flipdrop_error never_answer(const implementation *self, const flipdrop_board *boards,
                                    int32_t *removed, size_t count)
 {
-    while (count > 0)
+    if (count > 0)
         pause();
     return oracle()->blocks.solve(self, boards, removed, count);
 }
