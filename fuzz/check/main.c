@@ -21,7 +21,8 @@ static const char help[] =
     "  --corpus DIR          replay DIR/TARGET/* in place of the shipped corpus\n"
     "  --seed S              for the random cases (default 0)\n"
     "  --threads N           default: all processors\n"
-    "  --time-limit SECONDS  call one input a hang after this long (default 30; 10 for a candidate)\n"
+    "  --time-limit SECONDS  call one input a hang after this long (default 30; 10 for a "
+    "candidate)\n"
     "  --save DIR            keep each finding in a folder within DIR\n"
     "  --input FILE          run just this raw input, on one target\n"
     "  --bytes HEX           likewise, given in hexadecimal\n"
@@ -230,7 +231,8 @@ static void name_backends(const options *chosen)
     for (size_t i = 0; subject_at(i); i++)
         printf(" %s", subject_at(i)->name);
     int skipped = 0;
-    for (const char *const *name = all; *name && !chosen->backend && subject_at(0)->engine; name++) {
+    for (const char *const *name = all; *name && !chosen->backend && subject_at(0)->engine;
+         name++) {
         size_t i = 0;
         while (flipdrop_backend_name(i) && strcmp(flipdrop_backend_name(i), *name) != 0)
             i++;
