@@ -119,6 +119,14 @@ static bool keep_promises(batch *cases, size_t index)
            !((cases->mover[index] | cases->opponent[index]) & square_bit(square));
 }
 
+bool can_keep_promises(const batch *cases, size_t index)
+{
+    batch one = batch_slice(cases, index, 1);
+    bool can = keep_promises(&one, 0);
+    batch_free(&one);
+    return can;
+}
+
 batch within_promises(const batch *cases)
 {
     batch room = batch_like(cases, cases->count);

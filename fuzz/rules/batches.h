@@ -24,5 +24,7 @@ bool same_case(const batch *left, size_t left_index, const batch *right, size_t 
 /* What a candidate may be given: each case is changed as little as it takes to keep
  * the promises, or left out. */
 batch within_promises(const batch *cases);
+/* Whether that case is one that stays. */
+bool can_keep_promises(const batch *cases, size_t index);
 
 #endif

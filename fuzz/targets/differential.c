@@ -173,13 +173,33 @@ static void test_subject(const implementation *rules, const batch *input, const 
     answer_free(&actual);
 }
 
-static void test_within_promises(const implementation *rules, const batch *input)
+/* Keeps track of which cases are copies, so that the reference is spared them here too. */
+static trial trial_within_promises(const trial *test)
 {
-    batch promised = within_promises(input);
-    answer expected = ask_reference(&promised);
-    test_subject(rules, &promised, &expected);
+    if (!test->origins)
+        return (trial){.input = within_promises(&test->input)};
+    trial kept = {.distinct = within_promises(&test->distinct),
+                  .origins = allocate(test->input.count + 1, sizeof *kept.origins)};
+    size_t *kept_before = allocate(test->distinct.count + 1, sizeof *kept_before), count = 0;
+    for (size_t i = 0; i < test->distinct.count; i++)
+        kept_before[i + 1] = kept_before[i] + can_keep_promises(&test->distinct, i);
+    for (const size_t *from = test->origins; from < test->origins + test->input.count; from++)
+        if (kept_before[*from + 1] > kept_before[*from])
+            kept.origins[count++] = kept_before[*from];
+    kept.input = batch_like(&test->input, count);
+    for (size_t i = 0; i < count; i++)
+        copy_case(&kept.input, i, &kept.distinct, kept.origins[i]);
+    free(kept_before);
+    return kept;
+}
+
+static void test_within_promises(const implementation *rules, const trial *test)
+{
+    trial promised = trial_within_promises(test);
+    answer expected = expected_answer(&promised);
+    test_subject(rules, &promised.input, &expected);
     answer_free(&expected);
-    batch_free(&promised);
+    trial_free(&promised);
 }
 
 void run_differential(const target *self, const uint8_t *data, size_t size)
@@ -189,7 +209,7 @@ void run_differential(const target *self, const uint8_t *data, size_t size)
     note_trial(&test, &expected);
     for (const implementation *rules = NULL; (rules = next_subject(self, rules));) {
         if (rules->needs_promises)
-            test_within_promises(rules, &test.input);
+            test_within_promises(rules, &test);
         else
             test_subject(rules, &test.input, &expected);
     }

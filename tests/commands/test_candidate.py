@@ -163,6 +163,15 @@ def test_kernels_are_inlined_across_files(flipdrop, candidate, monkeypatch, comp
     assert not {"inner", "candidate_othello8_flips"} & functions
 
 
+def test_compilers_that_cannot_inline_each_other_still_work(flipdrop, candidate, monkeypatch):
+    monkeypatch.setenv("CC", "clang")
+    monkeypatch.setenv("CXX", "g++")
+    vector_call = "int __vectorcall same(int a) { return a; }\n"
+    files = *candidate(vector_call + flips("square = same(square)")), *candidate("", "other.cpp")
+    done = flipdrop("check", *files)
+    assert passed(done.stdout) == ["othello8.flips"] and "not inlined" in done.stderr
+
+
 @pytest.mark.parametrize(
     "misses, most_discs",
     [("square % 8 == 7 && down == -1 && right == 0", 6), ("__builtin_popcountll(run) == 6", 11)],

@@ -23,8 +23,10 @@ SANITIZERS: dict[str, list[str]] = {
 _SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH")
 
 # Functions are aligned as the engine's are, since moving one can pass for a change in speed.
+# Clang names a __vectorcall function NAME@@BYTES, which ld refuses in a shared object; vectors
+# travel in registers without it.
 _ALWAYS = ["-g", "-pthread", "-fPIC", "-fvisibility=hidden", "-falign-functions=64",
-           "-ffunction-sections", "-fdata-sections"]
+           "-ffunction-sections", "-fdata-sections", "-D__vectorcall="]
 
 
 @dataclass(frozen=True)
