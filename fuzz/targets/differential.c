@@ -1,6 +1,7 @@
 /* The target of an operation: every subject must answer as the reference does. */
 #include "fuzz/rules/batches.h"
 #include "fuzz/targets/features.h"
+#include "fuzz/targets/promises.h"
 #include "fuzz/targets/subjects.h"
 #include "fuzz/targets/values.h"
 #include "fuzz/targets/verdict.h"
@@ -171,26 +172,6 @@ static void test_subject(const implementation *rules, const batch *input, const 
     compare(input, expected, &actual);
     try_other_forms(rules, input, expected, &actual);
     answer_free(&actual);
-}
-
-/* Keeps track of which cases are copies, so that the reference is spared them here too. */
-static trial trial_within_promises(const trial *test)
-{
-    if (!test->origins)
-        return (trial){.input = within_promises(&test->input)};
-    trial kept = {.distinct = within_promises(&test->distinct),
-                  .origins = allocate(test->input.count + 1, sizeof *kept.origins)};
-    size_t *kept_before = allocate(test->distinct.count + 1, sizeof *kept_before), count = 0;
-    for (size_t i = 0; i < test->distinct.count; i++)
-        kept_before[i + 1] = kept_before[i] + can_keep_promises(&test->distinct, i);
-    for (const size_t *from = test->origins; from < test->origins + test->input.count; from++)
-        if (kept_before[*from + 1] > kept_before[*from])
-            kept.origins[count++] = kept_before[*from];
-    kept.input = batch_like(&test->input, count);
-    for (size_t i = 0; i < count; i++)
-        copy_case(&kept.input, i, &kept.distinct, kept.origins[i]);
-    free(kept_before);
-    return kept;
 }
 
 static void test_within_promises(const implementation *rules, const trial *test)

@@ -1,7 +1,7 @@
 #include "fuzz/targets/subjects.h"
 
 #include "fuzz/encoding/trial.h"
-#include "fuzz/rules/batches.h"
+#include "fuzz/targets/promises.h"
 #include "fuzz/targets/verdict.h"
 #include "ops/adapters.h"
 #include "ops/program.h"
@@ -48,8 +48,10 @@ bool needs_promises(const char *subject)
 batch batch_given(const target *test, const char *subject, const uint8_t *data, size_t size)
 {
     trial whole = trial_decode(test->operation, data, size);
-    batch given = needs_promises(subject) ? within_promises(&whole.input)
-                                          : batch_slice(&whole.input, 0, whole.input.count);
+    trial promised = needs_promises(subject) ? trial_within_promises(&whole) : (trial){0};
+    const batch *cases = needs_promises(subject) ? &promised.input : &whole.input;
+    batch given = batch_slice(cases, 0, cases->count);
+    trial_free(&promised);
     trial_free(&whole);
     return given;
 }

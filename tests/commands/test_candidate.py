@@ -196,6 +196,11 @@ def test_a_block_fault_is_caught_and_flags_are_reproduced(
     assert "divergence" in reproduce(report)
 
 
+def test_a_solver_that_keeps_state_is_caught(flipdrop, candidate):
+    stateful = BLOCKS.replace("int removed = 0;", "static int removed;")
+    assert "case 2 of 2" in flipdrop("check", *candidate(stateful), status=1).stdout
+
+
 def test_a_batch_that_skips_its_tail_is_caught(flipdrop, candidate):
     mine = candidate(HEAD + FLIPS_BATCH.replace("COUNT", "(count > 8 ? count / 4 * 4 : count)"))
     assert "of 9:" in flipdrop("check", *mine, status=1).stdout
