@@ -349,6 +349,17 @@ def test_undefined_behaviour_is_told_from_a_wrong_answer(flipdrop, candidate, re
     fuzz(flipdrop, *mine, "--sanitize", "address")
 
 
+def test_an_instrumented_build_that_cannot_start_is_explained(flipdrop, candidate):
+    shifts = "void candidate_init(void) { volatile int by = 32; by = 1 << by; }"
+    done = flipdrop("check", *candidate(flips() + shifts), "--sanitize", "all", status=1)
+    assert "by a sanitizer (see --sanitize) in candidate_init" in done.stderr
+    # Only the build for timing is optimised enough to drop this function.
+    unused = "extern int absent; int unused(void) { return absent; } int (*kept)(void) = unused;"
+    mine = candidate(flips() + unused)
+    done = flipdrop("fuzz", *mine, "--fuzzer", "libfuzzer", status=2)
+    assert "cannot be loaded: undefined symbol: absent" in done.stderr
+
+
 def test_a_read_past_a_batch_needs_a_sanitizer(flipdrop, candidate):
     peek = "((volatile uint8_t)((const volatile uint8_t *)squares)[count] & 0) + count"
     mine = candidate(HEAD + FLIPS_BATCH.replace("COUNT", peek))

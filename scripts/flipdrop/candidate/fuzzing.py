@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from flipdrop.candidate.loading import Candidate, load_candidate
+from flipdrop.candidate.loading import Candidate, load_candidate, start_once
 from flipdrop.fuzz import programs
 
 
@@ -25,4 +25,10 @@ def instrumented_with(candidate: Candidate, kind: str, sanitize: str | None) -> 
     # In AFL++'s build of `check`, which only replays, the module comes too late for coverage.
     if kind == "afl":
         variables["AFL_IGNORE_PROBLEMS"] = "1"
-    return replace(programs.instrumented(kind), variables=variables)
+    build = replace(programs.instrumented(kind), variables=variables)
+    advice = (
+        "\nThat is its instrumented build, which keeps even the code that nothing calls. "
+        "Name the file that defines an undefined symbol with one more --candidate."
+    )
+    start_once([build.check, "--list"], candidate.files, variables, advice=advice)
+    return build

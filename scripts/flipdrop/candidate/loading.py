@@ -4,7 +4,7 @@ import os
 import shlex
 import signal
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from flipdrop.candidate.module import build_module
 from flipdrop.program import HELPERS, Finding, Trouble
 
 START_SECONDS = 30.0
+_SHOWN_LINES = 80
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ class Candidate:
 def load_candidate(names: Sequence[str], start_seconds: float = START_SECONDS) -> Candidate:
     files = classify(names)
     folder = build_module(files, toolchain.for_timing(), inlined=True)
-    return Candidate(files, folder, _offered_operations(files, folder, start_seconds))
+    variables = _environment(files, folder, [])
+    operations = start_once([HELPERS / "flipdrop-probe"], files, variables, start_seconds)
+    return Candidate(files, folder, operations)
 
 
 def _environment(files: Sequence[File], folder: Path, options: list[str]) -> dict[str, str]:
@@ -59,12 +62,19 @@ def _environment(files: Sequence[File], folder: Path, options: list[str]) -> dic
     }
 
 
-def _offered_operations(files: Sequence[File], folder: Path, seconds: float) -> list[str]:
-    """Starts the candidate once by itself, where a failure can have no other cause."""
+def start_once(
+    command: Sequence[str | Path],
+    files: Sequence[File],
+    variables: Mapping[str, str],
+    seconds: float = START_SECONDS,
+    advice: str = "",
+) -> list[str]:
+    """Runs a command that only loads the candidate and lists what it offers, so that a failure
+    can have no other cause. `advice` goes with a failure to load."""
     starting = "in candidate_init or a static constructor"
     try:
         done = subprocess.run(
-            [HELPERS / "flipdrop-probe"], env={**os.environ, **_environment(files, folder, [])},
+            command, env={**os.environ, **variables},
             stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace",
             timeout=seconds,
         )
@@ -73,10 +83,13 @@ def _offered_operations(files: Sequence[File], folder: Path, seconds: float) -> 
     if done.returncode == 0 and done.stdout:
         return done.stdout.split()
 
-    said = done.stderr.splitlines()[-20:]
+    said = done.stderr.splitlines()[-_SHOWN_LINES:]
     if said and said[-1].startswith("flipdrop: "):
-        raise Trouble(f"{label(files)} cannot be loaded: {said[-1].removeprefix('flipdrop: ')}")
+        cause = said[-1].removeprefix("flipdrop: ").rpartition("/module.so: ")[2]
+        raise Trouble(f"{label(files)} cannot be loaded: {cause}{advice}")
     event = f"exited with status {done.returncode}"
-    if done.returncode < 0:
+    if any("Sanitizer: " in line for line in said):
+        event = "was stopped by a sanitizer (see --sanitize)"
+    elif done.returncode < 0:
         event = f"crashed ({signal.strsignal(-done.returncode)})"
     raise Finding("\n".join([f"{label(files)} {event} {starting}", *said]))
