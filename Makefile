@@ -39,7 +39,7 @@ run:
 	+@$(MAKE) $(PARALLEL) all
 	@rm -rf $(RESULTS)/run && mkdir -p $(RESULTS)/run
 	$(BUILD)/flipdrop check
-	$(BUILD)/flipdrop bench --time 0.1 --json $(RESULTS)/run/bench.json >/dev/null
+	$(BUILD)/flipdrop bench --time 15 --json $(RESULTS)/run/bench.json >/dev/null
 	$(BUILD)/flipdrop fuzz --time 30 --out $(RESULTS)/run/fuzz
 	$(BUILD)/flipdrop report $(RESULTS)/run/bench.json $(RESULTS)/run/fuzz \
 	    --html $(RESULTS)/run/report.html

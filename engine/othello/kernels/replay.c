@@ -5,7 +5,7 @@
 #include "walk.h"
 
 /* Fewer games than this are walked sooner than a group is sliced. */
-enum { FEWEST_SLICED = 12 };
+enum { FEWEST_SLICED = 32 };
 enum { PASS_BIT = 6, SIDE_BIT = 7, WORDS_OF_MOVES = FLIPDROP_MAX_MOVES / 8 };
 
 /* Small numbers about each game, as bits of one word. */
