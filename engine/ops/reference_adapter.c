@@ -55,7 +55,7 @@ static uint64_t legal_squares(const ref_position *position)
     ref_move moves[64];
     uint64_t squares = 0;
     for (int i = ref_legal_moves(position, moves); i-- > 0;)
-        squares |= UINT64_C(1) << from_move(moves[i]);
+        squares |= UINT64_C(1) << (8 * moves[i].row + moves[i].column);
     return squares;
 }
 

@@ -32,7 +32,7 @@
 #endif
 
 #define QUOTE(text) #text
-#define HEADER_OF(backend) QUOTE(backend.h)
+#define HEADER_OF(backend) QUOTE(backend.h) /* NOLINT(bugprone-macro-parentheses): a file name */
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
 #define JOIN_EXPANDED(a, b) a##_##b
 
