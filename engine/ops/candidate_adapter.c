@@ -11,9 +11,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static void *load(const char *path)
+static void *load(const char *path, int binding)
 {
-    void *handle = dlopen(path, RTLD_NOW);
+    void *handle = dlopen(path, binding);
     if (!handle)
         fail("%s", dlerror());
     return handle;
@@ -28,7 +28,7 @@ static void load_libraries(const char *folder)
         snprintf(link, sizeof link, "%s/library-%d", folder, i);
         if (!realpath(link, library))
             return;
-        load(library);
+        load(library, RTLD_NOW);
     }
 }
 
@@ -37,7 +37,8 @@ static const implementation *open_module(const char *folder)
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/module.so", folder);
     load_libraries(folder);
-    module_entry *entry = __extension__(module_entry *) dlsym(load(path), MODULE_ENTRY);
+    /* An instrumented module keeps unused code, whose calls need never be resolved. */
+    module_entry *entry = __extension__(module_entry *) dlsym(load(path, RTLD_LAZY), MODULE_ENTRY);
     if (!entry)
         fail("%s", dlerror());
     return entry();

@@ -25,6 +25,7 @@ def instrumented_with(candidate: Candidate, kind: str, sanitize: str | None) -> 
     # In AFL++'s build of `check`, which only replays, the module comes too late for coverage.
     if kind == "afl":
         variables["AFL_IGNORE_PROBLEMS"] = "1"
+        variables["LD_BIND_LAZY"] = "1"  # or afl-fuzz has every symbol resolved at the start
     build = replace(programs.instrumented(kind), variables=variables)
     advice = (
         "\nThat is its instrumented build, which keeps even the code that nothing calls. "

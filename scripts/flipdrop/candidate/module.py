@@ -91,8 +91,9 @@ class _Build:
     def _link(self, objects: list[str]) -> Path:
         # The fuzzers' runtimes are in the program that loads an instrumented module.
         is_whole = not self.tools.instrumentation and not self.tools.environment
+        binding = "-Wl,-z,defs,-z,now" if is_whole else "-Wl,-z,lazy"
         command = self._user_command(self.language)
-        command += ["-shared", "-Wl,-Bsymbolic,--gc-sections", *["-Wl,-z,defs"] * is_whole]
+        command += ["-shared", "-Wl,-Bsymbolic,--gc-sections", binding]
         # The loops' references are weak, which would not count as needing a library.
         command += [*words("LDFLAGS"), "-Wl,--no-as-needed", *objects, *words("LDLIBS"), "-lm"]
         return link_module(self._step(self.language, command, os.getcwd()), objects)
