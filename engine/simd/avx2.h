@@ -28,3 +28,9 @@ INLINE uint64_t bytes_equal(vec a, vec b)
 {
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8((__m256i)a, (__m256i)b));
 }
+
+#define VEC_HAS_SHIFTS
+INLINE vec vec_shift_left(vec words, vec counts)
+{
+    return (vec)_mm256_sllv_epi64((__m256i)words, (__m256i)counts);
+}

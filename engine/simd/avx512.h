@@ -32,6 +32,19 @@ INLINE uint64_t bytes_equal(vec a, vec b)
     return _mm512_cmpeq_epi8_mask((__m512i)a, (__m512i)b);
 }
 
+#define VEC_HAS_SHIFTS
+INLINE vec vec_shift_left(vec words, vec counts)
+{
+    return (vec)_mm512_sllv_epi64((__m512i)words, (__m512i)counts);
+}
+
+#define VEC_HAS_MASKS
+INLINE vec vec_if_overlap(vec a, vec b, vec value)
+{
+    return (vec)_mm512_maskz_mov_epi64(_mm512_test_epi64_mask((__m512i)a, (__m512i)b),
+                                       (__m512i)value);
+}
+
 #define VEC_HAS_TERNARY_LOGIC
 #define TERNARY(truth_table, a, b, c) \
     ((vec)_mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), truth_table))

@@ -95,7 +95,24 @@ INLINE void vec_store_bytes(uint8_t *bytes, vec v, size_t count)
             bytes[i] = (uint8_t)VEC_WORD(v, i);
 }
 
-/* The three-input gates. A backend that has an instruction for them brings its own. */
+/* A backend that has instructions for the rest brings its own. */
+
+#ifndef VEC_HAS_SHIFTS
+/* Unlike C's shift, gives 0 for a count of 64 or more. */
+INLINE vec vec_shift_left(vec words, vec counts)
+{
+    return (words & VEC_MASK(counts >> 6 == 0)) << (counts & 63);
+}
+#endif
+
+#ifndef VEC_HAS_MASKS
+/* `value` in each word where `a` and `b` share a bit, and 0 in the others. */
+INLINE vec vec_if_overlap(vec a, vec b, vec value)
+{
+    return value & ~VEC_MASK((a & b) == 0);
+}
+#endif
+
 #ifndef VEC_HAS_TERNARY_LOGIC
 INLINE vec vec_select(vec mask, vec if_set, vec if_clear)
 {

@@ -24,9 +24,11 @@ BUGS = {
     ),
     "flips round an edge": (
         "flips", 8, "bitboards.h",
-        "flips_upwards(mover, inner, square, 9)", "flips_upwards(mover, opponent, square, 9)",
+        "upwards(mover, inner, move, 9)", "upwards(mover, opponent, move, 9)",
     ),
-    "a square byte that wraps": ("flips", 6, "bitboards.h", "move >> 6 == 0", "move >> 7 == 0"),
+    "a square byte that wraps": (
+        "flips", 6, "positions.c", "bytes(squares, width);", "bytes(squares, width) & 63;"
+    ),
     "short diagonals left out": ("sliced_moves", 8, "circuits.c", "length = 3", "length = 4"),
     "the last lane": (
         "sliced_moves", 6, "circuits.c",

@@ -42,54 +42,55 @@ INLINE vec legal_moves(vec mover, vec opponent)
     return reach & ~(mover | opponent) & board_squares(SIZE);
 }
 
-/* The flips from `square` towards higher bits. Subtracting 1 borrows along the ray
- * as far as the first square that cannot flip, which must be the mover's. */
-INLINE vec flips_upwards(vec mover, vec flippable, vec square, int step)
+/* The disc that `move` places: none for a pass or a number past the last square. */
+INLINE vec disc_of(vec move)
+{
+    return vec_shift_left(vec_splat(1), move);
+}
+
+/* The run that `move` encloses towards higher bits, and the disc that closes it.
+ * Subtracting 1 borrows along the ray as far as the first square that cannot flip,
+ * which must be the mover's. */
+INLINE vec enclosed_upwards(vec mover, vec flippable, vec move, int step)
 {
     uint64_t ray_from_a1 = 0;
     UNROLL
     for (int i = 1; i < SIZE; i++)
         ray_from_a1 |= UINT64_C(1) << i * step;
 
-    vec ray = vec_splat(ray_from_a1) << square;
+    vec ray = vec_shift_left(vec_splat(ray_from_a1), move);
     vec stops = ray & ~flippable;
-    vec borrowed = stops - 1;
-    vec closing_disc = mover & stops & ~borrowed;
-    return borrowed & ray & flippable & ~VEC_MASK(closing_disc == 0);
+    vec to_first_stop = (stops ^ (stops - 1)) & ray;
+    return vec_if_overlap(to_first_stop, mover, to_first_stop);
 }
 
-INLINE vec flips_in_higher_rows(vec mover, vec opponent, vec inner, vec square)
+INLINE vec enclosed_in_higher_rows(vec mover, vec opponent, vec inner, vec move)
 {
-    return flips_upwards(mover, inner, square, 7) | flips_upwards(mover, opponent, square, 8) |
-           flips_upwards(mover, inner, square, 9);
+    return enclosed_upwards(mover, inner, move, 7) | enclosed_upwards(mover, opponent, move, 8) |
+           enclosed_upwards(mover, inner, move, 9);
 }
 
-/* `square` is below 64, and is taken to be empty. */
-INLINE vec flips_at(vec mover, vec opponent, vec square)
+/* `move` is taken to be an empty square, or a number from 64 up, which flips nothing. */
+INLINE vec flips_at(vec mover, vec opponent, vec move)
 {
     vec inner = opponent & inner_columns(SIZE);
-    vec leftwards = runs_from(vec_splat(1) << square, inner, -1);
-    leftwards &= ~VEC_MASK((leftwards >> 1 & mover) == 0);
+    vec leftwards = runs_from(disc_of(move), inner, -1);
+    vec enclosed = vec_if_overlap(leftwards >> 1, mover, leftwards) |
+                   enclosed_upwards(mover, inner, move, 1) |
+                   enclosed_in_higher_rows(mover, opponent, inner, move);
 
     /* A borrow runs only one way, so the board is turned over for the lower rows. */
     vec turned = vec_swap_bytes(opponent);
-    vec lower = flips_in_higher_rows(vec_swap_bytes(mover), turned, turned & inner_columns(SIZE),
-                                     square ^ 56);
-    return leftwards | flips_upwards(mover, inner, square, 1) | vec_swap_bytes(lower) |
-           flips_in_higher_rows(mover, opponent, inner, square);
-}
-
-/* The disc that `move` places: none for a pass or a number past the last square. */
-INLINE vec disc_of(vec move)
-{
-    return (vec_splat(1) & VEC_MASK(move >> 6 == 0)) << (move & 63);
+    enclosed |= vec_swap_bytes(enclosed_in_higher_rows(vec_swap_bytes(mover), turned,
+                                                       turned & inner_columns(SIZE), move ^ 56));
+    return enclosed & opponent;
 }
 
 /* The flips of any move at all: none unless it names an empty square of the board. */
 INLINE vec flips_of(vec mover, vec opponent, vec move)
 {
-    vec on_empty_square = disc_of(move) & ~(mover | opponent) & board_squares(SIZE);
-    return flips_at(mover, opponent, move & 63) & ~VEC_MASK(on_empty_square == 0);
+    vec empty = ~(mover | opponent) & board_squares(SIZE);
+    return vec_if_overlap(disc_of(move), empty, flips_at(mover, opponent, move));
 }
 
 INLINE uint64_t one_legal_moves(uint64_t mover, uint64_t opponent)

@@ -33,11 +33,9 @@ INLINE void play_listed(brood *room, size_t at, size_t width)
 {
     vec mover = vec_load(room->mover + at, width), opponent = vec_load(room->opponent + at, width);
     vec move = vec_load_bytes(room->square + at, width);
-    /* A side that passes flips nothing anywhere, but a1 need not be empty. */
-    vec disc = disc_of(move);
-    vec flips = flips_at(mover, opponent, move & 63) & ~VEC_MASK(disc == 0);
+    vec flips = flips_at(mover, opponent, move);
     vec_store(room->mover + at, opponent ^ flips, width);
-    vec_store(room->opponent + at, mover | flips | disc, width);
+    vec_store(room->opponent + at, mover | flips | disc_of(move), width);
 }
 
 nodes KERNEL(expand)(nodes *parents, brood *room, flipdrop_convention convention, leaf_total *total)

@@ -1,104 +1,119 @@
-/* Lists the plies of games that are known to be good, one game in each word.
- * Every position must come out as a bitboard, so slicing would not pay. */
+/* Lists the plies of games that are known to be good. They are played in sliced form,
+ * and only two sets of squares a ply are turned back into bitboards: the legal moves,
+ * and the mover's discs afterwards. The rest of a row follows from those. */
 #include "bitboards.h"
+#include "records.h"
 
-/* A word holds the next eight moves of its game, which last eight plies at least. */
+/* Rows are written this many at a time, so that each visit to a game fills cache lines. */
 enum { STRIDE = 8 };
 
-/* The last word of a flipdrop_ply holds its small fields, at these bits. */
+typedef struct unsliced_ply {
+    planes legal, discs_after;
+    vec stagger; /* without it, a lane's words in every ply would share one cache set */
+} unsliced_ply;
+
+/* The small fields of a flipdrop_ply are kept as one word, at these bits. */
 enum {
     PLY_AT = 8 * (offsetof(flipdrop_ply, ply) % 8),
     SIDE_AT = 8 * (offsetof(flipdrop_ply, side) % 8),
     MOVE_AT = 8 * (offsetof(flipdrop_ply, move) % 8),
     SCORE_AT = 8 * (offsetof(flipdrop_ply, score) % 8),
-    ROW_WORDS = sizeof(flipdrop_ply) / 8,
 };
 
-typedef union words {
-    vec all;
-    uint64_t of_game[VEC_WORDS];
-} words;
+typedef struct listing {
+    uint64_t mover, opponent, fields;
+    flipdrop_ply *next;
+} listing;
 
-typedef struct progress {
-    words mover, opponent, fields, moves_read;
-} progress;
-
-INLINE void play_stride(progress *now, vec upcoming, words rows[STRIDE][ROW_WORDS])
+INLINE listing begin_listing(uint64_t number, const flipdrop_game *game,
+                             const flipdrop_result *result, flipdrop_ply *plies)
 {
-    vec mover = now->mover.all, opponent = now->opponent.all, fields = now->fields.all;
-    for (int ply = 0; ply < STRIDE; ply++) {
-        /* In a good game, a move that flips nothing is a pass, or the other side's. */
-        vec move = upcoming & (FLIPDROP_BY_WHITE - 1);
-        vec is_written_pass = VEC_MASK(move == FLIPDROP_PASS);
-        vec flips = flips_at(mover, opponent, move & 63) & ~is_written_pass;
-        vec passes = VEC_MASK(flips == 0), waits = passes & ~is_written_pass;
-
-        rows[ply][0].all = mover;
-        rows[ply][1].all = opponent;
-        rows[ply][2].all = legal_moves(mover, opponent);
-        rows[ply][3].all = fields | vec_select(passes, vec_splat(FLIPDROP_PASS), move) << MOVE_AT;
-
-        vec next_opponent = mover | flips | (~passes & 1) << (move & 63);
-        mover = opponent ^ flips;
-        opponent = next_opponent;
-        fields = (fields + (UINT64_C(1) << PLY_AT)) ^ UINT64_C(1) << SIDE_AT;
-        upcoming >>= ~waits & 8;
-        now->moves_read.all += ~waits & 1;
-    }
-    now->mover.all = mover, now->opponent.all = opponent, now->fields.all = fields;
+    uint8_t score = (uint8_t)(count_discs(result->black) - count_discs(result->white));
+    return (listing){
+        .mover = game->side ? game->white : game->black,
+        .opponent = game->side ? game->black : game->white,
+        .fields = (uint32_t)number | (uint64_t)game->side << SIDE_AT | (uint64_t)score << SCORE_AT,
+        .next = plies,
+    };
 }
 
-INLINE uint64_t eight_moves(const flipdrop_game *game, size_t from)
+INLINE void list_ply(listing *game, uint64_t legal, uint64_t discs_after)
 {
-    /* Near the end of `moves` this reads on into the fields that follow it. */
-    uint64_t moves;
-    size_t offset = offsetof(flipdrop_game, moves) + smaller(from, FLIPDROP_MAX_MOVES);
-    memcpy(&moves, (const uint8_t *)game + offset, sizeof moves);
-    return moves;
+    uint64_t disc = discs_after & legal;
+    uint64_t move = disc ? (uint64_t)__builtin_ctzll(disc) : FLIPDROP_PASS;
+    uint64_t fields = game->fields | move << MOVE_AT;
+    flipdrop_ply *row = game->next++;
+    row->mover = game->mover;
+    row->opponent = game->opponent;
+    row->legal = legal;
+    memcpy((uint8_t *)row + offsetof(flipdrop_ply, game), &fields, sizeof fields);
+
+    game->mover = game->opponent & ~discs_after;
+    game->opponent = discs_after;
+    game->fields = (game->fields + (UINT64_C(1) << PLY_AT)) ^ UINT64_C(1) << SIDE_AT;
 }
 
-INLINE void copy_rows(flipdrop_ply *to, words rows[STRIDE][ROW_WORDS], size_t game, size_t count)
+static void list_one_game(listing game, const flipdrop_game *record, int plies)
 {
-    for (size_t ply = 0; ply < count; ply++) {
-        UNROLL
-        for (int word = 0; word < ROW_WORDS; word++)
-            memcpy((uint8_t *)&to[ply] + 8 * word, &rows[ply][word].of_game[game], 8);
+    for (int ply = 0, read = 0; ply < plies; ply++) {
+        uint64_t legal = one_legal_moves(game.mover, game.opponent), won = 0;
+        while (legal && !won && read < FLIPDROP_MAX_MOVES) {
+            unsigned move = record->moves[read++] % FLIPDROP_BY_WHITE;
+            if (move < FLIPDROP_PASS)
+                won = one_flips_of(game.mover, game.opponent, move) | UINT64_C(1) << move;
+        }
+        list_ply(&game, legal, game.mover | won);
     }
 }
 
-/* Returns how many rows it wrote. */
-static size_t list_plies(uint64_t first, const flipdrop_game *games, const flipdrop_result *results,
-                         flipdrop_ply *plies, size_t width)
+static void play_stride(group *g, unsliced_ply *stride, size_t plies)
 {
-    progress now = {0};
-    size_t start[VEC_WORDS], total = 0, longest = 0;
-    for (size_t i = 0; i < width; i++) {
-        const flipdrop_game *game = &games[i];
-        uint8_t score = (uint8_t)(count_discs(results[i].black) - count_discs(results[i].white));
-        now.mover.of_game[i] = game->side ? game->white : game->black;
-        now.opponent.of_game[i] = game->side ? game->black : game->white;
-        now.fields.of_game[i] =
-            (uint32_t)(first + i) | (uint64_t)game->side << SIDE_AT | (uint64_t)score << SCORE_AT;
-        start[i] = total;
-        total += results[i].plies;
-        longest = results[i].plies > longest ? results[i].plies : longest;
+    for (unsliced_ply *ply = stride; ply < stride + plies; ply++) {
+        play_ply(g, &ply->legal, &ply->discs_after);
+        ply->discs_after = g->turns[g->ply % 2].opponent;
+        transpose(&ply->legal);
+        transpose(&ply->discs_after);
+        /* Planes off a small board mean nothing. */
+        for (int i = 0; SIZE < 8 && i < 64; i++)
+            ply->legal.at[i] &= board_squares(SIZE);
     }
-    for (size_t ply = 0; ply < longest; ply += STRIDE) {
-        words upcoming = {0}, rows[STRIDE][ROW_WORDS];
-        for (size_t i = 0; i < width; i++)
-            upcoming.of_game[i] = eight_moves(&games[i], now.moves_read.of_game[i]);
-        play_stride(&now, upcoming.all, rows);
-        for (size_t i = 0; i < width; i++)
-            if (ply < results[i].plies)
-                copy_rows(plies + start[i] + ply, rows, i, smaller(results[i].plies - ply, STRIDE));
+}
+
+static void list_group(listing *listings, const flipdrop_game *games,
+                       const flipdrop_result *results, size_t count)
+{
+    group g;
+    unsliced_ply stride[STRIDE];
+    size_t longest = 0;
+    for (size_t lane = 0; lane < count; lane++)
+        longest = results[lane].plies > longest ? results[lane].plies : longest;
+
+    slice_games(&g, games, count);
+    for (size_t start = 0; start < longest; start += STRIDE) {
+        play_stride(&g, stride, smaller(longest - start, STRIDE));
+        for (size_t lane = 0; lane < count; lane++) {
+            listing game = listings[lane];
+            size_t end = smaller(results[lane].plies, start + STRIDE);
+            for (size_t i = 0; start + i < end; i++)
+                list_ply(&game, stride[i].legal.of_lane[lane], stride[i].discs_after.of_lane[lane]);
+            listings[lane] = game;
+        }
     }
-    return total;
 }
 
 void KERNEL(plies)(uint64_t first, const flipdrop_game *games, const flipdrop_result *results,
                    flipdrop_ply *plies, size_t count)
 {
-    for (size_t at = 0; at < count; at += VEC_WORDS)
-        plies +=
-            list_plies(first + at, games + at, results + at, plies, smaller(count - at, VEC_WORDS));
+    for (size_t done = 0; done < count; done += LANES) {
+        listing listings[LANES];
+        size_t lanes = smaller(count - done, LANES);
+        for (size_t lane = 0, i = done; lane < lanes; plies += results[i].plies, lane++, i++)
+            listings[lane] = begin_listing(first + i, &games[i], &results[i], plies);
+
+        if (lanes >= FEWEST_SLICED)
+            list_group(listings, games + done, results + done, lanes);
+        else
+            for (size_t lane = 0; lane < lanes; lane++)
+                list_one_game(listings[lane], &games[done + lane], results[done + lane].plies);
+    }
 }
