@@ -33,11 +33,29 @@ void node_table_close(node_table *table)
     free(table->slots);
 }
 
-static size_t home_slot(const node_table *table, uint64_t mover, uint64_t opponent)
+static uint64_t hash_of(uint64_t mover, uint64_t opponent)
 {
     uint64_t hash = mover * 0x9e3779b97f4a7c15;
-    hash = (hash ^ hash >> 32 ^ opponent) * 0xd6e8feb86659fd93;
-    return (hash >> 32) * (table->capacity * SLOTS_PER_NODE) >> 32;
+    return (hash ^ hash >> 32 ^ opponent) * 0xd6e8feb86659fd93;
+}
+
+/* The hash's high half picks the slot, and its low half the part. */
+static size_t home_slot(const node_table *table, uint64_t mover, uint64_t opponent)
+{
+    return (hash_of(mover, opponent) >> 32) * (table->capacity * SLOTS_PER_NODE) >> 32;
+}
+
+nodes keep_part(nodes all, size_t part, size_t parts)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        uint64_t mover = all.mover[i], opponent = all.opponent[i];
+        all.mover[kept] = mover;
+        all.opponent[kept] = opponent;
+        all.weight[kept] = all.weight[i];
+        kept += (uint32_t)hash_of(mover, opponent) * (uint64_t)parts >> 32 == part;
+    }
+    return nodes_from(all, 0, kept);
 }
 
 /* The slot that holds this very position, or the empty one where it belongs. */

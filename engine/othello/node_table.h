@@ -23,4 +23,7 @@ void node_table_close(node_table *table);
 /* Takes nodes off the front of `arrivals` until the table is full. */
 void node_table_admit(node_table *table, nodes *arrivals, leaf_total *total);
 
+/* Keeps those of the nodes that fall to `part` of `parts`. Equal positions fall together. */
+nodes keep_part(nodes all, size_t part, size_t parts);
+
 #endif

@@ -38,6 +38,26 @@ static void perft_is_exact_with_any_table_and_threads(void **state)
     assert_ok(flipdrop_engine_set_table_bytes(*state, 0));
 }
 
+static void threads_that_share_a_table_count_finished_games_once(void **state)
+{
+    enum { ROOTS = 400 };
+    uint64_t black[ROOTS], white[ROOTS], plain, merged;
+    assert_ok(flipdrop_othello_playout(*state, 6, 0, 0, games, NULL, ROOTS));
+    for (int i = 0; i < ROOTS; i++)
+        games[i].length -= i % 8;
+    assert_ok(flipdrop_othello_replay(*state, 6, games, results, ROOTS));
+    for (int i = 0; i < ROOTS; i++)
+        black[i] = results[i].black, white[i] = results[i].white;
+
+    assert_ok(flipdrop_engine_set_threads(*state, 3));
+    for (int i = 0; i < 2; i++) {
+        assert_ok(flipdrop_engine_set_table_bytes(*state, i == 0 ? 1 << 16 : 0));
+        assert_ok(flipdrop_othello_perft(*state, 6, 4, FLIPDROP_PERFT_BIK, black, white,
+                                         i == 0 ? &merged : &plain, ROOTS));
+    }
+    assert_int_equal(merged, plain);
+}
+
 static void perft_deeper_than_the_game_counts_its_endings(void **state)
 {
     uint64_t mover = 1 << A1, opponent = 1 << B1, leaves;
@@ -195,6 +215,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(perft_is_exact_with_any_table_and_threads),
+        cmocka_unit_test(threads_that_share_a_table_count_finished_games_once),
         cmocka_unit_test(perft_deeper_than_the_game_counts_its_endings),
         cmocka_unit_test(counts_that_overflow_are_errors),
         cmocka_unit_test(bad_arguments_are_refused),

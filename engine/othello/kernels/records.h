@@ -7,7 +7,7 @@
 #include "sliced.h"
 
 /* Fewer games than this are done sooner one by one. */
-enum { FEWEST_SLICED = 32 };
+enum { FEWEST_SLICED = LANES > 256 ? 56 : 28 };
 
 /* Small numbers about each game, as bits of one word. */
 enum {
