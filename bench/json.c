@@ -1,5 +1,6 @@
 #include "json.h"
 
+#include "core/processors.h"
 #include "machine.h"
 
 #include <inttypes.h>
@@ -67,7 +68,7 @@ void json_context(FILE *file, uint64_t seed)
         json_text(file, texts[i][0], texts[i][1]);
         fputs(", ", file);
     }
-    fprintf(file, "\"num_cpus\": %d, \"mhz_per_cpu\": %d, \"caches\": [], ", machine_processors(),
+    fprintf(file, "\"num_cpus\": %d, \"mhz_per_cpu\": %d, \"caches\": [], ", processor_count(),
             here.megahertz);
     fprintf(file, "\"seed\": \"%" PRIu64 "\"}", seed);
 }

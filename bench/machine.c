@@ -3,7 +3,6 @@
 #include "build_facts.h"
 
 #include <flipdrop.h>
-#include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,11 +55,4 @@ machine machine_here(void)
     if (cpu_fact("cpu MHz", megahertz, sizeof megahertz))
         self.megahertz = (int)strtol(megahertz, NULL, 10);
     return self;
-}
-
-int machine_processors(void)
-{
-    cpu_set_t allowed;
-    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-    return count < FLIPDROP_MAX_THREADS ? count : FLIPDROP_MAX_THREADS;
 }

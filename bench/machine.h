@@ -9,7 +9,5 @@ typedef struct machine {
 } machine;
 
 machine machine_here(void);
-/* How many this process may use, up to FLIPDROP_MAX_THREADS. */
-int machine_processors(void);
 
 #endif

@@ -1,7 +1,7 @@
 #include "plan.h"
 
 #include "contenders.h"
-#include "machine.h"
+#include "core/processors.h"
 #include "ops/adapters.h"
 #include "ops/program.h"
 
@@ -63,7 +63,7 @@ static size_t sweep_values(sweep_axis axis, const workload *work, size_t values[
 {
     size_t count = 0;
     if (axis == AXIS_THREADS) {
-        size_t most = (size_t)machine_processors();
+        size_t most = (size_t)processor_count();
         for (size_t threads = 1; threads < most; threads *= 2)
             values[count++] = threads;
         values[count++] = most;

@@ -1,9 +1,9 @@
 #include "cli/pipeline.h"
 
+#include "core/processors.h"
 #include "ops/program.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
 
 /* With a second job, a thread goes on while its first waits for an earlier one. */
@@ -116,10 +116,7 @@ static void free_worker(worker *self)
 
 static int thread_count(const pipeline *plan)
 {
-    cpu_set_t allowed;
-    int threads = plan->threads;
-    if (threads == 0)
-        threads = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : CPU_COUNT(&allowed);
+    int threads = plan->threads > 0 ? plan->threads : processor_count();
     return threads < plan->most_threads ? threads : plan->most_threads;
 }
 

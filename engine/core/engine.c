@@ -1,6 +1,6 @@
 #include "core/engine.h"
 
-#include "core/workers.h"
+#include "core/processors.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,20 +2,9 @@
 
 #include <flipdrop.h>
 #include <pthread.h>
-#include <sched.h>
-#include <unistd.h>
 
 /* The sliced kernels keep their planes on the stack, and some C libraries give little. */
 enum { STACK_BYTES = 1 << 20 };
-
-int processor_count(void)
-{
-    cpu_set_t allowed;
-    long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                     ? CPU_COUNT(&allowed)
-                     : sysconf(_SC_NPROCESSORS_ONLN);
-    return count < 1 ? 1 : count > FLIPDROP_MAX_THREADS ? FLIPDROP_MAX_THREADS : (int)count;
-}
 
 static void *start_worker(void *argument)
 {

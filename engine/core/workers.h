@@ -18,9 +18,6 @@ typedef struct work {
     atomic_size_t next;
 } work;
 
-/* The processors that this process may use, at most FLIPDROP_MAX_THREADS. */
-int processor_count(void);
-
 /* Runs `worker` on up to `threads` threads, this one included, and waits for them. */
 void run_workers(int threads, void (*worker)(work *), void *job, size_t count, size_t grain);
 
