@@ -1,5 +1,5 @@
 /* flipdrop check: every backend against the reference, with no fuzzer. */
-#include "core/workers.h"
+#include "core/processors.h"
 #include "fuzz/check/stages.h"
 #include "fuzz/targets/subjects.h"
 #include "fuzz/triage/triage.h"
