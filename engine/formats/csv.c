@@ -128,3 +128,14 @@ bool csv_find_moves(csv_header *self, const text_line *line, const char **start,
         self->column = column;
     return count_squares(*start, *start + 2) || !names_moves(moves);
 }
+
+const char *csv_find_longer(const csv_header *self, const text_line *line, int count)
+{
+    if (!self->delimiter)
+        return NULL;
+    for (field value = field_at(line->start, line, self->delimiter); value.start;
+         value = next_field(value, line, self->delimiter))
+        if (begins_with_moves(value) && count_squares(value.start, value.end) > count)
+            return value.start;
+    return NULL;
+}

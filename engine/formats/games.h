@@ -87,6 +87,8 @@ void transcript_add_moves(draft *game, const text_line *line, const char *at, co
 bool position_claims(game_reader *self, const text_line *line);
 /* Reads a position, and in a transcript the moves that follow it. */
 bool position_read(game_reader *self, text_line *line);
+/* The first word of a board's length that holds discs of both sides, or NULL. */
+const char *position_find(const char *at, const char *end);
 /* Sets the draft's start from "<squares> <side>" at `at`, and returns the end of that. */
 const char *position_scan(draft *game, const char *at, flipdrop_place place);
 
@@ -102,6 +104,8 @@ void ggf_finish(game_reader *self);
 bool csv_take_header(csv_header *self, const text_line *line);
 /* If the line is a row under the header, finds the field that holds its moves. */
 bool csv_find_moves(csv_header *self, const text_line *line, const char **start, const char **end);
+/* The first field that holds more moves than `count`, or NULL. */
+const char *csv_find_longer(const csv_header *self, const text_line *line, int count);
 
 enum { WTHOR_HEADER_BYTES = 16 };
 

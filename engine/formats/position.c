@@ -52,6 +52,21 @@ bool position_claims(game_reader *self, const text_line *line)
     return discs > 0 && squares >= (counts[NO_DISC] ? plainly_enough : shortest) && !is_banner;
 }
 
+const char *position_find(const char *at, const char *end)
+{
+    for (; at < end; at++) {
+        const char *word = at;
+        bool seen[NO_DISC] = {false};
+        for (int disc; at < end && (disc = disc_of(*at)) != NO_DISC; at++)
+            seen[disc] = true;
+        if (at - word >= 36 && seen[FLIPDROP_BLACK] && seen[FLIPDROP_WHITE])
+            return word;
+        if (at == end)
+            break;
+    }
+    return NULL;
+}
+
 typedef struct symbols {
     uint8_t discs[64 + 1];
     int count;

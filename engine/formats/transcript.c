@@ -106,6 +106,20 @@ static const char *skip_labels(draft *game, const text_line *line, const char *a
     return at;
 }
 
+/* Other columns are passed over, though one may hold the real game or its start. */
+static void warn_of_other_columns(game_reader *self, const text_line *line, const char *at,
+                                  const char *end)
+{
+    const char *position = position_find(line->start, line->end);
+    const char *longer = csv_find_longer(&self->csv, line, count_squares(at, end));
+    if (position)
+        draft_note(self->draft, FLIPDROP_WARNING, place_at(line, position),
+                   "this position is ignored; to start from it, write <squares> <side>;<moves>");
+    else if (longer)
+        draft_note(self->draft, FLIPDROP_WARNING, place_at(line, longer),
+                   "this column has more moves than the one that is read; name only one 'moves'");
+}
+
 static bool read_game(game_reader *self, const text_line *line, const char *at, const char *end)
 {
     draft *game = self->draft;
@@ -114,6 +128,8 @@ static bool read_game(game_reader *self, const text_line *line, const char *at, 
         at = skip_labels(game, line, at, end);
     if (!game->record.unreadable)
         transcript_add_moves(game, line, at, end);
+    if (!game->has_ended_any && !game->record.unreadable)
+        warn_of_other_columns(self, line, at, end);
     settle_coordinates(game);
     draft_end(game);
     return true;
@@ -139,7 +155,7 @@ static bool is_title(const char *at, const char *end)
         squares += count_squares(letter, letter + 2) && !ends_a_word;
     }
     const char *first = skip_any(at, BETWEEN_MOVES "0123456789+-)");
-    return squares < 2 && !count_squares(first, first + 2);
+    return squares < 2 && !count_squares(first, first + 2) && !position_find(at, end);
 }
 
 /* The row that `--output transcript` keeps for a record that could not be read. */

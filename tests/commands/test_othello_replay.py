@@ -189,6 +189,20 @@ def test_a_skipped_line_gets_a_warning(replay):
     assert out == "f5\nd3\n" and "<stdin>:2:1: warning: skipped 'round two'" in errors
 
 
+@pytest.mark.parametrize(
+    "header, row, warning",
+    [
+        ("id,board,side,move\n", f"1,{AFTER_F5},O,f5\n", "2:3: warning: this position is ignored"),
+        ("", f"7,{AFTER_F5},O,f5\n", "1:3: warning: this position is ignored"),
+        ("first_move,game\n", "f5,f5d6c3\n", "2:4: warning: this column has more moves"),
+        ("game;opening_moves\n", "f5 d6 c3;f5\n", "2:1: warning: this column has more moves"),
+    ],
+)
+def test_an_ignored_column_that_may_matter_gets_one_warning(replay, header, row, warning):
+    out, errors = replay(header + row * 2, "--output", "transcript")
+    assert out == "f5\nf5\n" and warning in errors and errors.count("\n") == 1
+
+
 def test_wthor_files_may_be_joined(replay):
     data = wthor_header(2) + wthor_game(WIPEOUT) + wthor_game(WITH_PASS)
     assert replay(data * 2, "--output", "transcript") == (f"{WIPEOUT}\n{WITH_PASS}\n" * 2, "")
