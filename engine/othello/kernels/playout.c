@@ -3,17 +3,9 @@
 #include "choose.h"
 #include "core/random.h"
 
-enum { PASS_BIT = 6, WORDS_OF_MOVES = FLIPDROP_MAX_MOVES / 8 };
-
-/* Eight planes a ply, so that a transposition gives eight moves as bytes. */
-typedef union history {
-    vec of_ply[FLIPDROP_MAX_MOVES][8];
-    planes words[WORDS_OF_MOVES];
-} history;
-
 typedef struct played_games {
     sliced_position turns[2]; /* Black's and White's, in turn the position and its successor */
-    history moves;
+    sliced_records moves;
     int plies;
     planes *black, *white; /* at the end */
 } played_games;
@@ -86,7 +78,7 @@ static void play_games(played_games *games, vec state[4])
         draw_fraction(state, fraction);
         sliced_moves_and_runs(now, &squares, &runs);
         vec moved = move[PASS_BIT] = choose_moves(&squares, fraction, move);
-        move[PASS_BIT + 1] = (vec){0};
+        move[SIDE_BIT] = (vec){0};
         sliced_play(now, &runs, &squares, next);
 
         playing = moved | moved_before;
@@ -102,7 +94,7 @@ static void play_games(played_games *games, vec state[4])
 
 /* A ply with no move is a pass only if the lane moves again. Returns how many
  * words hold moves. */
-static int unslice_moves(history *moves, int plies)
+static int unslice_moves(sliced_records *moves, int plies)
 {
     vec moves_later = {0};
     for (int ply = plies - 1; ply >= 0; ply--) {

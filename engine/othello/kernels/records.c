@@ -3,8 +3,6 @@
 #include "arithmetic.h"
 #include "walk.h"
 
-enum { PASS_BIT = 6, SIDE_BIT = 7 };
-
 void slice_games(group *g, const flipdrop_game *games, size_t count)
 {
     memset(g->turns, 0, sizeof g->turns);
@@ -47,7 +45,7 @@ INLINE void next_moves(const group *g, int ply, vec move[8])
     for (int lag = ply < g->longest ? 0 : ply - g->longest + 1; lag <= g->most_lag; lag++) {
         UNROLL
         for (int bit = 0; bit < 8; bit++)
-            move[bit] |= g->moves.at[ply - lag][bit] & g->lagging[lag];
+            move[bit] |= g->moves.of_ply[ply - lag][bit] & g->lagging[lag];
     }
 }
 

@@ -21,10 +21,7 @@ typedef struct group {
     sliced_position turns[2]; /* in turn the position and its successor */
     backed_runs runs;
     planes notes;
-    union {
-        planes words[FLIPDROP_MAX_MOVES / 8];
-        vec at[FLIPDROP_MAX_MOVES][8];
-    } moves;
+    sliced_records moves;
     vec playing, has_just_passed;
     vec lagging[FLIPDROP_MAX_MOVES + 2]; /* the lanes, by how many passes they have left out */
     int ply, longest, most_lag;

@@ -21,6 +21,14 @@ typedef struct sliced_position {
     planes mover, opponent;
 } sliced_position;
 
+/* Each lane's list of moves. A move is eight planes, so that transposing one of
+ * `words` gives eight moves as bytes. */
+enum { PASS_BIT = 6, SIDE_BIT = 7 };
+typedef union sliced_records {
+    vec of_ply[FLIPDROP_MAX_MOVES][8];
+    planes words[FLIPDROP_MAX_MOVES / 8];
+} sliced_records;
+
 enum axis { ROWS, DIAGONALS, ANTIDIAGONALS, COLUMNS, AXES };
 
 /* Along each axis, the opponent's discs whose run has a mover's disc at an end.
