@@ -88,7 +88,7 @@ static void take_option(options *self, int option)
         self->input_path = optarg;
         break;
     case 'z':
-        self->size = 6 + 2 * parse_choice("--size", optarg, (const char *const[]){"6", "8", NULL});
+        self->size = parse_size(optarg);
         break;
     case 'a':
         add_sweep(self, optarg);

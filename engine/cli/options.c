@@ -23,11 +23,6 @@ int next_own_option(int argc, char **argv, const struct option *options, const c
     }
 }
 
-int parse_size(const char *text)
-{
-    return parse_choice("--size", text, (const char *const[]){"6", "8", NULL}) ? 8 : 6;
-}
-
 uint64_t parse_count(int argc, char **argv, const char *text)
 {
     if (optind < argc)

@@ -22,9 +22,6 @@
 int next_own_option(int argc, char **argv, const struct option *options, const char *help,
                     pipeline *plan);
 
-/* An Othello board's size. */
-int parse_size(const char *text);
-
 /* A generator's --count. Fails if `text` is NULL, or if any operand is left over. */
 uint64_t parse_count(int argc, char **argv, const char *text);
 

@@ -1,6 +1,7 @@
 /* flipdrop othello perft */
 #include "cli/commands.h"
 #include "cli/perft_tree.h"
+#include "formats/write.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -37,7 +38,6 @@ typedef struct request {
 
 static request parse_request(int argc, char **argv)
 {
-    static const char *const sizes[] = {"6", "8", NULL};
     static const char *const conventions[] = {"bik", "edax", "free-pass", NULL};
     static const struct option options[] = {{"size", required_argument, NULL, 's'},
                                             {"position", required_argument, NULL, 'p'},
@@ -54,7 +54,7 @@ static request parse_request(int argc, char **argv)
     request r = {.job.part = {0, 1}, .backend = "auto"};
     for (int option; (option = next_option(argc, argv, options)) != -1;) {
         if (option == 's')
-            r.job.size = 6 + 2 * parse_choice("--size", optarg, sizes);
+            r.job.size = parse_size(optarg);
         else if (option == 'p')
             r.position = optarg;
         else if (option == 'm')
@@ -118,13 +118,11 @@ static subtree find_root(request *r)
     flipdrop_othello_start(r->job.size ? r->job.size : 8, &start);
     flipdrop_result end = {.black = start.black, .white = start.white};
 
-    char *set_up = allocate(64 + 4 + (r->moves ? strlen(r->moves) : 0), 1), *next = set_up;
+    size_t room = MAX_POSITION_TEXT + sizeof ";" + (r->moves ? strlen(r->moves) : 0);
+    char *set_up = allocate(room, 1), *next = set_up;
     if (r->position) {
         end = read_game(&r->job, "--position", r->position, FLIPDROP_FORMAT_OBF, 0);
-        for (int square = 0; square < 8 * r->job.size; square++)
-            if (square % 8 < r->job.size)
-                *next++ = "-XO"[(end.black >> square & 1) + 2 * (end.white >> square & 1)];
-        next = stpcpy(next, end.side == FLIPDROP_BLACK ? " X;" : " O;");
+        next = stpcpy(write_position(next, r->job.size, end.black, end.white, end.side), ";");
     }
     if (r->moves && *r->moves) {
         stpcpy(next, r->moves);

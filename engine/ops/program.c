@@ -104,6 +104,11 @@ int parse_choice(const char *option, const char *text, const char *const *choice
     fail_choice(option, text, choices);
 }
 
+int parse_size(const char *text)
+{
+    return parse_choice("--size", text, (const char *const[]){"6", "8", NULL}) ? 8 : 6;
+}
+
 shard parse_shard(const char *text)
 {
     shard part;

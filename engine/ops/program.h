@@ -25,6 +25,8 @@ uint64_t parse_number(const char *option, const char *text, uint64_t least, uint
 double parse_seconds(const char *option, const char *text);
 /* The index of `text` in `choices`, which ends with NULL. */
 int parse_choice(const char *option, const char *text, const char *const *choices);
+/* An Othello board's size. */
+int parse_size(const char *text);
 
 /* Part `index` of `count`, from "I/N". */
 typedef struct shard {
