@@ -13,6 +13,11 @@ static bool is_whole_number(const char *at, const char *end, int *value)
     return scan_number(at + (*at == '-' || *at == '+'), value) == end && is_digit(end[-1]);
 }
 
+static bool ends_column(const char *at, const char *separators)
+{
+    return is_one_of(*skip_any(at, " \"'"), separators);
+}
+
 /* "12." and "12:" are, and so is a bare number that fits the moves so far. */
 static bool is_move_number(const draft *game, const char *at, const char *end)
 {
@@ -54,8 +59,8 @@ void transcript_add_moves(draft *game, const text_line *line, const char *at, co
         at = word;
     }
     while ((word = skip_any(at, BETWEEN_MOVES)) < end) {
-        /* Commas may part single moves, but after a run of them a comma ends the column. */
-        if (last_count > 1 && is_one_of(*skip_any(at, " \"'"), ",;|"))
+        /* Commas and tabs may part single moves, but after a run of them they end the column. */
+        if (last_count > 1 && ends_column(at, ",;|\t"))
             break;
         const char *stop = word_end(word);
         last_count = count_moves(word, stop);
@@ -89,7 +94,7 @@ static const char *skip_labels(draft *game, const text_line *line, const char *a
             break;
         bool is_number = is_whole_number(at, stop, &number);
         move_number = is_number && *stop == '.' ? number : 0;
-        if (is_one_of(*skip_any(stop, " \"'"), ":,;|\t"))
+        if (ends_column(stop, ":,;|\t"))
             label = NULL;
         else if (!is_number && !label)
             label = at;

@@ -115,6 +115,8 @@ BAD = [
     ("f5d6c30\nf5", "invalid", "1:5: move 3 (c30) is off the board"),
     ("f5 d6 then c3\nf5", "invalid", "1:7: move 3 (then)"),
     ("f5d6,c3\nf5", "invalid", "1:6: move 3 (c3) is in another column"),
+    ("f5d6c3\td3\nf5", "invalid", "1:8: move 4 (d3) is in another column"),
+    ("f5d6\tc3d3\nf5", "invalid", "1:6: move 3 (c3d3) is in another column"),
     ("xx d6 c3\nf5", "invalid", "1:1: move 1 (xx)"),
     ("+f5d6\nf5", "invalid", "1:4: move 2 (d6) breaks the use of + and -"),
     ("f5\x1b\xe9d6\nf5", "invalid", r"1:3: move 2 (\x1b\xc3\xa9d6)"),
