@@ -29,6 +29,7 @@ typedef struct pgn_state {
     bool in_comment, in_moves, after_number, has_setup;
     int variations; /* how many are open */
     int tags;
+    unsigned single_tags; /* a bit for each that it has had */
     excerpt first_tag;
     flipdrop_place comment_place;
     flipdrop_place junk_place; /* of a word among the moves that is none; line 0 if no such */

@@ -106,10 +106,21 @@ static const char *tag_end(const char *at)
     return at;
 }
 
-/* A game with no moves ends where its first tag comes again. Edax repeats a later one. */
-static bool starts_next_game(const pgn_state *state, excerpt name)
+/* A bit for each tag that a game has only once. Edax repeats Date. */
+static unsigned single_tag_bit(const char *name, const char *end)
 {
-    return state->in_moves || (state->tags > 1 && strcmp(name.text, state->first_tag.text) == 0);
+    static const char *const tags[] = {"event", "site", "round", "black", "white", "result", "fen"};
+    for (size_t i = 0; i < sizeof tags / sizeof *tags; i++)
+        if (is_word(name, end, tags[i]))
+            return 1u << i;
+    return 0;
+}
+
+/* A game with no moves ends where its first tag, or a single one, comes again. */
+static bool starts_next_game(const pgn_state *state, const char *name, const char *end)
+{
+    return state->in_moves || state->single_tags & single_tag_bit(name, end) ||
+           (state->tags > 1 && strcmp(quote(name, end).text, state->first_tag.text) == 0);
 }
 
 static const char *read_tag(game_reader *self, const text_line *line, const char *at)
@@ -117,7 +128,7 @@ static const char *read_tag(game_reader *self, const text_line *line, const char
     pgn_state *state = &self->pgn;
     const char *name = skip_spaces(at + 1), *end = skip_name(name);
     const char *value = skip_any(end, " \t\"");
-    if (self->draft->open && starts_next_game(state, quote(name, end))) {
+    if (self->draft->open && starts_next_game(state, name, end)) {
         pgn_finish(self);
         return at;
     }
@@ -125,6 +136,7 @@ static const char *read_tag(game_reader *self, const text_line *line, const char
     draft_reach(self->draft, offset_at(line, at));
     if (state->tags == 0)
         state->first_tag = quote(name, end);
+    state->single_tags |= single_tag_bit(name, end);
     state->tags += state->tags < NUMBER_CEILING;
     if (is_word(name, end, "result"))
         scan_score(self->draft, value);

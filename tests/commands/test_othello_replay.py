@@ -176,6 +176,19 @@ def test_records_above_the_limit_are_refused_alone(replay):
         assert statuses == ["unfinished", "invalid", "unfinished"] and "1 MiB" in errors
 
 
+@pytest.mark.parametrize(
+    "tags",
+    [
+        '[Event "x"]\n',
+        '[Site "x"]\n[Event "x"]\n',
+        '[Date "1"]\n[FEN "8/8/8/3pP3/3Pp3/8/8/8 b"]\n[Event "x"]\n',
+    ],
+)
+def test_a_pgn_game_with_no_moves_is_a_game_of_its_own(replay, tags):
+    out, _ = replay(tags + GOOD_PGN, "--output", "transcript")
+    assert out.splitlines()[1:] == ["f5"]
+
+
 def test_one_line_may_hold_any_number_of_ggf_games(replay):
     out, _ = replay(ggf("B[f5]W[d6]").strip() * 25000, "--output", "summary")
     assert "games: 25000\n" in out and "unfinished: 25000\n" in out
