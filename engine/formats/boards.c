@@ -1,5 +1,5 @@
 /* Hands each line of a text of boards to the reader of grids or of brackets. */
-#include "formats/boards.h"
+#include "formats/groups.h"
 
 #include <stdlib.h>
 
@@ -13,6 +13,31 @@ static bool end_line(board_reader *self)
 {
     self->is_stripped = self->in_brackets = false;
     return true;
+}
+
+static bool has_inner_comment(const board_reader *self)
+{
+    return self->inner_comment.line > self->draft->record.place.line;
+}
+
+static bool skip_comment_line(board_reader *self, const text_line *line)
+{
+    if ((self->grid.is_open || is_in_run(self)) && !has_inner_comment(self)) {
+        self->inner_comment = place_at(line, line->start);
+        self->rows_above_comment = self->draft->rows;
+    }
+    return end_line(self);
+}
+
+/* A comment line ends no board, but may be meant to part two. A square is plainly one. */
+void boards_end_unbounded(board_reader *self)
+{
+    draft *board = self->draft;
+    if (has_inner_comment(self) && board->rows > self->rows_above_comment &&
+        board->rows != board->columns)
+        draft_note(board, FLIPDROP_WARNING, self->inner_comment,
+                   "the rows around this comment are read as one board; a blank line parts two");
+    draft_end(board);
 }
 
 static bool read_brackets(board_reader *self, text_line *line)
@@ -63,7 +88,7 @@ bool boards_read(board_reader *self, text_line *line)
         self->is_stripped = true;
         bool keep = !self->draft->has_ended_any && !self->comments.are_being_read;
         if (comments_strip(&self->comments, line, keep) && *skip_any(line->start, " \t\"") == '\n')
-            return end_line(self);
+            return skip_comment_line(self, line);
     }
     self->was_nested = self->brackets.depth > 0;
     if (!self->was_nested)

@@ -84,6 +84,9 @@ typedef struct board_reader {
     bool in_brackets; /* the current line has gone to the bracket reader */
     bool is_stripped; /* of its comments */
     bool was_nested;  /* it began inside brackets */
+    /* The first comment line in a board that only a blank line ends, and the rows above it. */
+    flipdrop_place inner_comment;
+    int rows_above_comment;
     board_row row;
     grid_state grid;
     bracket_state brackets;
@@ -94,6 +97,8 @@ bool boards_read(board_reader *self, text_line *line);
 /* Returns false if there is more to read: it may start `input` again on the comments. */
 bool boards_finish(board_reader *self, source *input);
 void boards_free(board_reader *self);
+/* Ends a board that neither brackets nor a size bound. */
+void boards_end_unbounded(board_reader *self);
 
 /* Overwrites comments with spaces, and returns whether the line had any. */
 bool comments_strip(comment_state *self, text_line *line, bool keep);

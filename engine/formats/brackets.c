@@ -26,7 +26,7 @@ static const char *read_word(board_reader *self, const text_line *line, const ch
            (!is_one_of(*end, "\n," BLANKS OPENERS CLOSERS) && !is_statement_mark(end)))
         end++;
     if (at == state->line_start && is_in_run(self) && state->owner == state->depth) {
-        draft_end(self->draft);
+        boards_end_unbounded(self);
         return at;
     }
     if (row_add_word(&self->row, line, at, end)) {

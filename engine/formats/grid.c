@@ -84,8 +84,11 @@ static void close_grid(board_reader *self)
     if (state->has_size && board->rows != state->rows)
         draft_spoil(board, state->size_place, "the size says %d rows, but the grid has %d",
                     state->rows, board->rows);
+    if (state->has_size)
+        draft_end(board);
+    else
+        boards_end_unbounded(self);
     state->has_size = false;
-    draft_end(board);
 }
 
 void grid_end(board_reader *self, bool at_blank_line)

@@ -3,7 +3,7 @@
 void brackets_end_run(board_reader *self)
 {
     if (is_in_run(self))
-        draft_end(self->draft);
+        boards_end_unbounded(self);
 }
 
 /* Calls such as f([1, 2]) and f(g(1, 2)) look like boards of one row. */
@@ -38,7 +38,7 @@ static void settle_deeper_row(board_reader *self)
     const bracket_group *owner = &state->groups[state->owner];
     const bracket_group *parent = &state->groups[state->depth - 1];
     if (is_in_run(self)) {
-        draft_end(self->draft);
+        boards_end_unbounded(self);
     } else if (is_only_a_call(self)) {
         self->draft->open = false;
     } else if (parent->place.line > owner->place.line && !is_set(parent->stray)) {
@@ -187,7 +187,7 @@ void brackets_finish(board_reader *self)
     bracket_state *state = &self->brackets;
     const bracket_group *group = innermost(self);
     if (is_in_run(self) && state->owner == state->depth)
-        draft_end(self->draft);
+        boards_end_unbounded(self);
     else if (self->draft->open)
         end_unclosed(self, is_in_run(self) ? group->place : state->groups[state->owner].place);
     else if (state->depth > 0 && !group->has_groups && self->row.numbers > self->row.others)

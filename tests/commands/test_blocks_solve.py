@@ -61,6 +61,19 @@ def test_a_size_ends_its_grid(flipdrop):
     assert flipdrop("blocks", "solve", stdin=f"5\n{GRID}" * 3).stdout == "3\n" * 3
 
 
+@pytest.mark.parametrize("board", [GRID, rows("[%s]\n")], ids=["grid", "bracketed rows"])
+def test_a_comment_that_may_part_two_boards_gets_a_warning(flipdrop, board):
+    empty = re.sub(r"\d", "0", board)
+    done = flipdrop("blocks", "solve", stdin=f"# one\n{empty}# two\n{board}")
+    assert done.stdout == "3\n" and done.stderr.count("\n") == 1
+    assert "<stdin>:7:1: warning: the rows around this comment are read as one" in done.stderr
+
+    within_a_square = board.replace("\n", "\n# row 2\n", 1)
+    after_its_rows = f"{empty}{board}# the end\n"
+    done = flipdrop("blocks", "solve", stdin=f"{within_a_square}\n{after_its_rows}\n{empty}{board}")
+    assert (done.stdout, done.stderr) == ("3\n" * 3, "")
+
+
 def test_one_line_may_hold_any_number_of_boards(flipdrop):
     assert flipdrop("blocks", "solve", stdin=json.dumps([BOARD] * 30000)).stdout == "3\n" * 30000
 
