@@ -14,6 +14,8 @@ test:
 test-unit: $(UNIT_TESTS)
 	@set -e; for program in $^; do $$program; done
 
+# A file's tests stay in one process, since they share builds and fixtures.
+test-commands: PYTEST_FLAGS ?= --numprocesses auto --maxprocesses 4 --dist loadfile
 test-commands: all
 	FLIPDROP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -c tests/pytest.ini tests $(PYTEST_FLAGS)
 
