@@ -2,17 +2,36 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { MAX_CAPACITY = 1 << 30, PREFETCH_DISTANCE = 16 };
+enum { MAX_CAPACITY = 1 << 30, PREFETCH_DISTANCE = 16, HUGE_PAGE = 2 << 20 };
+
+/* Look-ups are scattered, so small pages cost a fault and a TLB miss each. */
+static void *prefer_huge_pages(void *memory, size_t bytes)
+{
+    size_t lead = -(uintptr_t)memory % HUGE_PAGE;
+    if (memory && bytes >= lead + HUGE_PAGE)
+        madvise((char *)memory + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    return memory;
+}
+
+static uint64_t *new_column(size_t count)
+{
+    return prefer_huge_pages(malloc(count * sizeof(uint64_t)), count * sizeof(uint64_t));
+}
+
+static uint32_t *new_slots(size_t count)
+{
+    return prefer_huge_pages(calloc(count, sizeof(uint32_t)), count * sizeof(uint32_t));
+}
 
 bool node_table_open(node_table *table, size_t capacity, bool merges)
 {
     capacity = capacity < 1 ? 1 : capacity > MAX_CAPACITY ? MAX_CAPACITY : capacity;
     *table = (node_table){
-        .list = {malloc(capacity * sizeof(uint64_t)), malloc(capacity * sizeof(uint64_t)),
-                 malloc(capacity * sizeof(uint64_t)), 0},
+        .list = {new_column(capacity), new_column(capacity), new_column(capacity), 0},
         .capacity = capacity,
-        .slots = merges ? calloc(capacity * SLOTS_PER_NODE, sizeof *table->slots) : NULL,
+        .slots = merges ? new_slots(capacity * SLOTS_PER_NODE) : NULL,
     };
     return table->list.mover && table->list.opponent && table->list.weight &&
            (table->slots || !merges);
