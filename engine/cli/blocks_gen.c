@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "cli/pipeline.h"
 #include "formats/write.h"
 
 static const char HELP[] =
@@ -80,7 +81,7 @@ int blocks_gen_command(int argc, char **argv)
     pipeline plan = {
         .context = &self, .take = take_boards, .work = print_boards, .most_threads = MOST_THREADS};
     const char *count_text = NULL;
-    for (int option; (option = next_own_option(argc, argv, options, HELP, &plan)) != -1;) {
+    for (int option; (option = next_own_option(argc, argv, options, HELP, &plan.options)) != -1;) {
         if (option == 'c')
             count_text = optarg;
         else if (option == 's')

@@ -131,7 +131,7 @@ int blocks_solve_command(int argc, char **argv)
     static const char *const outputs[] = {"count", "jsonl", NULL};
     solver self = {.input.format = FLIPDROP_FORMAT_BOARDS};
     pipeline plan = input_pipeline(&self.input, solve_job);
-    for (int option; (option = next_own_option(argc, argv, options, HELP, &plan)) != -1;) {
+    for (int option; (option = next_own_option(argc, argv, options, HELP, &plan.options)) != -1;) {
         if (option == 'e')
             self.explains = true;
         else

@@ -1,19 +1,21 @@
 #include "cli/options.h"
 
+#include "cli/buffer.h"
+
 #include <stdlib.h>
 #include <unistd.h>
 
 int next_own_option(int argc, char **argv, const struct option *options, const char *help,
-                    pipeline *plan)
+                    shared_options *shared)
 {
-    if (!plan->backend)
-        plan->backend = "auto";
+    if (!shared->backend)
+        shared->backend = "auto";
     for (;;) {
         int option = next_option(argc, argv, options);
         if (option == 'b') {
-            plan->backend = optarg;
+            shared->backend = optarg;
         } else if (option == 't') {
-            plan->threads = (int)parse_number("--threads", optarg, 1, FLIPDROP_MAX_THREADS);
+            shared->threads = (int)parse_number("--threads", optarg, 1, FLIPDROP_MAX_THREADS);
         } else if (option == 'h') {
             write_output(help, strlen(help));
             exit(EXIT_WELL);

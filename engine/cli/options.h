@@ -2,8 +2,12 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "cli/pipeline.h"
 #include "ops/program.h"
+
+typedef struct shared_options {
+    const char *backend;
+    int threads; /* 0 for one on each processor */
+} shared_options;
 
 /* Ends a command's table of options. */
 #define SHARED_OPTIONS                                                                    \
@@ -18,9 +22,9 @@
     "  --threads N      the default is one for each processor\n"
 
 /* The next option that is the command's own, or -1. It stores --backend and --threads in
- * `plan`, and for --help prints `help` and exits. */
+ * `shared`, and for --help prints `help` and exits. */
 int next_own_option(int argc, char **argv, const struct option *options, const char *help,
-                    pipeline *plan);
+                    shared_options *shared);
 
 /* A generator's --count. Fails if `text` is NULL, or if any operand is left over. */
 uint64_t parse_count(int argc, char **argv, const char *text);

@@ -115,7 +115,7 @@ static void parse_options(int argc, char **argv, generator *self, pipeline *plan
         {"shard", required_argument, NULL, 'p'},  SHARED_OPTIONS};
     const char *count_text = NULL;
     shard part = {0, 1};
-    for (int option; (option = next_own_option(argc, argv, options, HELP, plan)) != -1;) {
+    for (int option; (option = next_own_option(argc, argv, options, HELP, &plan->options)) != -1;) {
         if (option == 'c')
             count_text = optarg;
         else if (option == 's')

@@ -85,7 +85,7 @@ static void parse_options(int argc, char **argv, replay *self, pipeline *plan)
                                             {"trace", no_argument, NULL, 'T'},
                                             SHARED_OPTIONS};
     bool traces = false;
-    for (int option; (option = next_own_option(argc, argv, options, HELP, plan)) != -1;) {
+    for (int option; (option = next_own_option(argc, argv, options, HELP, &plan->options)) != -1;) {
         if (option == 's')
             self->input.size = parse_size(optarg);
         else if (option == 'f')

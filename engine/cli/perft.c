@@ -1,5 +1,6 @@
 /* flipdrop othello perft */
 #include "cli/commands.h"
+#include "cli/options.h"
 #include "cli/perft_tree.h"
 #include "formats/write.h"
 
@@ -27,32 +28,27 @@ static const char help[] =
     "examples:\n"
     "  flipdrop othello perft 11\n"
     "  flipdrop othello perft 14 --hash 256\n"
-    "  flipdrop othello perft 6 --moves f5d6c3 --divide";
+    "  flipdrop othello perft 6 --moves f5d6c3 --divide\n";
 
 typedef struct request {
     perft_job job;
-    const char *position, *moves, *backend;
-    int depth, threads;
-    bool divides, wants_help;
+    const char *position, *moves;
+    shared_options shared;
+    int depth;
+    bool divides;
 } request;
 
 static request parse_request(int argc, char **argv)
 {
     static const char *const conventions[] = {"bik", "edax", "free-pass", NULL};
-    static const struct option options[] = {{"size", required_argument, NULL, 's'},
-                                            {"position", required_argument, NULL, 'p'},
-                                            {"moves", required_argument, NULL, 'm'},
-                                            {"divide", no_argument, NULL, 'd'},
-                                            {"hash", required_argument, NULL, 'H'},
-                                            {"convention", required_argument, NULL, 'c'},
-                                            {"shard", required_argument, NULL, 'S'},
-                                            {"backend", required_argument, NULL, 'b'},
-                                            {"threads", required_argument, NULL, 't'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"size", required_argument, NULL, 's'},  {"position", required_argument, NULL, 'p'},
+        {"moves", required_argument, NULL, 'm'}, {"divide", no_argument, NULL, 'd'},
+        {"hash", required_argument, NULL, 'H'},  {"convention", required_argument, NULL, 'c'},
+        {"shard", required_argument, NULL, 'S'}, SHARED_OPTIONS};
 
-    request r = {.job.part = {0, 1}, .backend = "auto"};
-    for (int option; (option = next_option(argc, argv, options)) != -1;) {
+    request r = {.job.part = {0, 1}};
+    for (int option; (option = next_own_option(argc, argv, options, help, &r.shared)) != -1;) {
         if (option == 's')
             r.job.size = parse_size(optarg);
         else if (option == 'p')
@@ -67,12 +63,6 @@ static request parse_request(int argc, char **argv)
             r.job.convention = parse_choice("--convention", optarg, conventions);
         else if (option == 'S')
             r.job.part = parse_shard(optarg);
-        else if (option == 'b')
-            r.backend = optarg;
-        else if (option == 't')
-            r.threads = (int)parse_number("--threads", optarg, 1, FLIPDROP_MAX_THREADS);
-        else
-            return (request){.wants_help = true};
     }
     if (optind != argc - 1)
         fail("perft takes one DEPTH; try --help");
@@ -159,15 +149,11 @@ static uint64_t divide(const perft_job *job, subtree root)
 int othello_perft_command(int argc, char **argv)
 {
     request r = parse_request(argc, argv);
-    if (r.wants_help) {
-        puts(help);
-    } else {
-        implementation rules = open_backend(r.backend, r.threads);
-        r.job.rules = &rules;
-        subtree root = find_root(&r);
-        printf("%" PRIu64 "\n", r.divides ? divide(&r.job, root) : count_shard(&r.job, root));
-        implementation_close(&rules);
-    }
+    implementation rules = open_backend(r.shared.backend, r.shared.threads);
+    r.job.rules = &rules;
+    subtree root = find_root(&r);
+    printf("%" PRIu64 "\n", r.divides ? divide(&r.job, root) : count_shard(&r.job, root));
+    implementation_close(&rules);
     finish_output();
     return EXIT_WELL;
 }

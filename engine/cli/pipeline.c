@@ -116,7 +116,7 @@ static void free_worker(worker *self)
 
 static int thread_count(const pipeline *plan)
 {
-    int threads = plan->threads > 0 ? plan->threads : processor_count();
+    int threads = plan->options.threads > 0 ? plan->options.threads : processor_count();
     return threads < plan->most_threads ? threads : plan->most_threads;
 }
 
@@ -131,7 +131,7 @@ void pipeline_run(const pipeline *plan)
     team.finished = allocate(team.ring_size, sizeof(slot *));
     worker *workers = allocate((size_t)count, sizeof *workers);
     for (int i = 0; i < count; i++)
-        workers[i] = (worker){.crew = &team, .rules = open_backend(plan->backend, 1)};
+        workers[i] = (worker){.crew = &team, .rules = open_backend(plan->options.backend, 1)};
     if (plan->header)
         write_output(plan->header, strlen(plan->header));
 

@@ -4,6 +4,7 @@
 #define CLI_PIPELINE_H
 
 #include "cli/buffer.h"
+#include "cli/options.h"
 #include "cli/summary.h"
 #include "ops/implementation.h"
 
@@ -31,8 +32,7 @@ typedef struct pipeline {
     job_work *work;
     bool (*give)(void *context, job *done); /* false to stop; NULL writes the output */
     const char *header; /* NULL, or what to print first once the backend has opened */
-    const char *backend;
-    int threads;      /* 0 for one on each processor */
+    shared_options options;
     int most_threads; /* keeps memory flat: each thread holds two jobs */
 } pipeline;
 
