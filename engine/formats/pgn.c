@@ -117,10 +117,10 @@ static unsigned single_tag_bit(const char *name, const char *end)
 }
 
 /* A game with no moves ends where its first tag, or a single one, comes again. */
-static bool starts_next_game(const pgn_state *state, const char *name, const char *end)
+static bool starts_next_game(const pgn_state *state, excerpt name, unsigned single_tag)
 {
-    return state->in_moves || state->single_tags & single_tag_bit(name, end) ||
-           (state->tags > 1 && strcmp(quote(name, end).text, state->first_tag.text) == 0);
+    return state->in_moves || state->single_tags & single_tag ||
+           (state->tags > 1 && strcmp(name.text, state->first_tag.text) == 0);
 }
 
 static const char *read_tag(game_reader *self, const text_line *line, const char *at)
@@ -128,7 +128,8 @@ static const char *read_tag(game_reader *self, const text_line *line, const char
     pgn_state *state = &self->pgn;
     const char *name = skip_spaces(at + 1), *end = skip_name(name);
     const char *value = skip_any(end, " \t\"");
-    if (self->draft->open && starts_next_game(state, name, end)) {
+    unsigned single_tag = single_tag_bit(name, end);
+    if (self->draft->open && starts_next_game(state, quote(name, end), single_tag)) {
         pgn_finish(self);
         return at;
     }
@@ -136,7 +137,7 @@ static const char *read_tag(game_reader *self, const text_line *line, const char
     draft_reach(self->draft, offset_at(line, at));
     if (state->tags == 0)
         state->first_tag = quote(name, end);
-    state->single_tags |= single_tag_bit(name, end);
+    state->single_tags |= single_tag;
     state->tags += state->tags < NUMBER_CEILING;
     if (is_word(name, end, "result"))
         scan_score(self->draft, value);
