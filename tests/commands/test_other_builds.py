@@ -48,7 +48,9 @@ def test_a_processor_without_avx512_picks_avx2(build):
 
 @on_x86
 def test_neon(make):
-    tree = make("aarch64", [CHECK], "CC=aarch64-linux-gnu-gcc", "CFLAGS=-O2", "LDFLAGS=-static")
+    cross = ["CC=aarch64-linux-gnu-gcc", "CFLAGS=-O2", "LDFLAGS=-static"]
+    tree = make("aarch64", [CHECK, COMMAND], *cross)
+    assert run("qemu-aarch64", tree / COMMAND, "othello", "perft", 7) == b"55092\n"
     assert b"neon" in run("qemu-aarch64", tree / CHECK, "--backend", "neon")
 
 
