@@ -1,7 +1,7 @@
 #include "contenders.h"
 
 #include "ceiling.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <string.h>
 

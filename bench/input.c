@@ -1,6 +1,6 @@
 #include "input.h"
 
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <errno.h>
 #include <inttypes.h>

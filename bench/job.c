@@ -1,7 +1,7 @@
 #include "job.h"
 
 #include "contenders.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "input.h"
 #include "measure.h"
 #include "ops/adapters.h"
-#include "ops/program.h"
+#include "program/program.h"
 #include "results.h"
 #include "table.h"
 #include "trial.h"

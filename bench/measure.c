@@ -1,7 +1,7 @@
 #include "measure.h"
 
 #include "contenders.h"
-#include "ops/program.h"
+#include "program/program.h"
 #include "trial.h"
 #include "watch.h"
 

@@ -1,6 +1,6 @@
 #include "options.h"
 
-#include "ops/program.h"
+#include "program/program.h"
 #include "worker.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "contenders.h"
 #include "core/processors.h"
 #include "ops/adapters.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <stdlib.h>
 #include <string.h>

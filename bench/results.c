@@ -2,7 +2,7 @@
 
 #include "json.h"
 #include "measure.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <errno.h>
 #include <inttypes.h>

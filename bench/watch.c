@@ -1,6 +1,6 @@
 #include "watch.h"
 
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "worker.h"
 
 #include "json.h"
-#include "ops/program.h"
+#include "program/program.h"
 #include "trial.h"
 
 #include <errno.h>

@@ -64,9 +64,9 @@ $(foreach backend,$(BACKENDS), \
   $(foreach size,6 8, \
     $(eval $(call kernels,$(OTHELLO_KERNELS),$(backend)-$(size),$(backend),-DSIZE=$(size)))))
 
-LIBRARY_OBJECTS := $(call objects,$(addprefix engine/,core othello blocks formats)) $(KERNEL_OBJECTS)
+LIBRARY_OBJECTS := $(call objects,$(addprefix engine/,core othello blocks formats formats/*)) $(KERNEL_OBJECTS)
 # All that a program of the harness links.
-OPS_OBJECTS := $(call objects,engine/ops engine/reference) $(LIBRARY_OBJECTS)
+OPS_OBJECTS := $(call objects,engine/ops engine/program engine/reference) $(LIBRARY_OBJECTS)
 PUBLIC_HEADERS := $(wildcard engine/include/*.h engine/include/flipdrop/*.h)
 
 all: $(BUILD)/flipdrop $(BUILD)/lib/libflipdrop.a $(BUILD)/lib/libflipdrop.so \

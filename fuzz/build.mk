@@ -1,6 +1,6 @@
 # `flipdrop check`, the fuzzers, and the evidence that they work.
 
-HARNESS_OBJECTS := $(call objects,$(addprefix fuzz/,rules encoding targets triage))
+HARNESS_OBJECTS := $(call objects,$(addprefix fuzz/,rules encoding readers targets triage))
 CHECK_OBJECTS := $(call objects,fuzz/check) $(HARNESS_OBJECTS)
 
 $(OBJ)/fuzz/%.o $(OBJ)/tests/unit/test_fuzz_%.o: INCLUDES += -I.
@@ -23,7 +23,7 @@ $(HELPERS)/flipdrop-fuzzer: $(OBJ)/fuzz/entry.o $(HARNESS_OBJECTS) $(OPS_OBJECTS
 # nothing that the rule-level feedback does not.
 ifdef UNTRACED_CC
 UNTRACED_OBJECTS := $(call objects,fuzz fuzz/check fuzz/rules fuzz/encoding fuzz/triage) \
-    $(call objects,fuzz/targets engine/ops engine/reference)
+    $(call objects,fuzz/readers fuzz/targets engine/ops engine/program engine/reference)
 $(UNTRACED_OBJECTS): override CC := $(UNTRACED_CC)
 $(UNTRACED_OBJECTS): override CFLAGS := -O2 -gline-tables-only
 endif

@@ -6,7 +6,7 @@
 #include "fuzz/targets/features.h"
 #include "fuzz/targets/subjects.h"
 #include "fuzz/triage/finding.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Loads a candidate and lists the operations that it offers, one a line. */
 #include "ops/adapters.h"
 #include "ops/operation.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "cli/buffer.h"
 
 #include "formats/write.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,6 +1,6 @@
 #include "cli/explain.h"
 
-#include "ops/program.h"
+#include "program/program.h"
 
 typedef struct explanation {
     const flipdrop_board *board;

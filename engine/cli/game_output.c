@@ -2,7 +2,7 @@
 
 #include "cli/input.h"
 #include "formats/write.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 /* More than any row takes, but for its file name and error. */
 enum { MAX_ROW_TEXT = 512 };

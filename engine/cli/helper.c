@@ -1,6 +1,6 @@
 #include "cli/helper.h"
 
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <errno.h>
 #include <stdio.h>

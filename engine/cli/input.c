@@ -1,6 +1,6 @@
 #include "cli/input.h"
 
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/helper.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "ops/program.h"
+#include "program/program.h"
 
 typedef struct shared_options {
     const char *backend;

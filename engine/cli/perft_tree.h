@@ -2,7 +2,7 @@
 #ifndef CLI_PERFT_TREE_H
 #define CLI_PERFT_TREE_H
 
-#include "ops/program.h"
+#include "program/program.h"
 
 typedef struct perft_job {
     const implementation *rules;

@@ -1,7 +1,7 @@
 #include "cli/pipeline.h"
 
 #include "core/processors.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <pthread.h>
 #include <stdlib.h>

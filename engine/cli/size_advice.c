@@ -3,7 +3,7 @@
 #include "cli/input.h"
 #include "formats/draft.h"
 #include "formats/squares.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 /* No 6x6 game is over sooner. */
 enum { SHORTEST_GAME = 9 };

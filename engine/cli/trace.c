@@ -2,7 +2,7 @@
 #include "cli/game_output.h"
 #include "formats/write.h"
 #include "ops/draw.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <inttypes.h>
 

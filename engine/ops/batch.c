@@ -1,6 +1,6 @@
 #include "ops/digest.h"
 #include "ops/operation.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The user's code as implementations, loaded from the module that was built for it. */
 #include "candidate/module.h"
 #include "ops/adapters.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <dlfcn.h>
 #include <errno.h>

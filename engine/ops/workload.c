@@ -1,5 +1,5 @@
-#include "ops/program.h"
 #include "ops/workload_parts.h"
+#include "program/program.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Routes that start from the bytes of a file, as the game commands do. */
 #include "formats/write.h"
-#include "ops/program.h"
 #include "ops/workload_parts.h"
+#include "program/program.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* The engine makes the inputs, since its generators are fast and fixed for good. */
-#include "ops/program.h"
 #include "ops/workload_parts.h"
+#include "program/program.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "fuzz/check/stages.h"
 #include "fuzz/encoding/trial.h"
 #include "fuzz/triage/isolation.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 #include "fuzz/check/stages.h"
 #include "fuzz/targets/subjects.h"
 #include "fuzz/triage/triage.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <stdlib.h>
 #include <string.h>

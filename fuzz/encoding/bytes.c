@@ -1,6 +1,6 @@
 #include "fuzz/encoding/bytes.h"
 
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "fuzz/encoding/settings.h"
 
 #include "fuzz/rules/squares.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 enum { EXACT, SMALL, BELOW_2_32, BELOW_2_63, FIRST_FORMS };
 enum { DEPTHS = 20, FREE_DEPTH = 2, EFFORTS = 8, LEAST_LEAVES = 16, ENGINE_SHARE = 16 };

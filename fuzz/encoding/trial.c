@@ -3,7 +3,7 @@
 #include "fuzz/encoding/cases.h"
 #include "fuzz/encoding/settings.h"
 #include "fuzz/rules/batches.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <stdlib.h>
 

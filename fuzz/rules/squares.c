@@ -1,6 +1,6 @@
 #include "fuzz/rules/squares.h"
 
-#include "ops/program.h"
+#include "program/program.h"
 
 const implementation *oracle(void)
 {

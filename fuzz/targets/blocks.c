@@ -5,7 +5,7 @@
 #include "fuzz/targets/features.h"
 #include "fuzz/targets/subjects.h"
 #include "fuzz/targets/verdict.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <stdlib.h>
 #include <string.h>

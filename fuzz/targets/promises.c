@@ -1,7 +1,7 @@
 #include "fuzz/targets/promises.h"
 
 #include "fuzz/rules/batches.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <stdlib.h>
 

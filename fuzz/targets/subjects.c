@@ -4,7 +4,7 @@
 #include "fuzz/targets/promises.h"
 #include "fuzz/targets/verdict.h"
 #include "ops/adapters.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <string.h>
 

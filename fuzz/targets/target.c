@@ -1,7 +1,7 @@
 #include "fuzz/targets/target.h"
 
-#include "fuzz/targets/readers.h"
-#include "ops/program.h"
+#include "fuzz/readers/readers.h"
+#include "program/program.h"
 
 #include <string.h>
 

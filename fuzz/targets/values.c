@@ -1,7 +1,7 @@
 #include "fuzz/targets/values.h"
 
 #include "fuzz/targets/verdict.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <inttypes.h>
 #include <stddef.h>

@@ -6,7 +6,7 @@
 #include "fuzz/targets/subjects.h"
 #include "fuzz/targets/values.h"
 #include "ops/draw.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "fuzz/triage/isolation.h"
 
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <errno.h>
 #include <signal.h>

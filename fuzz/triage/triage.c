@@ -3,7 +3,7 @@
 #include "fuzz/targets/subjects.h"
 #include "fuzz/triage/finding.h"
 #include "fuzz/triage/shrink.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <errno.h>
 #include <stdlib.h>

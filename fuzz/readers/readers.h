@@ -1,6 +1,6 @@
 /* The targets read.NAME, which give raw bytes to the readers. */
-#ifndef FUZZ_TARGETS_READERS_H
-#define FUZZ_TARGETS_READERS_H
+#ifndef FUZZ_READERS_READERS_H
+#define FUZZ_READERS_READERS_H
 
 #include "fuzz/targets/target.h"
 

@@ -1,8 +1,8 @@
 /* Reads the input twice, whole and in scraps, and expects the same records and notes. */
-#include "fuzz/targets/readers.h"
+#include "fuzz/readers/readers.h"
 
 #include "fuzz/targets/verdict.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <stdio.h>
 #include <stdlib.h>

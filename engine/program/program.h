@@ -1,7 +1,7 @@
 /* What every flipdrop program does alike: exit statuses, fatal errors, and the
  * arguments that they share. */
-#ifndef OPS_PROGRAM_H
-#define OPS_PROGRAM_H
+#ifndef PROGRAM_PROGRAM_H
+#define PROGRAM_PROGRAM_H
 
 #include "ops/implementation.h"
 

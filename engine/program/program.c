@@ -1,4 +1,4 @@
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <errno.h>
 #include <fnmatch.h>

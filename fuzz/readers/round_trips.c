@@ -1,9 +1,9 @@
 /* Writes a record, and expects to read the same back. */
 #include "formats/squares.h"
 #include "formats/write.h"
-#include "fuzz/targets/readers.h"
+#include "fuzz/readers/readers.h"
 #include "fuzz/targets/verdict.h"
-#include "ops/program.h"
+#include "program/program.h"
 
 #include <stdlib.h>
 #include <string.h>
