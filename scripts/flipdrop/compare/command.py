@@ -5,8 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from flipdrop.candidate.comparing import compare_candidates
 from flipdrop.candidate.files import has_candidate_suffix
+from flipdrop.compare.candidates import compare_candidates
 from flipdrop.compare.outcome import Findings, conclude, publish, require_writable
 from flipdrop.compare.paired import compare_programs
 from flipdrop.compare.saved import UNPAIRED, compare_files
