@@ -1,9 +1,12 @@
-"""What every command does alike: exit statuses, arguments, paths and safe writes."""
+"""What every command does alike: exit statuses, stop signals, arguments, paths and safe writes."""
 
 import argparse
+import contextlib
 import math
 import os
 import shutil
+import signal
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -17,6 +20,11 @@ PREFIX = SHARE.parent.parent
 FLIPDROP = PREFIX / "bin" / "flipdrop"
 HELPERS = PREFIX / "libexec" / "flipdrop"
 
+STOP_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
+LONGEST_SECONDS = 1e9  # 31 years, which still fits the timers of C libraries and fuzzers
+
+received_stops: list[int] = []
+
 
 class Trouble(Exception):
     """The command cannot do its job. The message names the place and the cause."""
@@ -26,9 +34,33 @@ class Finding(Exception):
     """The code under test is at fault, in a way that ends the command."""
 
 
+class Stopped(KeyboardInterrupt):
+    """One of STOP_SIGNALS came. `finally` and `with` blocks keep the work done so far."""
+
+
 class Shard(NamedTuple):
     part: int
     parts: int
+
+
+def raise_on_stop_signals() -> None:
+    def stop(number: int, _frame: object) -> None:
+        received_stops.append(number)
+        raise Stopped(number)
+
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, stop)
+
+
+@contextlib.contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Holds STOP_SIGNALS back until the block ends."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def new_parser(name: str, description: str, examples: str) -> argparse.ArgumentParser:
@@ -48,6 +80,10 @@ def positive_number(text: str) -> float:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
+
+
+def duration(text: str) -> float:
+    return min(positive_number(text), LONGEST_SECONDS)
 
 
 def whole_number(text: str) -> int:
