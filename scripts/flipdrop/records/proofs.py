@@ -1,0 +1,55 @@
+"""Proofs, as `flipdrop prove --json` writes them. docs/proof.md has the format."""
+
+import json
+from dataclasses import asdict, dataclass
+from enum import Enum
+
+from flipdrop.records.fields import Field
+
+FORMAT = "flipdrop-proof"
+VERSION = 1
+
+
+class Status(str, Enum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    UNDEFINED = "undefined"  # some input leads to undefined behaviour
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One claim's row. Each field has the name of its key."""
+
+    operation: str
+    backend: str
+    claim: str
+    status: Status
+    seconds: float
+    message: str  # what was covered, a counterexample of several lines, or why it is unknown
+
+
+@dataclass(frozen=True)
+class Proof:
+    flipdrop: str  # the release that wrote it
+    claims: list[Verdict]
+
+
+def format_proof(proof: Proof) -> str:
+    return json.dumps({"format": FORMAT, "version": VERSION, **asdict(proof)}, indent=2) + "\n"
+
+
+def parse_proof(record: Field) -> Proof:
+    record.require_format(FORMAT, "version", VERSION)
+    return Proof(record["flipdrop"].text(), [_verdict(row) for row in record["claims"].items()])
+
+
+def _verdict(row: Field) -> Verdict:
+    return Verdict(
+        operation=row["operation"].text(),
+        backend=row["backend"].text(),
+        claim=row["claim"].text(),
+        status=Status(row["status"].choice([status.value for status in Status])),
+        seconds=row["seconds"].number(),
+        message=row["message"].text(),
+    )
