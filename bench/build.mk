@@ -2,7 +2,7 @@
 
 all: $(HELPERS)/flipdrop-bench
 
-$(HELPERS)/flipdrop-bench: $(call objects,bench) $(OPS_OBJECTS)
+$(HELPERS)/flipdrop-bench: $(call objects,bench bench/workloads) $(OPS_OBJECTS)
 	$(LINK)
 
 # A checkout asks git. In a tarball, `make dist` or `git archive` has filled in bench/commit.txt.

@@ -2,7 +2,7 @@
 #ifndef BENCH_INPUT_H
 #define BENCH_INPUT_H
 
-#include "ops/workload.h"
+#include "bench/workloads/workload.h"
 
 /* A file holds games, of one size or both, or it holds boards. */
 typedef enum pile { GAMES_6, GAMES_8, BOARDS, PILES } pile;

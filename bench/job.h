@@ -2,7 +2,7 @@
 #ifndef BENCH_JOB_H
 #define BENCH_JOB_H
 
-#include "ops/workload.h"
+#include "bench/workloads/workload.h"
 
 /* All that decides a job's input. */
 typedef struct recipe {

@@ -4,8 +4,8 @@
 #include "ops/adapters.h"
 #include "program/program.h"
 #include "results.h"
+#include "sampler.h"
 #include "table.h"
-#include "trial.h"
 #include "worker.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "contenders.h"
 #include "program/program.h"
-#include "trial.h"
+#include "sampler.h"
 #include "watch.h"
 
 #include <stdlib.h>

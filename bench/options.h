@@ -2,7 +2,7 @@
 #ifndef BENCH_OPTIONS_H
 #define BENCH_OPTIONS_H
 
-#include "ops/workload.h"
+#include "bench/workloads/workload.h"
 
 extern const char *const axis_names[AXES];
 

@@ -2,7 +2,7 @@
 
 #include "json.h"
 #include "program/program.h"
-#include "trial.h"
+#include "sampler.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -10,7 +10,7 @@ SHARE := $(BUILD)/share/flipdrop
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 # Functions are aligned because moving one by a few bytes can pass for a regression.
 BASE_CFLAGS := -std=c11 -D_GNU_SOURCE -pthread -fPIC -fvisibility=hidden -falign-functions=64
-INCLUDES := -Iengine/include -Iengine
+INCLUDES := -Iengine/include -Iengine -I.
 
 # Kernels are compiled once for each backend, and only they get its flags.
 MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
@@ -66,7 +66,7 @@ $(foreach backend,$(BACKENDS), \
 
 LIBRARY_OBJECTS := $(call objects,$(addprefix engine/,core othello blocks formats formats/*)) $(KERNEL_OBJECTS)
 # All that a program of the harness links.
-OPS_OBJECTS := $(call objects,engine/ops engine/program engine/reference) $(LIBRARY_OBJECTS)
+OPS_OBJECTS := $(call objects,engine/ops engine/program engine/reference) $(OBJ)/engine/ops/candidate/load.o $(LIBRARY_OBJECTS)
 PUBLIC_HEADERS := $(wildcard engine/include/*.h engine/include/flipdrop/*.h)
 
 all: $(BUILD)/flipdrop $(BUILD)/lib/libflipdrop.a $(BUILD)/lib/libflipdrop.so \
@@ -76,7 +76,7 @@ $(BUILD)/bin/flipdrop: $(call objects,engine/cli) $(OPS_OBJECTS)
 	$(LINK)
 
 all: $(HELPERS)/flipdrop-probe
-$(HELPERS)/flipdrop-probe: $(call objects,engine/candidate) $(OPS_OBJECTS)
+$(HELPERS)/flipdrop-probe: $(OBJ)/engine/ops/candidate/probe.o $(OPS_OBJECTS)
 	$(LINK)
 
 $(BUILD)/flipdrop: $(BUILD)/bin/flipdrop

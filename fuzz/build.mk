@@ -1,9 +1,8 @@
 # `flipdrop check`, the fuzzers, and the evidence that they work.
 
-HARNESS_OBJECTS := $(call objects,$(addprefix fuzz/,rules encoding readers targets triage))
+HARNESS_OBJECTS := $(OBJ)/fuzz/registry.o $(filter-out $(OBJ)/fuzz/check/%,$(call objects,fuzz/*))
 CHECK_OBJECTS := $(call objects,fuzz/check) $(HARNESS_OBJECTS)
 
-$(OBJ)/fuzz/%.o $(OBJ)/tests/unit/test_fuzz_%.o: INCLUDES += -I.
 BACKEND_NAMES := '-DALL_BACKENDS=$(foreach name,$(BACKENDS_x86_64) $(BACKENDS_aarch64),"$(name)",)'
 $(OBJ)/fuzz/check/main.o: INCLUDES += $(BACKEND_NAMES)
 tidy/fuzz/check/main.c: INCLUDES += $(BACKEND_NAMES)
@@ -22,8 +21,8 @@ $(HELPERS)/flipdrop-fuzzer: $(OBJ)/fuzz/entry.o $(HARNESS_OBJECTS) $(OPS_OBJECTS
 # Tracing the decoders and the reference would halve the runs and teach the fuzzers
 # nothing that the rule-level feedback does not.
 ifdef UNTRACED_CC
-UNTRACED_OBJECTS := $(call objects,fuzz fuzz/check fuzz/rules fuzz/encoding fuzz/triage) \
-    $(call objects,fuzz/readers fuzz/targets engine/ops engine/program engine/reference)
+UNTRACED_OBJECTS := $(call objects,fuzz fuzz/*) \
+    $(call objects,engine/ops engine/program engine/reference)
 $(UNTRACED_OBJECTS): override CC := $(UNTRACED_CC)
 $(UNTRACED_OBJECTS): override CFLAGS := -O2 -gline-tables-only
 endif

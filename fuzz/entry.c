@@ -3,9 +3,9 @@
  * FLIPDROP_FUZZ_TARGET names the one to run; without it, the program's own name does, with
  * "_" for ".". FLIPDROP_FUZZ_BACKEND chooses a backend, and FLIPDROP_FUZZ_BLIND turns the
  * rule-level feedback off. */
-#include "fuzz/targets/features.h"
-#include "fuzz/targets/subjects.h"
-#include "fuzz/triage/finding.h"
+#include "fuzz/core/features.h"
+#include "fuzz/core/finding.h"
+#include "fuzz/core/subjects.h"
 #include "program/program.h"
 
 #include <stdlib.h>

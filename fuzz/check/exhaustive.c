@@ -1,8 +1,8 @@
+#include "fuzz/blocks/pieces.h"
 #include "fuzz/check/stages.h"
-#include "fuzz/encoding/trial.h"
-#include "fuzz/rules/batches.h"
-#include "fuzz/rules/pieces.h"
-#include "fuzz/triage/isolation.h"
+#include "fuzz/core/batches.h"
+#include "fuzz/core/isolation.h"
+#include "fuzz/core/trial.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Stored inputs, and random ones. */
 #include "fuzz/check/stages.h"
-#include "fuzz/encoding/trial.h"
-#include "fuzz/triage/isolation.h"
+#include "fuzz/core/isolation.h"
+#include "fuzz/core/trial.h"
 #include "program/program.h"
 
 #include <dirent.h>

@@ -1,10 +1,10 @@
 /* Answers from outside the project, since the engine and the reference could share a
  * misreading of the rules. */
 #include "fuzz/check/stages.h"
-#include "fuzz/rules/squares.h"
-#include "fuzz/targets/subjects.h"
-#include "fuzz/targets/values.h"
-#include "fuzz/triage/isolation.h"
+#include "fuzz/core/isolation.h"
+#include "fuzz/core/subjects.h"
+#include "fuzz/core/values.h"
+#include "fuzz/othello/squares.h"
 
 #include <string.h>
 

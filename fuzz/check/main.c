@@ -1,8 +1,8 @@
 /* flipdrop check: every backend against the reference, with no fuzzer. */
 #include "core/processors.h"
 #include "fuzz/check/stages.h"
-#include "fuzz/targets/subjects.h"
-#include "fuzz/triage/triage.h"
+#include "fuzz/core/subjects.h"
+#include "fuzz/core/triage.h"
 #include "program/program.h"
 
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #ifndef FUZZ_CHECK_STAGES_H
 #define FUZZ_CHECK_STAGES_H
 
-#include "fuzz/encoding/bytes.h"
-#include "fuzz/targets/target.h"
+#include "fuzz/core/bytes.h"
+#include "fuzz/core/target.h"
 
 /* The caller frees its data. */
 byte_string read_file(const char *path);

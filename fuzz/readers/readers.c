@@ -1,7 +1,7 @@
 /* Reads the input twice, whole and in scraps, and expects the same records and notes. */
 #include "fuzz/readers/readers.h"
 
-#include "fuzz/targets/verdict.h"
+#include "fuzz/core/verdict.h"
 #include "program/program.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef FUZZ_READERS_READERS_H
 #define FUZZ_READERS_READERS_H
 
-#include "fuzz/targets/target.h"
+#include "fuzz/core/target.h"
 
 /* NAME is a format of `othello replay`, "games" to recognise one, or "boards". */
 void run_reader(const target *self, const uint8_t *data, size_t size);

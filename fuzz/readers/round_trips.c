@@ -1,8 +1,8 @@
 /* Writes a record, and expects to read the same back. */
 #include "formats/squares.h"
 #include "formats/write.h"
+#include "fuzz/core/verdict.h"
 #include "fuzz/readers/readers.h"
-#include "fuzz/targets/verdict.h"
 #include "program/program.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "fuzz/encoding/trial.h"
-#include "fuzz/rules/batches.h"
-#include "fuzz/rules/pieces.h"
+#include "fuzz/blocks/pieces.h"
+#include "fuzz/core/batches.h"
+#include "fuzz/core/trial.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,10 +1,10 @@
 /* Faulty implementations are put under test, and what is found must shrink to the least. */
+#include "fuzz/blocks/pieces.h"
 #include "fuzz/check/stages.h"
-#include "fuzz/rules/batches.h"
-#include "fuzz/rules/pieces.h"
-#include "fuzz/targets/subjects.h"
-#include "fuzz/triage/isolation.h"
-#include "fuzz/triage/shrink.h"
+#include "fuzz/core/batches.h"
+#include "fuzz/core/isolation.h"
+#include "fuzz/core/shrink.h"
+#include "fuzz/core/subjects.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

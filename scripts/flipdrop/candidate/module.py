@@ -1,4 +1,4 @@
-"""Builds the module: a shared object of the user's code and engine/candidate/module."""
+"""Builds the module: a shared object of the user's code and engine/ops/candidate/module."""
 
 import hashlib
 import os
@@ -19,7 +19,8 @@ from flipdrop.candidate.toolchain import Toolchain, words
 from flipdrop.program import Trouble, write_atomically
 
 _ENGINE = SOURCES / "engine"
-_LOOPS = _ENGINE / "candidate/module/loops.c"
+_LOOPS = _ENGINE / "ops/candidate/module/loops.c"
+_DERIVED = _ENGINE / "ops/othello/derived"
 _INCLUDES = [f"-I{_ENGINE}", f"-I{_ENGINE / 'include'}"]
 _SHOWN_LINES = 60
 
@@ -29,7 +30,7 @@ class _NoInlining(Trouble):
 
 
 def build_module(files: Sequence[File], tools: Toolchain, *, inlined: bool) -> Path:
-    """Returns the folder that engine/candidate/module.h describes. Its contents never
+    """Returns the folder that engine/ops/candidate/module.h describes. Its contents never
     change, so that editing the source does not disturb a run that is under way."""
     try:
         module = _Build(files, tools, inlined and any(f.kind != LIBRARY for f in files)).run()
@@ -62,7 +63,7 @@ class _Build:
             callees = [f.kind for f in self.files if not names[f].isdisjoint(symbols.KERNELS)]
             with self._explained("cannot be joined to the harness"):
                 loops = pool.submit(self._compile_loops, CPP if CPP in callees else C)
-                others = sorted(set(_LOOPS.parent.glob("*.c")) - {_LOOPS})
+                others = [_LOOPS.with_name("entry.c"), *sorted(_DERIVED.glob("*.c"))]
                 ours = [*pool.map(self._compile_ours, others), loops.result()]
         with self._explained("does not link"):
             return self._link([str(path) for path in (*ours, *built.values())])

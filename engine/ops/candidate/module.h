@@ -1,0 +1,20 @@
+/* A candidate is built at run time into a shared object, the module, which holds the
+ * user's code and the sources in module/. The harness's own programs load it, so they
+ * need no rebuilding. scripts/flipdrop/candidate builds it and sets these variables. */
+#ifndef OPS_CANDIDATE_MODULE_H
+#define OPS_CANDIDATE_MODULE_H
+
+#include "ops/implementation.h"
+
+/* A folder with module.so, and links library-0, library-1, ... to the user's libraries. */
+#define CANDIDATE_FOLDER "FLIPDROP_CANDIDATE"
+/* Shell words that name the candidate again, to go before and after a command. */
+#define CANDIDATE_VARIABLES "FLIPDROP_CANDIDATE_VARIABLES"
+#define CANDIDATE_OPTIONS "FLIPDROP_CANDIDATE_OPTIONS"
+
+/* The module's entry. Runs candidate_init, and returns its implementations, ending
+ * with one that has no name. */
+typedef const implementation *module_entry(void);
+#define MODULE_ENTRY "flipdrop_module_open"
+
+#endif

@@ -1,0 +1,57 @@
+#include "ops/othello/derived/derived.h"
+
+/* Plays the moves that are legal, and sets each outcome to MOVED or ILLEGAL. */
+static void play(game_rules rules, uint64_t *mover, uint64_t *opponent, const uint8_t *squares,
+                 uint8_t *outcomes, size_t count)
+{
+    move_list list;
+    size_t listed = 0;
+    for (size_t i = 0; i < count; i++) {
+        outcomes[i] = FLIPDROP_STEP_ILLEGAL;
+        if (is_among(empty_squares(rules.size, mover[i], opponent[i]), squares[i])) {
+            list_move(&list, listed++, i, mover[i], opponent[i], squares[i]);
+        } else if (squares[i] == FLIPDROP_PASS && !ask_moves_once(rules, mover[i], opponent[i]) &&
+                   ask_moves_once(rules, opponent[i], mover[i])) {
+            hand_over(&mover[i], &opponent[i], 0, 0);
+            outcomes[i] = FLIPDROP_STEP_MOVED;
+        }
+    }
+    find_listed_flips(rules, &list, listed);
+    for (size_t i = 0; i < listed; i++) {
+        int lane = list.lanes[i];
+        if (!list.flips[i])
+            continue;
+        hand_over(&mover[lane], &opponent[lane], disc_on(list.squares[i]), list.flips[i]);
+        outcomes[lane] = FLIPDROP_STEP_MOVED;
+    }
+}
+
+static void pass_where_forced(game_rules rules, uint64_t *mover, uint64_t *opponent,
+                              uint64_t *legal, uint8_t *outcomes, size_t count)
+{
+    ask_moves(rules, mover, opponent, legal, count);
+    for (size_t i = 0; i < count; i++) {
+        if (legal[i] || outcomes[i] == FLIPDROP_STEP_ILLEGAL)
+            continue;
+        legal[i] = ask_moves_once(rules, opponent[i], mover[i]);
+        outcomes[i] = legal[i] ? FLIPDROP_STEP_PASSED : FLIPDROP_STEP_FINISHED;
+        if (legal[i])
+            hand_over(&mover[i], &opponent[i], 0, 0);
+    }
+}
+
+void flipdrop_derive_step(game_rules rules, const uint64_t *mover, const uint64_t *opponent,
+                          const uint8_t *squares, uint64_t *next_mover, uint64_t *next_opponent,
+                          uint64_t *legal, uint8_t *outcomes, size_t count)
+{
+    for (size_t at = 0; at < count; at += LANES) {
+        size_t lanes = at_most(LANES, count - at);
+        for (size_t i = at; i < at + lanes; i++) {
+            next_mover[i] = mover[i];
+            next_opponent[i] = opponent[i];
+        }
+        play(rules, next_mover + at, next_opponent + at, squares + at, outcomes + at, lanes);
+        pass_where_forced(rules, next_mover + at, next_opponent + at, legal + at, outcomes + at,
+                          lanes);
+    }
+}

@@ -1,0 +1,36 @@
+/* A failing input, told to people and to programs. */
+#ifndef FUZZ_CORE_FINDING_H
+#define FUZZ_CORE_FINDING_H
+
+#include "fuzz/core/target.h"
+#include "fuzz/core/verdict.h"
+
+#include <stdio.h>
+
+typedef struct finding {
+    const target *test;
+    verdict verdict;
+    const uint8_t *data;
+    size_t size;
+} finding;
+
+const char *ending_name(ending kind);
+
+/* The operation, the backend and what went wrong. */
+void print_headline(FILE *out, const target *test, const verdict *found);
+/* The input as a board. */
+void print_input(FILE *out, const finding *self);
+/* A command that fails in the same way: on the file at `path`, or given NULL on the
+ * bytes themselves. */
+void print_command(FILE *out, const finding *self, const char *path);
+/* The words that any such command starts with, which name any candidate too. */
+void start_command(FILE *out, const char *name, const target *test, const char *backend);
+
+/* The cases as the game commands read them. Not all inputs have this form. */
+bool has_cases(const finding *self);
+void print_cases(FILE *out, const finding *self);
+
+/* A finding's row in campaign.json, less what only the campaign knows. */
+void print_json(FILE *out, const finding *self, const char *id);
+
+#endif

@@ -1,0 +1,50 @@
+#include "fuzz/core/verdict.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void print_message(const verdict *found)
+{
+    fprintf(stderr, "%s: %s\n", found->backend, found->message);
+}
+
+static verdict own;
+static verdict *current = &own;
+static void (*announce)(const verdict *found) = print_message;
+
+void redirect_verdicts(verdict *place, void (*on_divergence)(const verdict *found))
+{
+    current = place;
+    announce = on_divergence;
+}
+
+void blame(const implementation *rules)
+{
+    strncpy(current->backend, rules ? rules->name : "", sizeof current->backend - 1);
+}
+
+void blame_case(size_t index)
+{
+    current->culprit = index;
+}
+
+void diverge(const char *topic, const char *format, ...)
+{
+    current->kind = DIVERGED;
+    snprintf(current->topic, sizeof current->topic, "%s", topic);
+    int used = snprintf(current->message, sizeof current->message, "%s: ", current->topic);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(current->message + used, sizeof current->message - (size_t)used, format, arguments);
+    va_end(arguments);
+    announce(current);
+    abort();
+}
+
+void expect_error(const char *call, flipdrop_error expected, flipdrop_error actual)
+{
+    EXPECT(actual == expected, call, "expected \"%s\", got \"%s\"", flipdrop_error_text(expected),
+           flipdrop_error_text(actual));
+}

@@ -1,0 +1,34 @@
+/* How a target says that something is wrong. */
+#ifndef FUZZ_CORE_VERDICT_H
+#define FUZZ_CORE_VERDICT_H
+
+#include "ops/implementation.h"
+
+typedef enum ending { UNDECIDED, PASSED, DIVERGED, CRASHED, HUNG, LEAKED, TROUBLED } ending;
+
+typedef struct verdict {
+    ending kind;
+    char backend[32]; /* the one that was running; empty if none was */
+    char topic[64];   /* what was wrong, without the values: the same for every case of a fault */
+    char message[512];
+    size_t culprit; /* the case at fault, or 0 if the batch is judged as a whole */
+} verdict;
+
+/* Sends verdicts to `place`, and has `on_divergence` end the process once there is one.
+ * Until this is called, a divergence is printed and aborts. */
+void redirect_verdicts(verdict *place, void (*on_divergence)(const verdict *found));
+
+/* Notes which implementation is about to run, or NULL for none. */
+void blame(const implementation *rules);
+void blame_case(size_t index);
+
+/* `topic` and the formatted text make up the message, as in "flips: expected a1, got none". */
+_Noreturn void diverge(const char *topic, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#define EXPECT(condition, topic, ...) ((condition) ? (void)0 : diverge(topic, __VA_ARGS__))
+
+/* Diverges unless a call gave the `expected` error, which is usually FLIPDROP_OK. */
+void expect_error(const char *call, flipdrop_error expected, flipdrop_error actual);
+
+#endif

@@ -1,0 +1,131 @@
+/* Arguments that break the library's rules must be refused, or do no harm. */
+#include "fuzz/core/batches.h"
+#include "fuzz/core/bytes.h"
+#include "fuzz/core/subjects.h"
+#include "fuzz/core/values.h"
+#include "fuzz/core/verdict.h"
+
+#include <limits.h>
+
+enum { LANES = 11 };
+
+static bool is_sound(int size, sides position)
+{
+    return !(position.mover & position.opponent) &&
+           !((position.mover | position.opponent) & ~whole_board(size));
+}
+
+/* Every other position is sound, and its answer must not suffer from its neighbours. */
+static void give_bad_positions(const implementation *rules, const operation *op, byte_source in)
+{
+    batch input = batch_new(op, 1 + take_byte(&in) % LANES);
+    for (size_t i = 0; i < input.count; i++) {
+        uint64_t mover = take_number(&in, 8), opponent = take_number(&in, 8);
+        uint64_t board = whole_board(op->size);
+        set_position(&input, i,
+                     i % 2 ? (sides){mover & board, opponent & board & ~mover}
+                           : (sides){mover, opponent});
+        if (input.squares)
+            input.squares[i] = take_byte(&in) % 72;
+    }
+    bool all_sound = true;
+    for (size_t i = 0; i < input.count; i++)
+        all_sound &= is_sound(op->size, position_at(&input, i));
+    input.depth = 1;
+    answer actual = answer_new(&input, 0);
+    expect_error(op->name,
+                 op->input == INPUT_TREES && !all_sound ? FLIPDROP_ERROR_ARGUMENT : FLIPDROP_OK,
+                 op->run(rules, &input, &actual));
+    if (op->input != INPUT_TREES && input.count > 1) {
+        batch second = batch_slice(&input, 1, 1);
+        answer expected = answer_new(&second, 0);
+        expect_error(op->name, FLIPDROP_OK, op->run(oracle(), &second, &expected));
+        expect_value(op->name, VALUE_SQUARES, expected.values[0], (uint64_t *)actual.values[0] + 1);
+        answer_free(&expected);
+        batch_free(&second);
+    }
+    answer_free(&actual);
+    batch_free(&input);
+}
+
+/* Results that do not fit their games may garble the plies, but not overrun them. */
+static void give_bad_results(const implementation *rules, const operation *op, byte_source in)
+{
+    batch input = batch_new(op, 1 + take_byte(&in) % 3);
+    expect_error(
+        "playout", FLIPDROP_OK,
+        othello_of(oracle(), op->size)
+            ->playout(oracle(), op->size, take_byte(&in), 0, input.games, input.results, 1));
+    for (size_t i = input.count; i-- > 0;) {
+        input.games[i] = input.games[0];
+        input.games[i].moves[take_byte(&in) % 64] = take_byte(&in);
+        input.games[i].length ^= take_byte(&in);
+        input.results[i].played ^= take_byte(&in);
+        input.results[i].plies ^= take_byte(&in);
+    }
+    answer actual = answer_new(&input, 0);
+    op->run(rules, &input, &actual);
+    answer_free(&actual);
+    batch_free(&input);
+}
+
+static void give_bad_side(flipdrop_engine *engine, byte_source in)
+{
+    static const int32_t bad[] = {0, -1, FLIPDROP_MAX_SIDE + 1, 256, INT_MIN, INT_MAX};
+    static const uint8_t cell = 0;
+    int32_t side = bad[take_byte(&in) % (sizeof bad / sizeof *bad)], answers[3];
+    int32_t expected[3] = {FLIPDROP_BAD_SIDE, 0, FLIPDROP_BAD_SIDE};
+    flipdrop_board boards[3] = {{&cell, side, 1}, {&cell, 1, 1}, {&cell, 1, side}};
+    for (int call = 0; call < 2; call++) {
+        expect_error(
+            "a bad side", FLIPDROP_OK,
+            (call ? flipdrop_blocks_validate : flipdrop_blocks_solve)(engine, boards, answers, 3));
+        for (int i = 0; i < 3; i++)
+            expect_value("a bad side", VALUE_NUMBER, &expected[i], &answers[i]);
+    }
+    flipdrop_block blocks[FLIPDROP_MAX_BLOCKS];
+    size_t count;
+    expect_error("explain", FLIPDROP_ERROR_ARGUMENT,
+                 flipdrop_blocks_explain(boards, blocks, &count));
+    expect_error("generate", FLIPDROP_ERROR_ARGUMENT,
+                 flipdrop_blocks_generate(engine, FLIPDROP_SCATTER, side, 1, 0, 0, NULL, 0));
+}
+
+static void give_bad_size(flipdrop_engine *engine, byte_source in)
+{
+    int size = take_byte(&in) - 1;
+    flipdrop_error expected = size == 6 || size == 8 ? FLIPDROP_OK : FLIPDROP_ERROR_ARGUMENT;
+    flipdrop_game game;
+    uint64_t leaves;
+    expect_error("start", expected, flipdrop_othello_start(size, &game));
+    expect_error("moves", expected, flipdrop_othello_moves(engine, size, NULL, NULL, NULL, 0));
+    expect_error("flips", expected,
+                 flipdrop_othello_flips(engine, size, NULL, NULL, NULL, NULL, 0));
+    expect_error("step", expected,
+                 flipdrop_othello_step(engine, size, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0));
+    expect_error("replay", expected, flipdrop_othello_replay(engine, size, NULL, NULL, 0));
+    expect_error("playout", expected, flipdrop_othello_playout(engine, size, 0, 0, NULL, NULL, 0));
+    expect_error("plies", expected, flipdrop_othello_plies(engine, size, 0, NULL, NULL, NULL, 0));
+    expect_error(
+        "perft", expected,
+        flipdrop_othello_perft(engine, size, 1, FLIPDROP_PERFT_BIK, NULL, NULL, &leaves, 0));
+    expect_error("perft", FLIPDROP_ERROR_ARGUMENT,
+                 flipdrop_othello_perft(engine, 8, -1, FLIPDROP_PERFT_BIK, NULL, NULL, &leaves, 0));
+}
+
+void run_library_misuse(const target *self, const uint8_t *data, size_t size)
+{
+    byte_source in = source_of_bytes(data, size);
+    for (const implementation *rules = NULL; (rules = next_subject(self, rules));) {
+        const operation *op;
+        for (size_t i = 0; (op = operation_at(i)); i++) {
+            if (op->input == INPUT_POSITIONS || op->input == INPUT_MOVES ||
+                op->input == INPUT_TREES)
+                give_bad_positions(rules, op, in);
+            else if (op->input == INPUT_PLAYED_GAMES)
+                give_bad_results(rules, op, in);
+        }
+        give_bad_side(rules->engine, in);
+        give_bad_size(rules->engine, in);
+    }
+}
