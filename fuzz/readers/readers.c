@@ -9,8 +9,9 @@
 #include <string.h>
 
 /* In the order of flipdrop_format. */
-static const char *const FORMATS[] = {"games", "boj", "transcript", "wthor", "pgn",
-                                      "ggf",   "obf", "boards",     NULL};
+const char *const READER_TARGETS[] = {"read.games", "read.boj",    "read.transcript",
+                                      "read.wthor", "read.pgn",    "read.ggf",
+                                      "read.obf",   "read.boards", NULL};
 
 typedef struct scraps {
     const uint8_t *data;
@@ -133,7 +134,7 @@ static record_log read_all(flipdrop_reader *reader, int size, size_t capacity)
 
 void run_reader(const target *self, const uint8_t *data, size_t size)
 {
-    flipdrop_format format = parse_choice("reader", strchr(self->name, '.') + 1, FORMATS);
+    flipdrop_format format = parse_choice("reader", self->name, READER_TARGETS);
     /* The input stays a plain file, so its length picks the size of the board. */
     int board_size = size % 4 == 3 ? 6 : 0;
     scraps input = {data, size, (unsigned)size};

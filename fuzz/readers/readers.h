@@ -4,7 +4,10 @@
 
 #include "fuzz/core/target.h"
 
-/* NAME is a format of `othello replay`, "games" to recognise one, or "boards". */
+/* The targets' names, ended by NULL. NAME is a format of `othello replay`, "games" to
+ * recognise one, or "boards". */
+extern const char *const READER_TARGETS[];
+
 void run_reader(const target *self, const uint8_t *data, size_t size);
 
 /* Each diverges unless the record reads back the same from every form that can hold it. */
