@@ -2,7 +2,7 @@
 #ifndef FORMATS_DRAFT_H
 #define FORMATS_DRAFT_H
 
-#include "formats/text.h"
+#include "formats/stream/text.h"
 
 #define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
 

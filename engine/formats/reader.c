@@ -1,7 +1,7 @@
-#include "formats/batch.h"
-#include "formats/boards.h"
-#include "formats/games.h"
-#include "formats/moves.h"
+#include "formats/blocks/boards.h"
+#include "formats/othello/games.h"
+#include "formats/othello/moves.h"
+#include "formats/store.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -240,7 +240,7 @@ static void collect_notes(flipdrop_reader *self, flipdrop_batch *batch)
             self->error = FLIPDROP_ERROR_INPUT;
             self->failure = *note;
         } else {
-            batch_add_note(batch, note);
+            store_add_note(batch, note);
         }
     }
     self->draft.note_count = 0;
@@ -251,7 +251,7 @@ static bool collect_record(flipdrop_reader *self, flipdrop_batch *batch)
 {
     if (batch->count > 0 && batch->size != self->draft.size)
         return false;
-    batch_add_record(batch, &self->draft);
+    store_add_record(batch, &self->draft);
     self->draft.ready = false;
     return true;
 }
@@ -259,7 +259,7 @@ static bool collect_record(flipdrop_reader *self, flipdrop_batch *batch)
 static void fill(flipdrop_reader *self, flipdrop_batch *batch)
 {
     while (!self->draft.ready || collect_record(self, batch)) {
-        if (self->error || self->phase == PHASE_DONE || !batch_has_room(batch))
+        if (self->error || self->phase == PHASE_DONE || !store_has_room(batch))
             return;
         self->input.may_wait = batch->count == 0 && batch->note_count == 0;
         if (!step(self))
@@ -270,14 +270,14 @@ static void fill(flipdrop_reader *self, flipdrop_batch *batch)
 
 flipdrop_error flipdrop_read(flipdrop_reader *reader, flipdrop_batch *batch)
 {
-    batch_clear(batch, reader->of_boards);
+    store_clear(batch, reader->of_boards);
     fill(reader, batch);
     batch->format = reader->games.format;
     if (!reader->error || batch->count > 0) {
         batch->last = reader->phase == PHASE_DONE && !reader->draft.ready && !reader->error;
         return FLIPDROP_OK;
     }
-    batch_add_note(batch, &reader->failure);
+    store_add_note(batch, &reader->failure);
     batch->last = true;
     if (reader->cause)
         errno = reader->cause;

@@ -1,4 +1,4 @@
-#include "formats/source.h"
+#include "formats/stream/source.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,5 +1,5 @@
 /* The cells of one row, in whatever form the board has. */
-#include "formats/boards.h"
+#include "formats/blocks/boards.h"
 
 static void count_up(int *count)
 {

@@ -1,6 +1,6 @@
 /* Moves written as text, as transcripts, PGN and GGF share them. */
-#ifndef FORMATS_MOVES_H
-#define FORMATS_MOVES_H
+#ifndef FORMATS_OTHELLO_MOVES_H
+#define FORMATS_OTHELLO_MOVES_H
 
 #include "formats/draft.h"
 

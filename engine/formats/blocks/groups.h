@@ -3,10 +3,10 @@
  * A row is a pair with no other inside, and a board is a pair that holds rows. In code,
  * where a pair holds statements, rows make a board only as a run: one after another from
  * the start of a line. */
-#ifndef FORMATS_GROUPS_H
-#define FORMATS_GROUPS_H
+#ifndef FORMATS_BLOCKS_GROUPS_H
+#define FORMATS_BLOCKS_GROUPS_H
 
-#include "formats/boards.h"
+#include "formats/blocks/boards.h"
 
 static inline bool is_set(flipdrop_place place)
 {

@@ -1,6 +1,6 @@
-#include "formats/decode.h"
+#include "formats/stream/decode.h"
 
-#include "formats/bytes.h"
+#include "formats/stream/bytes.h"
 
 decoder decoder_for(const char *bytes, size_t size)
 {

@@ -1,6 +1,6 @@
 /* GGF, the Generic Game Format of the GGS server: "(;" KEY[value]... ";)". */
-#include "formats/games.h"
-#include "formats/moves.h"
+#include "formats/othello/games.h"
+#include "formats/othello/moves.h"
 
 static const char *skip_key(const char *at)
 {

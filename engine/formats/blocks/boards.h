@@ -1,10 +1,10 @@
 /* Reading block boards, as bare grids or in brackets. The `read` functions work as
  * those of games.h do. */
-#ifndef FORMATS_BOARDS_H
-#define FORMATS_BOARDS_H
+#ifndef FORMATS_BLOCKS_BOARDS_H
+#define FORMATS_BLOCKS_BOARDS_H
 
 #include "formats/draft.h"
-#include "formats/source.h"
+#include "formats/stream/source.h"
 
 /* The words of what may turn out to be a row. */
 typedef struct board_row {

@@ -1,6 +1,6 @@
 /* PGN: [Tag "value"] lines, then numbered moves, then perhaps a result. */
-#include "formats/games.h"
-#include "formats/moves.h"
+#include "formats/othello/games.h"
+#include "formats/othello/moves.h"
 
 static const char *skip_name(const char *at)
 {

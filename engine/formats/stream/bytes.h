@@ -1,6 +1,6 @@
 /* Sixteen bytes at a time, in instructions that every processor of a family has. */
-#ifndef FORMATS_BYTES_H
-#define FORMATS_BYTES_H
+#ifndef FORMATS_STREAM_BYTES_H
+#define FORMATS_STREAM_BYTES_H
 
 #include <stdint.h>
 #include <string.h>

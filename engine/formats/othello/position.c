@@ -1,6 +1,6 @@
 /* Positions: "<squares> <side>", then scores (OBF) or the moves of a set-up game. */
-#include "formats/games.h"
-#include "formats/moves.h"
+#include "formats/othello/games.h"
+#include "formats/othello/moves.h"
 
 enum { EMPTY = 2, AMBIGUOUS, NO_DISC };
 

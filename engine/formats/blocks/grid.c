@@ -1,6 +1,6 @@
 /* Bare grids: a row on each line, parted by spaces or as a spreadsheet saves it, perhaps
  * under a line that gives the size. */
-#include "formats/boards.h"
+#include "formats/blocks/boards.h"
 
 #define QUOTES "\"'"
 

@@ -1,5 +1,5 @@
 /* Hands each line of a text of boards to the reader of grids or of brackets. */
-#include "formats/groups.h"
+#include "formats/blocks/groups.h"
 
 #include <stdlib.h>
 

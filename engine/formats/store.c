@@ -1,4 +1,4 @@
-#include "formats/batch.h"
+#include "formats/store.h"
 
 #include "formats/squares.h"
 #include "formats/write.h"
@@ -75,7 +75,7 @@ void flipdrop_batch_free(flipdrop_batch *batch)
     free(self);
 }
 
-void batch_clear(flipdrop_batch *batch, bool of_boards)
+void store_clear(flipdrop_batch *batch, bool of_boards)
 {
     store *self = (store *)batch;
     *batch = (flipdrop_batch){.games = of_boards ? NULL : self->games,
@@ -86,7 +86,7 @@ void batch_clear(flipdrop_batch *batch, bool of_boards)
     self->places_used = self->cells_used = self->fault_count = 0;
 }
 
-bool batch_has_room(const flipdrop_batch *batch)
+bool store_has_room(const flipdrop_batch *batch)
 {
     const store *self = (const store *)batch;
     return batch->count < self->capacity && batch->note_count < note_capacity(self) &&
@@ -95,7 +95,7 @@ bool batch_has_room(const flipdrop_batch *batch)
            self->cells_used <= self->capacity * CELLS_EACH;
 }
 
-void batch_add_note(flipdrop_batch *batch, const flipdrop_note *note)
+void store_add_note(flipdrop_batch *batch, const flipdrop_note *note)
 {
     flipdrop_note *added = &((store *)batch)->notes[batch->note_count++];
     *added = *note;
@@ -120,7 +120,7 @@ static void add_board(store *self, const draft *record)
     self->cells_used += size;
 }
 
-void batch_add_record(flipdrop_batch *batch, const draft *record)
+void store_add_record(flipdrop_batch *batch, const draft *record)
 {
     store *self = (store *)batch;
     detail *extra = &self->details[batch->count];

@@ -1,5 +1,5 @@
 /* Comments among boards: #, //, and C's block form. */
-#include "formats/boards.h"
+#include "formats/blocks/boards.h"
 
 #include <stdlib.h>
 

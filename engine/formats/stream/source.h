@@ -1,9 +1,9 @@
 /* A window on the input, given out as raw bytes or as decoded lines. */
-#ifndef FORMATS_SOURCE_H
-#define FORMATS_SOURCE_H
+#ifndef FORMATS_STREAM_SOURCE_H
+#define FORMATS_STREAM_SOURCE_H
 
-#include "formats/decode.h"
-#include "formats/text.h"
+#include "formats/stream/decode.h"
+#include "formats/stream/text.h"
 
 typedef enum supply {
     SUPPLY_READY,

@@ -1,6 +1,6 @@
 /* Contest logs: a count, then that many lines of "row column". */
-#include "formats/games.h"
-#include "formats/moves.h"
+#include "formats/othello/games.h"
+#include "formats/othello/moves.h"
 
 enum { NO_COUNT = -1 };
 

@@ -1,5 +1,5 @@
 /* Recognises the format of a text of games, and hands its lines to that format. */
-#include "formats/games.h"
+#include "formats/othello/games.h"
 
 typedef struct text_format {
     bool (*claims)(game_reader *self, const text_line *line);

@@ -1,6 +1,6 @@
 /* Finds the column of moves in a CSV file of transcripts. */
-#include "formats/games.h"
-#include "formats/moves.h"
+#include "formats/othello/games.h"
+#include "formats/othello/moves.h"
 
 enum { MAX_NAMED_FIELDS = 64 };
 

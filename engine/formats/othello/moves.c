@@ -1,7 +1,7 @@
-#include "formats/moves.h"
+#include "formats/othello/moves.h"
 
-#include "formats/bytes.h"
 #include "formats/squares.h"
+#include "formats/stream/bytes.h"
 
 const char *scan_move(const char *at, uint8_t *move)
 {

@@ -1,4 +1,4 @@
-#include "formats/groups.h"
+#include "formats/blocks/groups.h"
 
 void brackets_end_run(board_reader *self)
 {

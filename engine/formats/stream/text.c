@@ -1,4 +1,4 @@
-#include "formats/text.h"
+#include "formats/stream/text.h"
 
 #include <stdio.h>
 

@@ -4,11 +4,11 @@
  * the line, or false to be called again with it once the draft has been collected. A
  * `claims` function says whether a line is of its format. A `finish` function is
  * called at the end of the input. */
-#ifndef FORMATS_GAMES_H
-#define FORMATS_GAMES_H
+#ifndef FORMATS_OTHELLO_GAMES_H
+#define FORMATS_OTHELLO_GAMES_H
 
 #include "formats/draft.h"
-#include "formats/source.h"
+#include "formats/stream/source.h"
 
 typedef struct csv_header {
     char delimiter; /* 0 if there is no header */

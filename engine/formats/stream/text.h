@@ -1,6 +1,6 @@
 /* Decoded lines, and scanning them without regard to locale. */
-#ifndef FORMATS_TEXT_H
-#define FORMATS_TEXT_H
+#ifndef FORMATS_STREAM_TEXT_H
+#define FORMATS_STREAM_TEXT_H
 
 #include <flipdrop.h>
 #include <stdbool.h>

@@ -1,5 +1,5 @@
 /* The tokens of boards in brackets, amid any source code. */
-#include "formats/groups.h"
+#include "formats/blocks/groups.h"
 
 #define OPENERS "[{("
 #define CLOSERS "]})"

@@ -1,6 +1,6 @@
 /* Transcripts: one game a line, as "f5d6c3" or in the looser ways that people write it. */
-#include "formats/games.h"
-#include "formats/moves.h"
+#include "formats/othello/games.h"
+#include "formats/othello/moves.h"
 #include "formats/squares.h"
 
 #define BETWEEN_MOVES PADDING ".:"

@@ -1,8 +1,8 @@
 /* Turns the bytes of a text file into the one form that readers see: ASCII stays
  * itself, a line ends with LF, and every kind of space but the tab is ' '. Other
  * characters are only ever quoted, so their encoding does not matter. */
-#ifndef FORMATS_DECODE_H
-#define FORMATS_DECODE_H
+#ifndef FORMATS_STREAM_DECODE_H
+#define FORMATS_STREAM_DECODE_H
 
 #include <stdbool.h>
 #include <stddef.h>

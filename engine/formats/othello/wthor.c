@@ -1,6 +1,6 @@
 /* WTHOR, the binary form of the French federation's base of tournament games. */
-#include "formats/bytes.h"
-#include "formats/games.h"
+#include "formats/othello/games.h"
+#include "formats/stream/bytes.h"
 
 #include <inttypes.h>
 

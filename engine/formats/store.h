@@ -1,0 +1,17 @@
+/* Filling a flipdrop_batch. */
+#ifndef FORMATS_STORE_H
+#define FORMATS_STORE_H
+
+#include "formats/draft.h"
+
+void store_clear(flipdrop_batch *batch, bool of_boards);
+
+/* Whether any record would fit, with all the notes that a draft can hold. */
+bool store_has_room(const flipdrop_batch *batch);
+
+void store_add_note(flipdrop_batch *batch, const flipdrop_note *note);
+
+/* A game must be of the batch's size, unless it is the first. */
+void store_add_record(flipdrop_batch *batch, const draft *record);
+
+#endif
