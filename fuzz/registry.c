@@ -13,14 +13,6 @@ static const struct {
     {"blocks.explain", run_blocks_explain, "blocks.validate"},
     {"blocks.generate", run_blocks_generate, NULL},
     {"library.misuse", run_library_misuse, NULL},
-    {"read.games", run_reader, NULL},
-    {"read.boj", run_reader, NULL},
-    {"read.transcript", run_reader, NULL},
-    {"read.wthor", run_reader, NULL},
-    {"read.pgn", run_reader, NULL},
-    {"read.ggf", run_reader, NULL},
-    {"read.obf", run_reader, NULL},
-    {"read.boards", run_reader, NULL},
 };
 
 enum { PROPERTY_TARGETS = sizeof property_targets / sizeof *property_targets };
@@ -31,7 +23,10 @@ static const target *make_targets(void)
     size_t operations = 0;
     while (operation_at(operations))
         operations++;
-    target *targets = allocate(operations + PROPERTY_TARGETS + 1, sizeof *targets);
+    size_t readers = 0;
+    while (reader_targets[readers].name)
+        readers++;
+    target *targets = allocate(operations + PROPERTY_TARGETS + readers + 1, sizeof *targets);
     for (size_t i = 0; i < operations; i++)
         targets[i] = (target){operation_at(i)->name, run_differential, operation_at(i), true};
     for (size_t i = 0; i < PROPERTY_TARGETS; i++) {
@@ -39,6 +34,8 @@ static const target *make_targets(void)
         targets[operations + i] = (target){property_targets[i].name, property_targets[i].run,
                                            like ? operation_named(like) : NULL, false};
     }
+    for (size_t i = 0; i < readers; i++)
+        targets[operations + PROPERTY_TARGETS + i] = reader_targets[i];
     return targets;
 }
 

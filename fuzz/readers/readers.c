@@ -8,11 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In the order of flipdrop_format. */
-const char *const READER_TARGETS[] = {"read.games", "read.boj",    "read.transcript",
-                                      "read.wthor", "read.pgn",    "read.ggf",
-                                      "read.obf",   "read.boards", NULL};
-
 typedef struct scraps {
     const uint8_t *data;
     size_t left;
@@ -132,9 +127,11 @@ static record_log read_all(flipdrop_reader *reader, int size, size_t capacity)
     return all;
 }
 
-void run_reader(const target *self, const uint8_t *data, size_t size)
+static void run_reader(const target *self, const uint8_t *data, size_t size)
 {
-    flipdrop_format format = parse_choice("reader", self->name, READER_TARGETS);
+    flipdrop_format format = FLIPDROP_FORMAT_GAMES;
+    while (strcmp(reader_targets[format].name, self->name) != 0)
+        format++;
     /* The input stays a plain file, so its length picks the size of the board. */
     int board_size = size % 4 == 3 ? 6 : 0;
     scraps input = {data, size, (unsigned)size};
@@ -148,3 +145,15 @@ void run_reader(const target *self, const uint8_t *data, size_t size)
     free(whole.bytes);
     free(pieced.bytes);
 }
+
+const target reader_targets[] = {
+    [FLIPDROP_FORMAT_GAMES] = {.name = "read.games", .run = run_reader},
+    [FLIPDROP_FORMAT_BOJ] = {.name = "read.boj", .run = run_reader},
+    [FLIPDROP_FORMAT_TRANSCRIPT] = {.name = "read.transcript", .run = run_reader},
+    [FLIPDROP_FORMAT_WTHOR] = {.name = "read.wthor", .run = run_reader},
+    [FLIPDROP_FORMAT_PGN] = {.name = "read.pgn", .run = run_reader},
+    [FLIPDROP_FORMAT_GGF] = {.name = "read.ggf", .run = run_reader},
+    [FLIPDROP_FORMAT_OBF] = {.name = "read.obf", .run = run_reader},
+    [FLIPDROP_FORMAT_BOARDS] = {.name = "read.boards", .run = run_reader},
+    {0},
+};

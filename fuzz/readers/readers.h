@@ -4,11 +4,9 @@
 
 #include "fuzz/core/target.h"
 
-/* The targets' names, ended by NULL. NAME is a format of `othello replay`, "games" to
- * recognise one, or "boards". */
-extern const char *const READER_TARGETS[];
-
-void run_reader(const target *self, const uint8_t *data, size_t size);
+/* Ends with a zeroed target. NAME is a format of `othello replay`, "games" to recognise
+ * one, or "boards". */
+extern const target reader_targets[];
 
 /* Each diverges unless the record reads back the same from every form that can hold it. */
 void expect_game_round_trips(int size, const flipdrop_game *game);
