@@ -1,87 +1,162 @@
 """Builds that happen at run time, with the project's own make rules.
 
-The sources are copied into the user's cache and built there, so nothing is
-written under the prefix and make never meets a path with a space.
+The sources are copied into the cache and built there, so nothing is written beside them and
+make never meets a path with a space.
 """
 
-import fcntl
+import functools
 import hashlib
 import os
+import re
+import shlex
 import shutil
-import subprocess
-import sys
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from flipdrop import cache, children
 from flipdrop.program import SHARE, Trouble, require_tool
 
 SOURCES = SHARE / "src"
-UNUSED_SECONDS = 30 * 24 * 3600
 
 # An outer make would hand its own variables and job server down through these.
 _MAKE_STATE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "BUILD")
-# Those in the environment are meant for a candidate, and are no part of a cached build's key.
+# Those in the environment are meant for a candidate.
 _NO_USER_FLAGS = {"CPPFLAGS": "", "LDFLAGS": "", "LDLIBS": ""}
+# These goals choose their own compilers and CFLAGS.
+_INSTRUMENTING = {
+    "with-libfuzzer": ["clang"],
+    "with-afl": ["clang", "afl-clang-fast"],
+    "with-coverage": ["clang"],
+}
+# What the make rules, the compilers or the linker take from the environment.
+_SETTINGS = re.compile(
+    r"CC|CFLAGS|CPPFLAGS|LDFLAGS|LDLIBS|LINKER|AR|OBJCOPY|KERNEL_CFLAGS|LOWER_AVX512|SANITIZERS"
+    r"|FUZZING_ENGINE|CPATH|C_INCLUDE_PATH|LIBRARY_PATH|LD_RUN_PATH|AFL_(CC|PATH|USE_\w+|LLVM_\w+)"
+)
+# Any time long past, in seconds: make takes files of one age to be up to date with each other.
+_LONG_AGO = 10**9
 
 
 class BuildFailed(Trouble):
     """The message holds what the compiler said."""
 
 
+class Source(NamedTuple):
+    content: bytes
+    is_executable: bool = False
+
+
 def processors() -> int:
     return len(os.sched_getaffinity(0))
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "flipdrop"
+def read_source(path: Path) -> Source:
+    return Source(path.read_bytes(), os.access(path, os.X_OK))
+
+
+def compiler_identity(compiler: Sequence[str]) -> str:
+    """Changes when the compiler is upgraded or replaced."""
+    path = shutil.which(compiler[0])
+    return _identity(path, *compiler[1:]) if path else "not installed"
 
 
 def run_make(tree: Path, goals: Sequence[str], variables: Mapping[str, str]) -> None:
     command = [require_tool("make", "make"), "-s", f"-j{processors()}", *goals]
     command += [f"{name}={value}" for name, value in variables.items()]
-    environment = {name: value for name, value in os.environ.items() if name not in _MAKE_STATE}
-    done = subprocess.run(
-        command, cwd=tree, env=environment, stdin=subprocess.DEVNULL, capture_output=True
-    )
-    if done.returncode != 0:
-        raise BuildFailed(f"the build in {tree} failed:\n{done.stderr.decode(errors='replace')}")
+    environment = dict.fromkeys(_MAKE_STATE)
+    done = children.run(command, cwd=tree, env=environment, accept=children.ANY_STATUS)
+    if done.status != 0:
+        said = done.errors.rstrip() or f"make {children.describe(done.status)}"
+        raise BuildFailed(f"the build in {tree} failed:\n{said}")
 
 
 def cached_build(what: str, goals: Sequence[str], variables: Mapping[str, str]) -> Path:
-    """Makes `goals` in a copy of the sources, and returns the top of that copy."""
-    tree = cache_folder() / "builds" / _content_key(variables)
-    tree.mkdir(parents=True, exist_ok=True)
-    with open(tree / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (tree / "copied").exists():
-            print(f"Building {what}; later runs reuse it.", file=sys.stderr)
-            drop_unused_builds(tree.parent)
-            _copy_sources(tree)
-            (tree / "copied").touch()
-        run_make(tree, goals, {**_NO_USER_FLAGS, **variables})
+    """Makes `goals` from flipdrop's installed sources."""
+    paths = (path for path in SOURCES.rglob("*") if path.is_file())
+    sources = {str(path.relative_to(SOURCES)): read_source(path) for path in paths}
+    return build_tree(what, sources, goals, {**_NO_USER_FLAGS, **variables})
+
+
+def build_tree(
+    what: str, sources: Mapping[str, Source], goals: Sequence[str], variables: Mapping[str, str]
+) -> Path:
+    """Returns the top of a tree in which `goals` were made from `sources`. It is only to read."""
+
+    def make(tree: Path, earlier: Iterator[Path]) -> list[str]:
+        # Coverage is reported under the paths that were compiled, so they must share one tree.
+        bases = (base for base in earlier if _can_follow(base, sources))
+        if "with-coverage" not in goals and (base := next(bases, None)):
+            _copy_as_up_to_date(base, tree)
+        _write_changes(sources, tree)
+        try:
+            run_make(tree, goals, variables)
+        except BuildFailed as failure:
+            raise cache.cache_trouble(f"{what}: {failure}") from None
+        return []
+
+    version = hashlib.sha256()
+    for name, (content, is_executable) in sorted(sources.items()):
+        version.update(ascii((name, len(content), is_executable)).encode() + content)
+    key = sorted(goals), sorted(variables.items()), _tools(goals, variables)
+    tree = cache.cached(key, make, version.hexdigest(), title=what).folder
+    cache.hold(tree)
     return tree
 
 
-def _source_files() -> list[Path]:
-    return sorted(path.relative_to(SOURCES) for path in SOURCES.rglob("*") if path.is_file())
+@functools.cache
+def _identity(program: str, *options: str) -> str:
+    # AFL++'s compilers answer --version for the clang beneath them, and -h for themselves.
+    questions = ["--version", "-h"] if Path(program).name.startswith("afl-") else ["--version"]
+    answers = [
+        children.run([program, *options, question], accept=children.ANY_STATUS, env={"LC_ALL": "C"})
+        for question in questions
+    ]
+    file = os.stat(program)
+    return ascii([file.st_size, int(file.st_mtime), *(answer.stdout for answer in answers)])
 
 
-def _copy_sources(tree: Path) -> None:
-    # Contents alone: the prefix may be read-only, and its copy must not be.
-    for name in _source_files():
-        (tree / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(SOURCES / name, tree / name)
+def _tools(goals: Sequence[str], variables: Mapping[str, str]) -> list[object]:
+    """All that decides a build's outcome, beside its sources and its command."""
+    names = set(filter(_SETTINGS.fullmatch, os.environ)) - set(variables)
+    compilers = [[name] for goal in sorted(goals) for name in _INSTRUMENTING.get(goal, [])]
+    if set(goals) <= set(_INSTRUMENTING):
+        names -= {"CC", "CFLAGS"}
+    else:
+        try:
+            compilers.append(shlex.split(variables.get("CC", os.environ.get("CC", ""))) or ["cc"])
+        except ValueError as error:
+            raise Trouble(f"CC cannot be split into words: {error}") from None
+    settings = [(name, os.environ[name]) for name in sorted(names)]
+    return [os.uname().machine, settings, *map(compiler_identity, compilers)]
 
 
-def _content_key(variables: Mapping[str, str]) -> str:
-    digest = hashlib.sha256(repr(sorted(variables.items())).encode())
-    for name in _source_files():
-        digest.update(os.fsencode(name) + hashlib.sha256((SOURCES / name).read_bytes()).digest())
-    return digest.hexdigest()[:20]
+def _can_follow(base: Path, sources: Mapping[str, Source]) -> bool:
+    """Whether make can bring an earlier tree up to date. It would not notice a changed rule,
+    a source that has gone, or a new header that hides another."""
+    names = (str(path.relative_to(base)) for path in base.rglob("*") if path.is_file())
+    before = {name for name in names if not name.startswith("build/")}
+    rules = (name for name in sources if name.endswith(("Makefile", ".mk")))
+    return (
+        before <= sources.keys()
+        and all(name in before for name in sources if name.endswith(".h"))
+        and all(name in before and read_source(base / name) == sources[name] for name in rules)
+    )
 
 
-def drop_unused_builds(builds: Path) -> None:
-    for lock in builds.glob("*/lock"):
-        if time.time() - lock.stat().st_mtime > UNUSED_SECONDS:
-            shutil.rmtree(lock.parent, ignore_errors=True)
+def _copy_as_up_to_date(base: Path, tree: Path) -> None:
+    """The times are set afresh, so that no step of the clock can hide a change from make."""
+
+    def copy(source: str, target: str) -> None:
+        os.utime(shutil.copy(source, target), (_LONG_AGO, _LONG_AGO))
+
+    shutil.copytree(base, tree, symlinks=True, copy_function=copy, dirs_exist_ok=True)
+
+
+def _write_changes(sources: Mapping[str, Source], tree: Path) -> None:
+    for name, source in sources.items():
+        path = tree / name
+        if not path.is_file() or read_source(path) != source:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(source.content)
+            path.chmod(0o755 if source.is_executable else 0o644)

@@ -6,11 +6,15 @@ usage: scripted_worker.py SCRIPT_AS_JSON ...
 
 import json
 import os
+import signal
 import sys
 import time
 
 script = json.loads(sys.argv[1])
 benchmarks = script["benchmarks"]
+if "auto" in sys.argv:
+    best = script.get("auto") or next(iter(benchmarks)).split("/")[1]
+    benchmarks = {name: facts for name, facts in benchmarks.items() if name.endswith(f"/{best}")}
 
 
 def reply(**keys):
@@ -28,12 +32,14 @@ def times_started():
 
 
 log("start")
+life = times_started()
 luck = script.get("luck", [1])
-luck = luck[times_started() % len(luck)]
+luck = luck[life % len(luck)]
+commit = "rebuilt" if life >= script.get("rebuilt_at", 1e9) else script["side"]
 reply(
     format="flipdrop-worker",
     format_version=script.get("protocol", 1),
-    context=dict(version="1.0.0", commit=script["side"], processor="p", compiler="c", flags=""),
+    context=dict(version="1.0.0", commit=commit, processor="p", compiler="c", flags=""),
     benchmarks=[
         dict(name=name, workload=name.split("/")[0], backend=name.split("/")[1], unit="games",
              workload_version=facts.get("version", 1))
@@ -50,8 +56,16 @@ for request in sys.stdin:
     elif facts.get("crashes"):
         print("out of cheese", file=sys.stderr, flush=True)
         os.kill(os.getpid(), 9)
-    elif facts.get("hangs"):
+    elif facts.get("quits"):
+        sys.exit(0)
+    elif facts.get("stops"):
+        os.kill(os.getpid(), signal.SIGSTOP)
+    elif facts.get("hangs") in ("asleep", life):
         time.sleep(60)
+    elif facts.get("hangs") == "busy":
+        while True:
+            pass
     else:
         reply(time=facts.get("time", 1) * luck * 1e5 * int(argument), items=100 * int(argument),
               output_digest=facts.get("output", "0"))
+sys.exit(script.get("last_status", 0))

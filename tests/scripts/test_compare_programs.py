@@ -6,11 +6,16 @@ import shlex
 import sys
 from itertools import groupby
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
-from flipdrop.compare import worker
+from flipdrop import children
+from flipdrop.compare import arena
+from flipdrop.compare.paired import compare_programs
 from flipdrop.compare.rule import LOOKS
+from flipdrop.compare.settings import Settings
+from flipdrop.compare.worker import Program
 from flipdrop.program import Trouble
 
 MOVES, PERFT, CHAIN = "othello8.moves/avx2", "othello8.perft/avx2", "blocks.solve:50-chain/avx2"
@@ -23,8 +28,8 @@ def program(tmp_path):
         script.update(side=side, benchmarks=benchmarks, log=str(tmp_path / "log"))
         source = Path(__file__).with_name("scripted_worker.py")
         path = tmp_path / f"{side} program"
-        command = shlex.join([sys.executable, "-S", str(source), json.dumps(script)])
-        path.write_text(f"#!/bin/sh\nexec {command}\n")
+        command = shlex.join([sys.executable, "-SE", str(source), json.dumps(script)])
+        path.write_text(f"#!/bin/sh\nexec {command} \"$@\"\n")
         path.chmod(0o755)
         return path
 
@@ -38,7 +43,7 @@ def compare(flipdrop, program):
     def run(new, *options, old=SAME, status=0, **script):
         sides = program("old", old), program("new", new, **script)
         done = flipdrop("compare", *sides, "--json", "-", *options, status=status)
-        assert done.stderr == ""
+        assert ("nothing was compared" in done.stderr) if status == 2 else (done.stderr == "")
         record = json.loads(done.stdout)
         assert record["passed"] == (status == 0)
         return {row["name"]: row["verdict"] for row in record["benchmarks"]}, record
@@ -66,14 +71,43 @@ def test_different_results_fail_even_where_allowed(compare):
     assert verdicts[MOVES] == "different-results"
 
 
-def test_what_cannot_be_compared_is_listed_and_passes(compare):
+def test_what_cannot_be_compared_is_listed_and_is_no_pass(compare):
     changed = {"time": 3, "output": "1"}
     new = {MOVES: {**changed, "input": "1"}, PERFT: {**changed, "version": 2}, "new/avx2": {}}
-    verdicts, record = compare(new)
+    verdicts, _ = compare(new, status=2)
     assert verdicts == {
         MOVES: "not-comparable", PERFT: "not-comparable", CHAIN: "only-old", "new/avx2": "only-new"
     }
-    assert record["warnings"] == ["no times could be compared."]
+
+
+@pytest.mark.parametrize(
+    "options, status",
+    [([], 1), (["--backend", "auto"], 1), (["*/auto", "--strict"], 1), (["--allow", "*/auto"], 0)],
+)
+def test_losing_the_best_backend_is_a_slowdown(compare, options, status):
+    portable = {"othello8.moves/portable": {"time": 4}}
+    verdicts, record = compare(portable, *options, old={MOVES: {}, **portable}, status=status)
+    assert verdicts["othello8.moves/auto"] == "slower"
+    assert "avx2 on the old and portable on the new" in record["benchmarks"][-1]["note"]
+    assert (MOVES in verdicts) == (options in ([], ["--allow", "*/auto"]))
+
+
+def test_a_wrong_choice_of_backend_is_a_slowdown(compare):
+    both = {MOVES: {}, "othello8.moves/portable": {"time": 4}}
+    verdicts, _ = compare(both, old=both, auto="portable", status=1)
+    assert verdicts == {**dict.fromkeys(both, "unchanged"), "othello8.moves/auto": "slower"}
+
+
+def test_a_new_backend_that_users_get_is_judged(compare):
+    verdicts, _ = compare({"othello8.moves/avx512": {"time": 2}, **SAME}, "*.moves", status=1)
+    assert verdicts["othello8.moves/auto"] == "slower"
+
+
+def test_losing_a_pairs_fastest_function_is_a_slowdown(compare):
+    kept = {"pair.rook/loop": {"time": 3}, "pair.rook/reference": {"time": 0.5}}
+    verdicts, record = compare(kept, old={**kept, "pair.rook/magic": {}}, status=1)
+    assert verdicts["pair.rook/auto"] == "slower"
+    assert "magic on the old and loop on the new" in record["benchmarks"][-1]["note"]
 
 
 def test_what_both_sides_skip_is_named(flipdrop, program):
@@ -82,16 +116,23 @@ def test_what_both_sides_skip_is_named(flipdrop, program):
 
 
 def test_one_unlucky_process_does_not_decide(compare):
-    verdicts, record = compare(SAME, "othello8.moves", luck=[1, 1, 1.4] + [1] * 20)
+    verdicts, record = compare(SAME, "othello8.moves", luck=[1, 1, 1, 1.4] + [1] * 20)
     assert verdicts == {MOVES: "unchanged"}
     assert record["benchmarks"][0]["pairs"] == 6 * LOOKS[1]
 
 
-@pytest.mark.parametrize("status", [0, 1])
-def test_no_time_leaves_it_inconclusive(compare, status):
-    options = ["--time", "1e-9"] + ["--fail-on-inconclusive"] * status
-    verdicts, _ = compare({**SAME, PERFT: {"time": 2}}, *options, status=status)
-    assert set(verdicts.values()) == {"inconclusive"}
+@pytest.mark.parametrize("luck", [[1], [0.7, 1.4]], ids=["steady", "noisy"])
+def test_a_slowdown_is_caught_however_short_the_time(compare, luck):
+    verdicts, _ = compare({PERFT: {"time": 2}}, PERFT, "--time", "1e-9", luck=luck, status=1)
+    assert verdicts == {PERFT: "slower"}
+
+
+@pytest.mark.parametrize(
+    "options, status", [([], 0), (["--fail-on-inconclusive"], 1), (["--strict"], 1)]
+)
+def test_noise_and_no_time_leave_it_inconclusive(compare, options, status):
+    verdicts, _ = compare(SAME, PERFT, "--time", "1e-9", *options, luck=[0.8, 1.2], status=status)
+    assert verdicts == {PERFT: "inconclusive"}
 
 
 def test_workers_are_restarted_pinned_shuffled_and_stopped(compare, tmp_path):
@@ -110,7 +151,11 @@ def test_files_and_table_agree(flipdrop, program, tmp_path):
     name = "<b>|\x1b[2J/avx2"
     sides = program("old", {name: {}}), program("new", {name: {"time": 2}})
     options = "--json", tmp_path / "c.json", "--markdown", tmp_path / "c.md"
-    table = flipdrop("compare", *sides, *options, status=1).stdout
+    table = flipdrop("compare", *sides, *options, "--junit", tmp_path / "c.xml", status=1).stdout
+    assert table.endswith("Failed: 1 slower. Compared 1 of 1 benchmark, in 36 pairs of samples.\n")
+    [case] = ElementTree.parse(tmp_path / "c.xml").iter("testcase")
+    assert case.get("name") == "<b>|\\x1b[2J/avx2"
+    assert case.find("failure").get("message").startswith("slower; +100.0% in time")
     markdown = (tmp_path / "c.md").read_text()
     assert "slower" in table and "\x1b" not in table
     assert "slower" in markdown and "<b>" not in markdown
@@ -126,6 +171,10 @@ def test_files_and_table_agree(flipdrop, program, tmp_path):
         (SAME, {"protocol": 2}, [], "version 2"),
         (SAME, {}, ["--json", "/no/such/folder/c.json"], "its folder is missing"),
         ({PERFT: {"crashes": True}}, {}, [], f"(Killed) while running {PERFT}\n  out of cheese"),
+        ({PERFT: {"quits": True}}, {}, [], f"exited with status 0 while running {PERFT}"),
+        (SAME, {"last_status": 3}, [], "exited with status 3 while ending"),
+        (SAME, {"rebuilt_at": 4}, [], "was replaced while it was being timed"),
+        (SAME, {}, ["--json", "/c", "--junit", "/./c"], "name the same place"),
     ],
 )
 def test_trouble_is_named(flipdrop, program, new, script, options, message):
@@ -147,11 +196,43 @@ def test_what_is_no_flipdrop_is_refused(flipdrop, program, other, message):
     assert message in flipdrop("compare", program("old", SAME), other, status=2).stderr
 
 
-def test_a_hung_worker_is_given_up(program, monkeypatch):
-    path = program("new", {MOVES: {"hangs": True}})
-    with worker.Worker(worker.Program("new", [str(path)]), []) as hung:
-        hung.greeting()
-        hung.prepare(MOVES)
-        monkeypatch.setattr(worker, "PATIENCE_SECONDS", 0.1)
-        with pytest.raises(Trouble, match=f"new gave no answer for 0.1 s while running {MOVES}"):
-            hung.run(1)
+def test_trouble_replaces_an_earlier_junit_file(flipdrop, program, tmp_path):
+    (tmp_path / "c.xml").write_text("<testsuites/>")
+    sides = program("old", SAME), program("new", {PERFT: {"crashes": True}})
+    flipdrop("compare", *sides, "--junit", tmp_path / "c.xml", status=2)
+    assert "out of cheese" in ElementTree.parse(tmp_path / "c.xml").find(".//error").text
+
+
+@pytest.fixture
+def compare_impatiently(program, monkeypatch):
+    monkeypatch.setattr(arena, "FIRST_PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(arena, "PATIENCE_SECONDS", 0.6)
+    monkeypatch.setattr(children, "LONGEST_PAUSE_SECONDS", 0.5)
+
+    def run(**facts):
+        old = Program("old", [str(program("old", {MOVES: {}}))])
+        new = Program("new", [str(program("new", {MOVES: facts}))])
+        return compare_programs(old, new, Settings())
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "facts, event",
+    [
+        ({"hangs": "asleep"}, "gave no answer for 0.6 s"),
+        ({"hangs": "busy"}, "gave no answer for 0.6 s"),
+        ({"stops": True}, "was left paused by a signal"),
+    ],
+)
+def test_a_stuck_worker_is_given_up_and_ended(compare_impatiently, tmp_path, facts, event):
+    with pytest.raises(Trouble, match=f"new {event} while running {MOVES}"):
+        compare_impatiently(**facts)
+    pids = {line.split()[0] for line in (tmp_path / "log").read_text().splitlines()}
+    assert not any(os.path.exists(f"/proc/{pid}") for pid in pids)
+
+
+def test_a_hang_that_does_not_recur_is_only_noted(compare_impatiently):
+    findings = compare_impatiently(hangs=4)
+    assert [row.verdict for row in findings.changes] == ["unchanged"]
+    assert "was started again" in findings.warnings[0]

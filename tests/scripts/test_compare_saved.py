@@ -2,6 +2,7 @@
 
 import json
 import random
+from xml.etree import ElementTree
 
 import pytest
 
@@ -12,17 +13,21 @@ NAME = "othello8.moves/avx2"
 
 @pytest.fixture
 def saved(tmp_path):
-    def write(side, time=10, processor="p", wrong=False, count=40, **changes):
+    def write(side, time=10, processor="p", wrong=False, count=40, more={}, **changes):
         chance = random.Random(side)
         row = dict(
             name=NAME, workload="othello8.moves", workload_version=1, backend="avx2",
             unit="positions", threads=1, batch=8192, input_digest="0", output_digest="0",
             samples=[time * chance.lognormvariate(0, 0.01) for _ in range(count)],
         )
+        others = [
+            row | dict(zip(("workload", "backend"), name.split("/")), name=name, **facts)
+            for name, facts in more.items()
+        ]
         context = dict(date="2026-03-01T12:00:00+00:00", version="1.0.0", commit=side, seed="0",
                        processor=processor, compiler="c", flags="")
         record = dict(format="flipdrop-bench", format_version=1, context=context,
-                      benchmarks=[] if wrong else [row | changes],
+                      benchmarks=[] if wrong else [row | changes, *others],
                       wrong=[dict(name=NAME, reason="it differs")] if wrong else [])
         path = tmp_path / f"{side}.json"
         path.write_text(json.dumps(record))
@@ -38,9 +43,9 @@ def saved(tmp_path):
         ({"time": 12}, "slower", 1),
         ({"time": 8}, "faster", 0),
         ({"time": 12, "count": 1}, "inconclusive", 0),
-        ({"time": 12, "input_digest": "1"}, "not-comparable", 0),
-        ({"time": 12, "workload_version": 2}, "not-comparable", 0),
-        ({"time": 12, "threads": 2}, "not-comparable", 0),
+        ({"time": 12, "input_digest": "1"}, "not-comparable", 2),
+        ({"time": 12, "workload_version": 2}, "not-comparable", 2),
+        ({"time": 12, "threads": 2}, "not-comparable", 2),
         ({"output_digest": "1"}, "different-results", 1),
         ({"wrong": True}, "different-results", 1),
     ],
@@ -51,6 +56,52 @@ def test_verdicts(flipdrop, saved, changes, verdict, status):
     assert [row["verdict"] for row in record["benchmarks"]] == [verdict]
     assert not record["paired"] and "unpaired" in record["warnings"][0]
     assert "unpaired" in done.stderr
+
+
+def test_different_seeds_compare_nothing(flipdrop, saved):
+    new = saved("new", input_digest="1")
+    new.write_text(new.read_text().replace('"seed": "0"', '"seed": "1"'))
+    done = flipdrop("compare", saved("old"), new, "--strict", "--allow", "*", status=2)
+    assert "Nothing was compared: 1 not comparable" in done.stdout and "Passed" not in done.stdout
+    assert "nothing was compared: the two runs differ in --seed" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "row", [None, {"input_digest": "1"}, {"samples": [10]}], ids=["gone", "other input", "unclear"]
+)
+def test_what_is_not_judged_is_said_and_fails_when_strict(flipdrop, saved, row):
+    name = "othello8.flips/avx2"
+    sides = saved("old", more={name: {}}), saved("new", more={name: row} if row else {})
+
+    def outcome(*options, status):
+        xml = flipdrop("compare", *sides, *options, "--junit", "-", status=status).stdout
+        return ElementTree.fromstring(xml).find(f".//testcase[@name='{name}']")[0].tag
+
+    summary = flipdrop("compare", *sides).stdout.splitlines()[-1]
+    assert summary.startswith("Passed: ") and "1 benchmark NOT JUDGED, which --strict" in summary
+    assert outcome("--strict", status=1) == "failure"
+    assert outcome("--strict", "--allow", "othello8.flips", status=0) == "skipped"
+
+
+def test_a_new_benchmark_passes_when_strict(flipdrop, saved):
+    new = saved("new", more={"othello8.flips/avx2": {}})
+    table = flipdrop("compare", saved("old"), new, "--strict", "--allow", "*/auto").stdout
+    assert table.endswith("Passed: 1 unchanged, 1 only in new. Compared 1 of 2 benchmarks.\n")
+
+
+@pytest.mark.parametrize("options", [[], ["--backend", "auto"]])
+def test_the_best_backends_are_compared(flipdrop, saved, options):
+    new = saved("new", 40, name="othello8.moves/portable", backend="portable")
+    done = flipdrop("compare", saved("old"), new, *options, "--json", "-", status=1)
+    row = json.loads(done.stdout)["benchmarks"][-1]
+    assert (row["name"], row["verdict"]) == ("othello8.moves/auto", "slower")
+
+
+def test_an_input_is_not_overwritten(flipdrop, saved):
+    old = saved("old")
+    before = old.read_bytes()
+    assert "overwritten" in flipdrop("compare", old, saved("new"), "--json", old, status=2).stderr
+    assert old.read_bytes() == before
 
 
 def test_different_processors_are_not_judged(flipdrop, saved):

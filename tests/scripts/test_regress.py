@@ -5,12 +5,10 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
-from flipdrop.regress.known_answers import wrong_answers
-
-NAME = "othello8.moves/avx2"
 MAKEFILE = """\
 all:
 \tmkdir -p build
@@ -18,11 +16,9 @@ all:
 \tchmod +x build/flipdrop
 """
 RUN = """\
-[ "$1" = check ] && exit $check_status
-[ "$1" = backends ] && exec echo $backends
-[ "$1" = bench ] || exec echo 2
+[ "$1" = check ] && eval "$check"
 exec '{python}' -S '{worker}' '{{"side": "s", "log": "{log}",
-    "benchmarks": {{"{name}": {{"time": '$time'}}}}}}'
+    "benchmarks": {{"othello8.moves/'$backend'": {{"time": '$time'}}}}}}'
 """
 
 
@@ -37,8 +33,8 @@ def commit(folder):
     git(folder, "commit", "--allow-empty", "--message", "A step")
 
 
-def set_program(folder, time=1, check_status=0, backends=""):
-    settings = f"time={time} check_status={check_status} backends={backends}"
+def set_program(folder, time=1, check="exit 0", backend="avx2"):
+    settings = f"time={time} check='{check}' backend={backend}"
     (folder / "program").write_text(f"#!/bin/sh\n{settings}\n")
 
 
@@ -50,7 +46,7 @@ def checkout(tmp_path, monkeypatch):
     git(folder, "init")
     commit(folder)
     worker = Path(__file__).with_name("scripted_worker.py")
-    run = RUN.format(python=sys.executable, worker=worker, log=tmp_path / "log", name=NAME)
+    run = RUN.format(python=sys.executable, worker=worker, log=tmp_path / "log")
     for name, text in {"Makefile": MAKEFILE, "run": run, "bench/build.mk": ""}.items():
         (folder / name).write_text(text)
     set_program(folder)
@@ -85,22 +81,49 @@ def test_a_new_file_counts_until_it_is_deleted(regress, checkout):
     assert regress(status=0)["benchmarks"][0]["verdict"] == "unchanged"
 
 
-def test_a_failed_check_fails_the_gate(regress, checkout):
-    set_program(checkout, check_status=1)
-    record = regress(status=1)
-    assert not record["passed"] and "found wrong answers" in record["warnings"][0]
-
-
-def test_a_missed_known_answer_fails_the_gate(regress, checkout):
-    set_program(checkout, backends="abacus")  # which answers 2 to everything
-    assert regress(status=1)["warnings"] == [
-        "the abacus backend gets the Othello contest's sample wrong.",
-        "the abacus backend gets Aart Bik's perft 9 wrong.",
+@pytest.mark.parametrize(
+    "check, event", [("exit 1", "found wrong answers"), ("kill -SEGV $$", "crashed")]
+)
+def test_a_failed_check_fails_the_gate(flipdrop, checkout, tmp_path, check, event):
+    set_program(checkout, check=check)
+    done = flipdrop("regress", "HEAD", "--junit", tmp_path / "gate.xml", status=1, cwd=checkout)
+    summary = done.stdout.splitlines()[-1]
+    assert summary.startswith("Failed: 1 unchanged.") and f"`flipdrop check` {event}" in summary
+    cases = ElementTree.parse(tmp_path / "gate.xml").iter("testcase")
+    assert [(case.get("name"), case[0].tag) for case in cases] == [
+        ("flipdrop check", "failure"), ("othello8.moves/avx2", "system-out")
     ]
 
 
-def test_this_build_gives_the_known_answers(build):
-    assert wrong_answers(build / "flipdrop") == []
+@pytest.mark.parametrize("check", ["exit 2", "exit 127", "kill -KILL $$"])
+def test_a_check_that_was_not_done_is_no_verdict(flipdrop, checkout, check):
+    set_program(checkout, check=check)
+    done = flipdrop("regress", "HEAD", status=2, cwd=checkout)
+    assert "the work tree was not checked" in done.stderr and not done.stdout
+
+
+def test_losing_the_best_backend_fails_the_gate(regress, checkout):
+    set_program(checkout, time=4, backend="portable")
+    row = regress(status=1)["benchmarks"][-1]
+    assert (row["name"], row["verdict"]) == ("othello8.moves/auto", "slower")
+
+
+def test_a_link_is_followed_on_both_sides(regress, checkout):
+    (checkout / "slow").write_text("time=2\n")
+    (checkout / "bench" / "link.sh").symlink_to("../slow")
+    (checkout / "dangling").symlink_to("nowhere")
+    commit(checkout)
+    assert regress(status=0)["benchmarks"][0]["verdict"] == "unchanged"
+
+
+def test_a_revision_that_reads_the_work_tree_is_refused(flipdrop, checkout, monkeypatch):
+    (checkout / "Makefile").write_text(MAKEFILE + "\tcc $(CPPFLAGS) -MM -xc /dev/null >build/a.d\n")
+    (checkout / "tuning.h").write_text("#define WIDTH 8\n")
+    commit(checkout)
+    (checkout / "tuning.h").write_text("#define WIDTH 1\n")
+    monkeypatch.setenv("CPPFLAGS", f"-include '{checkout}/tuning.h'")
+    done = flipdrop("regress", "HEAD", status=2, cwd=checkout)
+    assert "the build of HEAD reads the work tree's tuning.h" in done.stderr
 
 
 @pytest.mark.parametrize(

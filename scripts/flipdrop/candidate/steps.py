@@ -3,22 +3,23 @@
 Make is no use here, since the user's paths may hold any character.
 """
 
-import fcntl
-import hashlib
-import json
+import errno
+import functools
 import os
 import re
-import shutil
-import subprocess
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from flipdrop.builds import cache_folder, drop_unused_builds
-from flipdrop.program import write_atomically
+from flipdrop import cache, children
+from flipdrop.builds import SOURCES
+from flipdrop.cache import locked_folder as locked_folder, stamp as stamp  # noqa: F401
 
-Stamp = list[int]
+_NO_ROOM = [os.strerror(number) for number in (errno.ENOSPC, errno.EDQUOT, errno.EROFS)]
+_NO_ROOM.append("File size limit exceeded")
+
+_listeners: list[set[Path]] = []
 
 
 class StepFailed(Exception):
@@ -26,88 +27,73 @@ class StepFailed(Exception):
 
 
 class Step(NamedTuple):
-    command: Sequence[str]  # without its output
+    command: Sequence[str]  # without its output; a compiler's ends with the source
     environment: Mapping[str, str]
     identity: str  # of all else that decides the output
 
 
 def compile_object(step: Step) -> Path:
-    def inputs(folder: Path, _: bytes) -> list[str]:
-        rule = os.fsdecode((folder / "inputs.d").read_bytes()).removeprefix("inputs:")
-        names = re.findall(r"(?:\\[ \t#]|\S)+", rule.replace("\\\n", " "))
+    @functools.cache
+    def included() -> list[str]:
+        rules = os.fsdecode(_run(step, "-E", "-M", "-MT", "inputs", "-MF", "-"))
+        rule = rules.replace("\\\n", " ").partition("inputs:")[2].partition("\n")[0]
+        names = re.findall(r"(?:\\[ \t#]|\S)+", rule)
         return [re.sub(r"\\([ \t#])", r"\1", name).replace("$$", "$") for name in names]
 
-    def options(folder: Path) -> list[str]:
-        return ["-c", "-MD", "-MT", "inputs", "-MF", str(folder / "inputs.d")]
+    def make(folder: Path, _: object) -> list[str]:
+        _run(step, "-c", "-o", str(folder / "object.o"))
+        return included()
 
-    return _product(step, "object.o", options, inputs)
+    # A new header of the user's can hide another, though no file that was read has changed.
+    is_ours = Path(step.command[-1]).is_relative_to(SOURCES)
+    return _noted(cache.cached((step, is_ours or included()), make)) / "object.o"
 
 
 def link_module(step: Step, objects: Sequence[str]) -> Path:
-    def inputs(_: Path, trace: bytes) -> list[str]:
+    def make(folder: Path, _: object) -> list[str]:
+        trace = os.fsdecode(_run(step, "-Wl,--trace", "-o", str(folder / "module.so")))
         # Linkers differ in how they list an archive's members, and some list temporary files.
-        names = (re.sub(r"\(.*\)$", "", line) for line in os.fsdecode(trace).splitlines())
+        names = (re.sub(r"\(.*\)$", "", line) for line in trace.splitlines())
         return [*objects, *filter(os.path.isfile, names)]
 
-    return _product(step, "module.so", lambda _: ["-Wl,--trace"], inputs)
+    return _noted(cache.cached(step, make)) / "module.so"
+
+
+def publish_module(module: Path, libraries: Sequence[str]) -> Path:
+    """Returns the folder that engine/candidate/module.h describes."""
+    places = [os.path.realpath(name) for name in libraries]
+
+    def make(folder: Path, _: object) -> list[str]:
+        for index, place in enumerate(places):
+            (folder / f"library-{index}").symlink_to(place)
+        (folder / "module.so").write_bytes(module.read_bytes())
+        return []
+
+    return cache.cached((module, places), make).folder
 
 
 @contextmanager
-def locked_folder(*key: object) -> Iterator[Path]:
-    """A folder in the cache that belongs to `key`."""
-    folder = cache_folder() / "candidates" / hashlib.sha256(ascii(key).encode()).hexdigest()[:20]
-    if not folder.exists():
-        drop_unused_builds(folder.parent)
-    folder.mkdir(parents=True, exist_ok=True)
-    with open(folder / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield folder.absolute()
-
-
-def stamp(name: str) -> Stamp:
-    """The time of the last change is there for tools that put the time of writing back."""
+def files_read() -> Iterator[set[Path]]:
+    """Collects the real paths of what the steps within it are made from, cached or not."""
+    _listeners.append(set())
     try:
-        status = os.stat(name)
-    except OSError:
-        return []
-    return [status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino]
+        yield _listeners[-1]
+    finally:
+        _listeners.pop()
 
 
-def _product(
-    step: Step,
-    name: str,
-    options: Callable[[Path], list[str]],
-    inputs: Callable[[Path, bytes], list[str]],
-) -> Path:
-    with locked_folder(step) as folder:
-        product, record, partial = folder / name, folder / "inputs.json", folder / f"new-{name}"
-        if product.exists() and _is_current(record):
-            return product
-        record.unlink(missing_ok=True)
-        (folder / "started").touch()
-        started = stamp(str(folder / "started"))
-        output = _run([*step.command, *options(folder), "-o", str(partial)], step.environment)
-        shutil.move(partial, product)
-        stamps = {name: stamp(name) for name in inputs(folder, output)}
-        # A file that was saved meanwhile may not be the one that was read.
-        if all(each and each[0] <= started[0] for each in stamps.values()):
-            write_atomically(record, json.dumps(stamps))
-        return product
+def _noted(product: cache.Product) -> Path:
+    for listener in _listeners:
+        listener.update(Path(name).resolve() for name in product.inputs)
+    return product.folder
 
 
-def _is_current(record: Path) -> bool:
-    try:
-        stamps: dict[str, Stamp] = json.loads(record.read_bytes())
-    except (OSError, ValueError):
-        return False
-    return all(stamp(name) == recorded for name, recorded in stamps.items())
-
-
-def _run(command: Sequence[str], environment: Mapping[str, str]) -> bytes:
-    done = subprocess.run(
-        command, env={**os.environ, **environment}, stdin=subprocess.DEVNULL, capture_output=True
-    )
-    if done.returncode != 0:
-        said = done.stderr.decode(errors="replace").rstrip()
-        raise StepFailed(said or f"{command[0]} ended with status {done.returncode}")
+def _run(step: Step, *options: str) -> bytes:
+    command = [*step.command, *options]
+    done = children.run(command, env=step.environment, accept=children.ANY_STATUS)
+    if done.status != 0:
+        said = done.errors.rstrip() or f"{command[0]} {children.describe(done.status)}"
+        if any(cause in said for cause in _NO_ROOM):
+            raise cache.cache_trouble(f"{command[0]} could not write its output:\n{said}")
+        raise StepFailed(said)
     return done.stdout

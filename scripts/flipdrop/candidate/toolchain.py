@@ -5,9 +5,10 @@ import hashlib
 import os
 import shlex
 import shutil
-import subprocess
 from dataclasses import dataclass, field
 
+from flipdrop import children
+from flipdrop.builds import compiler_identity
 from flipdrop.candidate.files import CPP, C
 from flipdrop.program import PREFIX, Trouble, require_tool
 
@@ -52,7 +53,8 @@ class Toolchain:
         compiler = tuple(self.compilers[language])
         macros = _predefined_macros(compiler, _native_flag(compiler)).stdout
         paths = [os.environ.get(name) for name in _SEARCH_PATHS]
-        return hashlib.sha256(macros + ascii([paths, self.environment]).encode()).hexdigest()
+        rest = [compiler_identity(compiler), paths, self.environment]
+        return hashlib.sha256(macros + ascii(rest).encode()).hexdigest()
 
 
 def for_timing() -> Toolchain:
@@ -97,18 +99,18 @@ def _sibling(compiler: list[str], names: dict[str, str]) -> list[str]:
 def _native_flag(compiler: tuple[str, ...]) -> str:
     for flag in ("-march=native", "-mcpu=native", "-mtune=generic"):
         done = _predefined_macros(compiler, flag)
-        if done.returncode == 0:
+        if done.status == 0:
             return flag
-    said = done.stderr.decode(errors="replace").rstrip()
+    said = done.errors.rstrip()
     raise Trouble(f"{shlex.join(compiler)} does not work as gcc and clang do:\n{said}")
 
 
 @functools.cache
-def _predefined_macros(compiler: tuple[str, ...], flag: str) -> subprocess.CompletedProcess[bytes]:
+def _predefined_macros(compiler: tuple[str, ...], flag: str) -> children.Done:
     if not shutil.which(compiler[0]):
         raise Trouble(
             f"the compiler {compiler[0]} is not installed; name another in CC or CXX, "
             "or on Debian: sudo apt-get install build-essential"
         )
     command = [*compiler, flag, "-dM", "-E", "-x", "c", os.devnull]
-    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    return children.run(command, accept=children.ANY_STATUS)

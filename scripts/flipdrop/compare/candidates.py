@@ -1,16 +1,32 @@
 """Two candidate files as the sides of `flipdrop compare`."""
 
+import os
+import re
 from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
+from flipdrop import cache, children
 from flipdrop.candidate.checking import require_right
-from flipdrop.candidate.files import has_candidate_suffix
-from flipdrop.candidate.loading import load_candidate
+from flipdrop.candidate.files import LIBRARY, has_candidate_suffix
+from flipdrop.candidate.loading import Candidate, load_candidate
+from flipdrop.candidate.steps import files_read
+from flipdrop.compare import own_files
 from flipdrop.compare.outcome import Findings
 from flipdrop.compare.paired import compare_programs
 from flipdrop.compare.settings import Settings
 from flipdrop.compare.worker import Program
-from flipdrop.program import HELPERS, Trouble
+from flipdrop.program import FLIPDROP, HELPERS, PREFIX, SHARE, Trouble, require_tool
 from flipdrop.records.fields import visible
+
+_SHOWN_FILES = 5
+
+
+class _Built(NamedTuple):
+    name: str
+    candidate: Candidate
+    read: set[Path]  # its sources, headers and libraries
+    warnings: list[str]
 
 
 def compare_candidates(old_name: str, new_name: str, settings: Settings) -> Findings:
@@ -18,15 +34,67 @@ def compare_candidates(old_name: str, new_name: str, settings: Settings) -> Find
     if not all(map(has_candidate_suffix, names)):
         other, candidate = map(visible, sorted(names, key=has_candidate_suffix))
         raise Trouble(f"{candidate} is a candidate and {other} is not; give two of one kind")
-    old, new = candidates = [load_candidate([name]) for name in names]
-    if set(old.operations).isdisjoint(new.operations):
-        raise Trouble(f"{old.label} and {new.label} have no function in common")
-    for each in candidates:
-        require_right(each)
+    old, new = sides = _build_side(old_name, new_name), _build_side(new_name, old_name)
+    if set(old.candidate.operations).isdisjoint(new.candidate.operations):
+        raise Trouble(visible(f"{old_name} and {new_name} have no function in common"))
+    for side in sides:
+        require_right(side.candidate)
 
     bench = [str(HELPERS / "flipdrop-bench")]
-    return compare_programs(
-        Program(old_name, bench, old.environment()),
-        Program(new_name, bench, new.environment()),
-        replace(settings, backend=settings.backend or ["candidate"]),
+    ours = [] if settings.backend else children.run([FLIPDROP, "backends"]).output.split()
+    programs = [Program(side.name, bench, side.candidate.environment(), ours) for side in sides]
+    findings = compare_programs(programs[0], programs[1], settings)
+    warnings = [*old.warnings, *new.warnings, *_shared_files(old, new), *findings.warnings]
+    return replace(findings, warnings=warnings)
+
+
+def _build_side(name: str, other_name: str) -> _Built:
+    file, other, here = _place(name), _place(other_name), Path.cwd()
+    built = _build(name)
+    loan = next(own_files.borrowed(file, other, built.read), None)
+    if loan and loan.their_top == here:
+        # A relative path in a flag means the side's own file, from the top of the side's tree.
+        os.chdir(loan.own_top)
+        try:
+            built = _build(str(file))
+        finally:
+            os.chdir(here)
+        warning = f"{name} was built in {loan.own_top}, so as to get its own {loan.name}."
+        built = built._replace(name=name, warnings=[warning])
+        loan = next(own_files.borrowed(file, other, built.read), None)
+    if loan:
+        raise Trouble(visible(
+            f"{name} reads {loan.their_top / loan.name} in place of its own "
+            f"{loan.own_top / loan.name}, which differs, so that change would not be measured. "
+            "Run compare from the top of one side's tree, with relative paths in the flags"
+        ))
+    return built
+
+
+def _place(name: str) -> Path:
+    """A file belongs to the tree that it is named in, even if it is a link."""
+    return Path(name).parent.resolve() / Path(name).name
+
+
+def _build(name: str) -> _Built:
+    with files_read() as read:
+        candidate = load_candidate([name])
+    libraries = [os.path.abspath(file.name) for file in candidate.files if file.kind == LIBRARY]
+    command = [require_tool("ldd", "libc-bin"), str(candidate.folder / "module.so"), *libraries]
+    loaded = os.fsdecode(children.run(command, accept=children.ANY_STATUS).stdout)
+    read |= {Path(path).resolve() for path in re.findall(r"=> (.+) \(0x", loaded)}
+    ours = SHARE, PREFIX / "include/flipdrop", cache.cache_folder().resolve()
+    return _Built(name, candidate, {p for p in read if not any(map(p.is_relative_to, ours))}, [])
+
+
+def _shared_files(old: _Built, new: _Built) -> list[str]:
+    """Nothing can tell whether these have changed, so the user is told. The system's are not."""
+    folders = [_place(side.name).parent for side in (old, new)] + [Path.cwd()]
+    shared = sorted(
+        os.path.relpath(path)
+        for path in old.read & new.read
+        if any(path.is_relative_to(folder) for folder in folders if folder != folder.parent)
     )
+    more = f" and {len(shared) - _SHOWN_FILES} more" * (len(shared) > _SHOWN_FILES)
+    listed = ", ".join(shared[:_SHOWN_FILES]) + more
+    return [f"both sides read {listed}, so no change there is measured."] if shared else []

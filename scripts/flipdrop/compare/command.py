@@ -7,7 +7,7 @@ from pathlib import Path
 
 from flipdrop.candidate.files import has_candidate_suffix
 from flipdrop.compare.candidates import compare_candidates
-from flipdrop.compare.outcome import Findings, conclude, publish, require_writable
+from flipdrop.compare.outcome import Findings, run_gate
 from flipdrop.compare.paired import compare_programs
 from flipdrop.compare.saved import UNPAIRED, compare_files
 from flipdrop.compare.settings import Settings, parse_arguments
@@ -19,12 +19,12 @@ DESCRIPTION = """\
 Times two flipdrop programs, or two candidates (C, C++ or shared libraries), in interleaved
 pairs; or compares two files from `bench --json`.
 Exits with 1 if a benchmark is slower by more than the threshold, with confidence, or if the
-two give different results for the same input."""
+two give different results for the same input; and with 2 if nothing could be compared."""
 
 EXAMPLES = """\
   flipdrop compare old/build/flipdrop build/flipdrop
   flipdrop compare old/build/flipdrop build/flipdrop 'blocks.*' --backend auto --threshold 3
-  flipdrop compare old/build/flipdrop build/flipdrop --allow othello8.perft --markdown gate.md
+  flipdrop compare old/build/flipdrop build/flipdrop --strict --allow '*.perft' --junit gate.xml
   flipdrop compare before.c after.c othello8.flips
   flipdrop compare monday.json tuesday.json"""
 
@@ -34,8 +34,11 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("old", metavar="OLD", help="a flipdrop program, candidate or results file")
     parser.add_argument("new", metavar="NEW", help="another of the same kind")
     parsed, settings = parse_arguments(parser, arguments)
-    require_writable(settings)
-    return publish(conclude(_compare(parsed.old, parsed.new, settings), settings), settings)
+    sides = parsed.old, parsed.new
+    for name in settings.outputs():
+        if os.path.isfile(name) and any(Path(name).resolve() == Path(s).resolve() for s in sides):
+            raise Trouble(f"{visible(name)}: is being compared, and would be overwritten")
+    return run_gate(lambda: _compare(*sides, settings), settings)
 
 
 def _compare(old_name: str, new_name: str, settings: Settings) -> Findings:

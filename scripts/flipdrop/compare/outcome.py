@@ -1,7 +1,9 @@
-"""From what was found to a pass or a failure, shown and saved."""
+"""From what was found to an exit status, shown and saved."""
 
+import contextlib
 import os
 import sys
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timezone
 from pathlib import Path
@@ -9,9 +11,15 @@ from pathlib import Path
 from flipdrop.compare.rule import CONFIDENCE
 from flipdrop.compare.selection import matches
 from flipdrop.compare.settings import Settings
-from flipdrop.program import EXIT_FINDING, EXIT_WELL, Trouble, wants_colour, write_atomically
-from flipdrop.records.comparisons import Change, Comparison, Side, Verdict, comparison_json
-from flipdrop.report import comparisons, markdown, terminal
+from flipdrop.program import (
+    EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, Finding, Trouble, wants_colour, write_atomically,
+)
+from flipdrop.records.comparisons import Change, Check, Comparison, Side, Verdict, comparison_json
+from flipdrop.report import comparisons, junit, markdown, terminal
+from flipdrop.report.junit import Case, Outcome
+
+_SUITE = "flipdrop.compare"
+_WHOLE = "the comparison"  # the JUnit case for what belongs to no one benchmark
 
 
 @dataclass(frozen=True)
@@ -21,15 +29,39 @@ class Findings:
     paired: bool
     changes: list[Change]
     warnings: list[str] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)  # reasons to fail that have no row
+    checks: list[Check] = field(default_factory=list)
 
 
-def require_writable(settings: Settings) -> None:
+def run_gate(find: Callable[[], Findings], settings: Settings) -> int:
+    """Publishes what `find` finds, and returns the exit status."""
+    _require_writable(settings)
+    try:
+        comparison = _conclude(find(), settings)
+    except (Finding, Trouble, OSError, KeyboardInterrupt) as error:
+        # A CI service would otherwise show the last run's file, or no test at all.
+        outcome = Outcome.FAILED if isinstance(error, Finding) else Outcome.ERROR
+        cause = "it was stopped by a signal" if isinstance(error, KeyboardInterrupt) else str(error)
+        report = junit.render(_SUITE, [Case(_WHOLE, outcome, cause)])
+        with contextlib.suppress(Trouble, OSError):
+            _publish({settings.junit: report}, "")
+        raise
+
+    sections = [comparisons.section(comparison)]
+    files = {
+        settings.json: comparison_json(comparison),
+        settings.markdown: markdown.render(sections),
+        settings.junit: junit.render(_SUITE, _cases(comparison, settings)),
+    }
+    _publish(files, terminal.render(sections, wants_colour(sys.stdout)))
+    if comparison.is_void:
+        print(f"flipdrop: {_why_void(comparison)}", file=sys.stderr)
+        return EXIT_TROUBLE
+    return EXIT_WELL if comparison.passed else EXIT_FINDING
+
+
+def _require_writable(settings: Settings) -> None:
     """Fails now, and not after a minute of timing."""
-    for name in (settings.json, settings.markdown):
-        if name is None or name == "-":
-            continue
-        path = Path(name)
+    for path in (Path(name) for name in settings.outputs() if name != "-"):
         if path.is_dir():
             raise Trouble(f"{path}: is a folder")
         folder = path.resolve().parent
@@ -37,17 +69,16 @@ def require_writable(settings: Settings) -> None:
             raise Trouble(f"{path}: its folder is missing or cannot be written to")
 
 
-def conclude(findings: Findings, settings: Settings) -> Comparison:
+def _conclude(findings: Findings, settings: Settings) -> Comparison:
     changes = [
         replace(change, allowed=any(matches(pattern, change.name) for pattern in settings.allow))
         for change in findings.changes
     ]
-    warnings = [*findings.faults, *findings.warnings]
-    verdicts = [change.verdict for change in changes]
-    if findings.paired and Verdict.INCONCLUSIVE in verdicts:
+    faults = [check.message for check in findings.checks if not check.passed]
+    warnings = [*faults, *findings.warnings]
+    if findings.paired and any(change.verdict is Verdict.INCONCLUSIVE for change in changes):
         warnings.append("sampling ended with some benchmarks unclear; name them, or raise --time.")
-    if not any(change.ratio for change in changes):
-        warnings.append("no times could be compared.")
+    failed = faults or any(_fails(change, settings) for change in changes)
     return Comparison(
         date=datetime.now(timezone.utc).isoformat(timespec="seconds"),
         old=findings.old,
@@ -55,31 +86,48 @@ def conclude(findings: Findings, settings: Settings) -> Comparison:
         paired=findings.paired,
         threshold=settings.threshold,
         confidence=CONFIDENCE,
-        passed=not findings.faults and not any(_fails(change, settings) for change in changes),
+        passed=not failed and any(change.was_compared for change in changes),
         warnings=warnings,
         benchmarks=changes,
+        checks=findings.checks,
     )
 
 
 def _fails(change: Change, settings: Settings) -> bool:
-    if change.verdict is Verdict.INCONCLUSIVE:
-        return settings.fail_on_inconclusive and not change.allowed
-    if change.verdict is Verdict.SLOWER:
-        return not change.allowed
-    return change.verdict is Verdict.DIFFERENT_RESULTS
+    if change.verdict is Verdict.DIFFERENT_RESULTS:
+        return True
+    return not change.allowed and (
+        change.verdict is Verdict.SLOWER
+        or (change.verdict is Verdict.INCONCLUSIVE and settings.fail_on_inconclusive)
+        or (change.is_unjudged and settings.strict)
+    )
 
 
-def publish(comparison: Comparison, settings: Settings) -> int:
-    """Returns the exit status."""
-    sections = [comparisons.section(comparison)]
-    files = {
-        settings.json: comparison_json(comparison),
-        settings.markdown: markdown.render(sections),
-    }
+def _why_void(comparison: Comparison) -> str:
+    rows = (row for row in comparison.benchmarks if row.verdict is Verdict.NOT_COMPARABLE)
+    causes = dict.fromkeys(row.note for row in rows)
+    return f"nothing was compared: {'; '.join(causes) or 'the sides have no benchmark in common'}"
+
+
+def _cases(comparison: Comparison, settings: Settings) -> list[Case]:
+    cases = [
+        Case(check.name, Outcome.PASSED if check.passed else Outcome.FAILED, check.message)
+        for check in comparison.checks
+    ]
+    for change in comparison.benchmarks:
+        is_judged = change.was_compared and not change.is_unjudged
+        outcome = Outcome.PASSED if is_judged else Outcome.SKIPPED
+        outcome = Outcome.FAILED if _fails(change, settings) else outcome
+        cases.append(Case(change.name, outcome, comparisons.describe_change(change)))
+    if comparison.is_void:
+        cases.append(Case(_WHOLE, Outcome.ERROR, _why_void(comparison)))
+    return cases
+
+
+def _publish(files: Mapping[str | None, str], table: str) -> None:
     try:
         for name, content in files.items():
             if name is not None and name != "-":
                 write_atomically(Path(name), content)
     finally:
-        sys.stdout.write(files.get("-") or terminal.render(sections, wants_colour(sys.stdout)))
-    return EXIT_WELL if comparison.passed else EXIT_FINDING
+        sys.stdout.write(files.get("-") or table)

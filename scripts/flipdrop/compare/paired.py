@@ -1,48 +1,49 @@
 """Two programs, timed in interleaved pairs.
 
 A round starts both afresh and gives each open benchmark a few pairs of samples. Pairs
-cancel the machine's moods, but all those of a round share its processes' luck with memory
-layout. So a round yields one value, and the rule sees only those.
+cancel changes in the machine's load, but all those of a round share its processes' luck with
+memory layout. So a round yields one value, and the rule sees only those.
 """
 
 import math
-import os
 import random
 import statistics
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from flipdrop.compare import selection
+from flipdrop.compare.arena import Arena
 from flipdrop.compare.outcome import Findings
 from flipdrop.compare.rule import Rule
+from flipdrop.compare.selection import AUTO, Catalogue, Match
 from flipdrop.compare.settings import Settings
-from flipdrop.compare.worker import Program, Run, Worker
+from flipdrop.compare.worker import Greeting, Program, Run, Worker
+from flipdrop.program import Trouble
 from flipdrop.records.comparisons import Change, Side
+from flipdrop.records.fields import visible
 
 SAMPLE_NANOSECONDS = 500_000
 # What one side may spend on a benchmark in a round. Slow ones get fewer pairs.
 TURN_NANOSECONDS = 5_000_000
 MOST_PAIRS = 6
+RANKING_SAMPLES = 5
 
 
 @dataclass
 class Contest:
-    """What is known so far of one benchmark. Times are for one item, old side first."""
+    """What is known so far of one row. Times are for one item, old side first."""
 
-    name: str
-    unit: str
+    match: Match
     rounds: list[float] = field(default_factory=list)
     times: list[tuple[float, float]] = field(default_factory=list)
     output_digests: set[str] = field(default_factory=set)
     untimed_row: Change | None = None
 
     def play_round(self, workers: Sequence[Worker], chance: random.Random) -> None:
-        if len({worker.prepare(self.name) for worker in workers}) > 1:
-            self.untimed_row = selection.other_inputs(self.name, self.unit)
+        if workers[0].prepare(self.match.old) != workers[1].prepare(self.match.new):
+            self.untimed_row = self.match.other_inputs()
             return
         first = chance.randrange(2)
         warm_up = statistics.fmean(run.time for run in self._pair(workers, 1 - first, 1))
@@ -57,90 +58,102 @@ class Contest:
         self.times += times
         self.rounds.append(statistics.median(math.log(new / old) for old, new in times))
         if len(self.output_digests) > 1:
-            self.untimed_row = selection.other_results(self.name, self.unit)
+            self.untimed_row = self.match.other_results()
 
     def _pair(self, workers: Sequence[Worker], leader: int, repeats: int) -> tuple[Run, Run]:
         runs = {side: workers[side].run(repeats) for side in (leader, 1 - leader)}
         self.output_digests.update(run.output_digest for run in runs.values())
         return runs[0], runs[1]
 
+    def is_open(self, rule: Rule, deadline: float) -> bool:
+        if self.untimed_row or rule.settles(self.rounds):
+            return False
+        return time.monotonic() < deadline or rule.needs_more(self.rounds)
+
     def row(self, rule: Rule) -> Change:
-        if self.untimed_row:
-            return self.untimed_row
-        return Change(
-            self.name,
-            self.unit,
+        return self.untimed_row or Change(
+            self.match.name,
+            self.match.unit,
             old_time=statistics.median(old for old, _ in self.times),
             new_time=statistics.median(new for _, new in self.times),
             pairs=len(self.times),
+            note=self.match.note,
             **rule.judge_rounds(self.rounds)._asdict(),
         )
 
 
 def compare_programs(old: Program, new: Program, settings: Settings) -> Findings:
     deadline = time.monotonic() + settings.time
-    with Worker(old, settings.worker_options()) as one:
-        old_build, old_offers, old_skipped = one.greeting()
-    with Worker(new, settings.worker_options()) as other:
-        new_build, new_offers, new_skipped = other.greeting()
-    rows = selection.match_up(old_offers, new_offers, settings.patterns)
-    selection.require_matches("--allow", settings.allow, [*old_offers, *new_offers])
+    arena = Arena((old, new))
+    greetings = before, after = arena.with_workers(settings, lambda _, greetings: greetings)
+    old_best, new_best = _best_benchmarks(arena, greetings, settings)
+    rows = selection.match_up(
+        Catalogue(before.offers, before.skipped, old_best),
+        Catalogue(after.offers, after.skipped, new_best),
+        settings,
+    )
 
-    contests = {name: Contest(name, new_offers[name].unit) for name in rows if not rows[name]}
+    contests = {row: Contest(row) for row in rows if isinstance(row, Match)}
     rule = Rule(settings.threshold, len(contests))
-    _play(list(contests.values()), (old, new), settings, rule, deadline)
-    changes = [row or contests[name].row(rule) for name, row in rows.items()]
-    warnings = [
-        f"both sides skip {name}: {reason}."
-        for name, reason in new_skipped.items()
-        if name in old_skipped and selection.is_chosen(name, settings.patterns)
-    ]
-    sides = Side(old.label, old_build), Side(new.label, new_build)
-    return Findings(*sides, True, changes, warnings)
-
-
-def _play(
-    contests: list[Contest],
-    programs: Sequence[Program],
-    settings: Settings,
-    rule: Rule,
-    deadline: float,
-) -> None:
     chance = random.Random(settings.seed)
-    while contests:
-        _show_progress(f"round {len(contests[0].rounds) + 1}: {len(contests)} still unclear")
-        with _fresh_workers(programs, settings) as workers:
-            for contest in contests:
-                # The first round is always whole, so that every result is compared.
-                if contest.rounds and time.monotonic() > deadline:
-                    break
+
+    def play_round(workers: Sequence[Worker], now: Sequence[Greeting]) -> None:
+        for program, first, latest in zip(arena.programs, greetings, now):
+            if first != latest:
+                raise Trouble(f"{visible(program.label)} was replaced while it was being timed")
+        for contest in contests.values():
+            if contest.is_open(rule, deadline):
                 contest.play_round(workers, chance)
-        contests = [c for c in contests if not c.untimed_row and not rule.settles(c.rounds)]
-        if time.monotonic() > deadline:
-            break
+
+    while unclear := [each for each in contests.values() if each.is_open(rule, deadline)]:
+        _show_progress(f"round {len(unclear[0].rounds) + 1}: {len(unclear)} still unclear")
+        arena.with_workers(settings, play_round)
     _show_progress("")
 
-
-@contextmanager
-def _fresh_workers(programs: Sequence[Program], settings: Settings) -> Iterator[Sequence[Worker]]:
-    """Single-threaded workers share a processor, since two may differ in speed or in load."""
-    allowed = os.sched_getaffinity(0)
-    try:
-        if settings.threads == 1:
-            os.sched_setaffinity(0, _current_processor() & allowed or {min(allowed)})
-        options = settings.worker_options()
-        with Worker(programs[0], options) as old, Worker(programs[1], options) as new:
-            old.greeting()
-            new.greeting()
-            yield old, new
-    finally:
-        os.sched_setaffinity(0, allowed)
+    changes = [contests[row].row(rule) if isinstance(row, Match) else row for row in rows]
+    skips = [
+        f"both sides skip {name}: {reason}."
+        for name, reason in after.skipped.items()
+        if name in before.skipped and selection.is_chosen(name, settings.patterns)
+    ]
+    sides = Side(old.label, before.build), Side(new.label, after.build)
+    return Findings(*sides, True, changes, [*arena.warnings, *skips])
 
 
-def _current_processor() -> set[int]:
-    """The scheduler has put this process where there is room."""
-    after_name = Path("/proc/self/stat").read_bytes().rpartition(b")")[2]
-    return {int(after_name.split()[36])}
+def _best_benchmarks(
+    arena: Arena, greetings: Sequence[Greeting], settings: Settings
+) -> list[dict[str, str]]:
+    """For each side and by workload, what its users get."""
+    if settings.backend and AUTO not in settings.backend:
+        return [{}, {}]
+    # Asked, and not read off the order of the backends, since the choice itself may be broken.
+    chosen = arena.with_workers(replace(settings, backend=[AUTO]), lambda _, greetings: greetings)
+    bests = [
+        {
+            workload: names[0]
+            for workload, names in selection.rivals(auto.offers).items()
+            if names[0] in whole.offers and not selection.is_pair(workload)
+        }
+        for auto, whole in zip(chosen, greetings)
+    ]
+    pairs = selection.reshuffled_pairs(greetings[0].offers, greetings[1].offers)
+
+    def rank_pairs(workers: Sequence[Worker], _: object) -> None:
+        for best, worker, greeting in zip(bests, workers, greetings):
+            rivals = selection.rivals(greeting.offers)
+            for pair in pairs:
+                best[pair] = min(rivals[pair], key=lambda name: _least_time(worker, name))
+
+    if pairs:
+        arena.with_workers(settings, rank_pairs)
+    return bests
+
+
+def _least_time(worker: Worker, name: str) -> float:
+    worker.prepare(name)
+    repeats = math.ceil(SAMPLE_NANOSECONDS / worker.run(1).time)
+    runs = (worker.run(repeats) for _ in range(RANKING_SAMPLES))
+    return min(run.time / run.items for run in runs)
 
 
 def _show_progress(text: str) -> None:

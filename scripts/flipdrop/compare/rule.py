@@ -19,6 +19,8 @@ CONFIDENCE = 1 - 2 * RISK
 # A verdict is tried only after these numbers of rounds, since every look is one more
 # chance for noise to pass. Running out of time brings the next look forward.
 LOOKS = (6, 10, 15, 22, 33, 50, 80, 130, 200, 400)
+# What a benchmark that looks slower may have, even past the time given.
+OVERTIME_ROUNDS = LOOKS[3]
 
 
 class Judgement(NamedTuple):
@@ -59,6 +61,13 @@ class Rule:
             return False
         is_clear = self.judge_rounds(rounds).verdict is not Verdict.INCONCLUSIVE
         return is_clear or len(rounds) == LOOKS[-1]
+
+    def needs_more(self, rounds: Sequence[float]) -> bool:
+        """Whether sampling must go on though time is up, lest haste pass a slowdown."""
+        if len(rounds) < LOOKS[0]:
+            return True
+        looks_slower = trimmed_mean(rounds).centre > math.log1p(self.threshold / 100)
+        return looks_slower and len(rounds) < OVERTIME_ROUNDS
 
 
 def _ratio(logarithm: float) -> float:

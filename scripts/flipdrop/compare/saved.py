@@ -9,8 +9,8 @@ from flipdrop.compare import selection
 from flipdrop.compare.estimates import LEAST_VALUES, Estimate, difference, trimmed_mean
 from flipdrop.compare.outcome import Findings
 from flipdrop.compare.rule import Judgement, Rule
+from flipdrop.compare.selection import AUTO, Catalogue, Match, Offer, backend_of
 from flipdrop.compare.settings import Settings
-from flipdrop.compare.worker import Offer
 from flipdrop.program import Trouble
 from flipdrop.records.benchmarks import CEILING, Benchmark, Results, load_results
 from flipdrop.records.comparisons import Change, Side, Verdict
@@ -31,53 +31,76 @@ def compare_files(old_path: Path, new_path: Path, settings: Settings) -> Finding
             f"times from different processors cannot be judged: {old_path} is from "
             f"{old.build.processor}, and {new_path} from {new.build.processor}"
         ))
-    before, after = _chosen(old, settings), _chosen(new, settings)
-    old_offers, new_offers = _offers(before), _offers(after)
+    pairs = selection.reshuffled_pairs(_offers(old), _offers(new))
+    before, after = _catalogue(old, pairs, settings), _catalogue(new, pairs, settings)
     # A benchmark that was wrong has no figures, but it has not merely gone away.
-    wrong = {name: old_offers.get(name, Offer(name, 0, "items")) for name in new.wrong}
-    wrong = {name: offer for name, offer in wrong.items() if _is_wanted(name, settings)}
-    rows = selection.match_up(old_offers, new_offers | wrong, settings.patterns)
-    selection.require_matches("--allow", settings.allow, [*before, *after, *wrong])
-    for name in wrong.keys() & rows.keys():
-        note = f"the new side is wrong: {new.wrong[name]}"
-        rows[name] = Change(name, wrong[name].unit, Verdict.DIFFERENT_RESULTS, note=note)
-
-    rule = Rule(settings.threshold, sum(row is None for row in rows.values()), looks=1)
-    changes = [row or _row(before[name], after[name], rule) for name, row in rows.items()]
+    wrong = {
+        name: before.offers.get(name, Offer(name, 0, "items"))
+        for name in new.wrong
+        if _is_wanted(name, settings) or AUTO in settings.backend
+    }
+    rows = selection.match_up(before, after._replace(offers={**after.offers, **wrong}), settings)
+    rule = Rule(settings.threshold, sum(isinstance(row, Match) for row in rows), looks=1)
+    changes = [
+        row if isinstance(row, Change) else _judged(row, old, new, rule)
+        for row in rows
+        if row.name not in wrong
+    ]
+    for name, offer in wrong.items():
+        if selection.is_chosen(name, settings.patterns):
+            note = f"the new side is wrong: {new.wrong[name]}"
+            changes.append(Change(name, offer.unit, Verdict.DIFFERENT_RESULTS, note=note))
     sides = Side(str(old_path), old.build), Side(str(new_path), new.build)
     return Findings(*sides, False, changes, [UNPAIRED])
 
 
+def _offers(results: Results) -> dict[str, Offer]:
+    return {b.name: Offer(b.workload, b.workload_version, b.unit) for b in results.benchmarks}
+
+
+def _named(results: Results, name: str) -> Benchmark:
+    return next(benchmark for benchmark in results.benchmarks if benchmark.name == name)
+
+
 def _is_wanted(name: str, settings: Settings) -> bool:
-    backend = name.partition("/")[2].partition("/")[0]
+    backend = backend_of(name)
     return backend in settings.backend if settings.backend else backend != CEILING
 
 
-def _chosen(results: Results, settings: Settings) -> dict[str, Benchmark]:
-    return {each.name: each for each in results.benchmarks if _is_wanted(each.name, settings)}
+def _catalogue(results: Results, reshuffled_pairs: list[str], settings: Settings) -> Catalogue:
+    offers = _offers(results)
+    best = {}
+    if not settings.backend or AUTO in settings.backend:
+        for workload, names in selection.rivals(offers).items():
+            # `bench` lists a candidate first, and then the backends from best to worst.
+            backends = [name for name in names if not backend_of(name).startswith("candidate")]
+            if workload in reshuffled_pairs:
+                best[workload] = min(names, key=lambda name: _named(results, name).time)
+            elif backends and not selection.is_pair(workload):
+                best[workload] = backends[0]
+    wanted = (name for name in offers if _is_wanted(name, settings) or name in best.values())
+    return Catalogue({name: offers[name] for name in wanted}, results.skipped, best)
 
 
-def _offers(benchmarks: dict[str, Benchmark]) -> dict[str, Offer]:
-    return {name: Offer(b.workload, b.workload_version, b.unit) for name, b in benchmarks.items()}
-
-
-def _row(old: Benchmark, new: Benchmark, rule: Rule) -> Change:
+def _judged(match: Match, old_results: Results, new_results: Results, rule: Rule) -> Change:
+    old, new = _named(old_results, match.old), _named(new_results, match.new)
     if (old.threads, old.batch) != (new.threads, new.batch):
-        note = "the two runs differ in --threads or --batch"
-        return Change(new.name, new.unit, Verdict.NOT_COMPARABLE, note=note)
+        return match.other_inputs("the two runs differ in --threads or --batch")
     if old.input_digest != new.input_digest:
-        return selection.other_inputs(new.name, new.unit)
+        if old_results.seed != new_results.seed:
+            return match.other_inputs("the two runs differ in --seed")
+        return match.other_inputs()
     if old.output_digest != new.output_digest:
-        return selection.other_results(new.name, new.unit)
+        return match.other_results()
     judgement = Judgement(Verdict.INCONCLUSIVE, new.time / old.time)
     if min(len(old.samples), len(new.samples)) >= LEAST_VALUES:
         judgement = rule.judge(difference(_log_time(new), _log_time(old)))
-    row = Change(new.name, new.unit, **judgement._asdict())
-    return replace(row, old_time=old.time, new_time=new.time)
+    row = Change(match.name, match.unit, **judgement._asdict())
+    return replace(row, old_time=old.time, new_time=new.time, note=match.note)
 
 
 def _log_time(benchmark: Benchmark) -> Estimate:
-    """Neighbouring samples share the machine's mood, so each stretch of them counts once."""
+    """Neighbouring samples share the machine's load, so each stretch of them counts once."""
     samples = benchmark.samples
     count = min(MOST_STRETCHES, len(samples))
     edges = [len(samples) * index // count for index in range(count + 1)]

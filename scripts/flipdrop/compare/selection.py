@@ -1,12 +1,79 @@
-"""Which benchmarks two sides have in common."""
+"""Which benchmarks of two sides are set against each other."""
 
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
-from flipdrop.compare.worker import Offer
+from flipdrop.compare.settings import Settings
 from flipdrop.program import Trouble
+from flipdrop.records.benchmarks import CEILING, REFERENCE
 from flipdrop.records.comparisons import Change, Verdict
 from flipdrop.records.fields import visible
+
+AUTO = "auto"
+
+
+class Offer(NamedTuple):
+    workload: str
+    workload_version: int
+    unit: str
+
+
+class Catalogue(NamedTuple):
+    """What one side has."""
+
+    offers: Mapping[str, Offer]  # by the benchmark's name
+    skipped: Mapping[str, str]  # the reason, likewise
+    best: Mapping[str, str]  # by workload, the benchmark that its users get
+
+
+class Match(NamedTuple):
+    """A row that needs figures, with the benchmark that each side gives it."""
+
+    name: str
+    unit: str
+    old: str
+    new: str
+
+    @property
+    def note(self) -> str:
+        if self.name == self.old:
+            return ""
+        old, new = map(backend_of, (self.old, self.new))
+        return f"each side's best, which is {old} on the old and {new} on the new"
+
+    def other_inputs(self, cause: str = "the two sides' inputs differ") -> Change:
+        return Change(self.name, self.unit, Verdict.NOT_COMPARABLE, note=cause)
+
+    def other_results(self) -> Change:
+        note = "the same input gave different results; `flipdrop check` tells which side is wrong"
+        return Change(self.name, self.unit, Verdict.DIFFERENT_RESULTS, note=note)
+
+
+def backend_of(name: str) -> str:
+    return name.partition("/")[2].partition("/")[0]
+
+
+def is_pair(workload: str) -> bool:
+    """A pair's implementations come in the user's order, so only their times tell the best."""
+    return workload.startswith("pair.")
+
+
+def rivals(offers: Mapping[str, Offer]) -> dict[str, list[str]]:
+    """By workload and in the order given, the benchmarks that could be a side's best."""
+    found: dict[str, list[str]] = {}
+    for name, offer in offers.items():
+        is_sweep = name.count("/") > 1
+        if not is_sweep and backend_of(name) not in (REFERENCE, CEILING):
+            found.setdefault(offer.workload, []).append(name)
+    return found
+
+
+def reshuffled_pairs(old: Mapping[str, Offer], new: Mapping[str, Offer]) -> list[str]:
+    """The pairs that have gained, lost or renamed a fast function."""
+    before, after = rivals(old), rivals(new)
+    common = (workload for workload in after if is_pair(workload) and workload in before)
+    return [workload for workload in common if set(before[workload]) != set(after[workload])]
 
 
 def matches(pattern: str, name: str) -> bool:
@@ -23,7 +90,29 @@ def is_chosen(name: str, patterns: Sequence[str]) -> bool:
     return not patterns or any(matches(pattern, name) for pattern in patterns)
 
 
-def require_matches(what: str, patterns: Sequence[str], names: Sequence[str]) -> None:
+def match_up(old: Catalogue, new: Catalogue, settings: Settings) -> list[Match | Change]:
+    """The chosen rows. Those that need no figures are settled already."""
+    rows = {name: (name, name) for name in {**new.offers, **old.offers}}
+    autos = {
+        f"{workload}/{AUTO}": (old.best[workload], best)
+        for workload, best in new.best.items()
+        if workload in old.best
+    }
+    _require_matches("the pattern", settings.patterns, [*rows, *autos])
+    _require_matches("--allow", settings.allow, [*rows, *autos])
+
+    rows = {name: rows[name] for name in rows if is_chosen(name, settings.patterns)}
+    for name, bests in autos.items():
+        if is_chosen(name, settings.patterns) and bests not in rows.values():
+            rows[name] = bests
+            # One that was offered only because `--backend auto` led to it has not gone missing.
+            for best in bests:
+                if settings.backend and backend_of(best) not in settings.backend:
+                    rows.pop(best, None)
+    return [_row(name, *names, old, new) for name, names in rows.items()]
+
+
+def _require_matches(what: str, patterns: Sequence[str], names: Sequence[str]) -> None:
     for pattern in patterns:
         if not any(matches(pattern, name) for name in names):
             raise Trouble(
@@ -32,34 +121,18 @@ def require_matches(what: str, patterns: Sequence[str], names: Sequence[str]) ->
             )
 
 
-def match_up(
-    old: Mapping[str, Offer], new: Mapping[str, Offer], patterns: Sequence[str]
-) -> dict[str, Change | None]:
-    """Each chosen benchmark, with its row if that needs no timing."""
-    names = list({**new, **old})
-    require_matches("the pattern", patterns, names)
-    names = [name for name in names if is_chosen(name, patterns)]
-    if not any(name in old and name in new for name in names):
-        raise Trouble("the two sides have no benchmark in common")
-    return {name: _untimed_row(name, old.get(name), new.get(name)) for name in names}
+def _row(name: str, old_name: str, new_name: str, old: Catalogue, new: Catalogue) -> Match | Change:
+    if new_name not in new.offers:
+        return Change(name, old.offers[old_name].unit, Verdict.ONLY_OLD, note=_excuse(new, name))
+    after = new.offers[new_name]
+    if old_name not in old.offers:
+        return Change(name, after.unit, Verdict.ONLY_NEW, note=_excuse(old, name))
+    match = Match(name, after.unit, old_name, new_name)
+    was, now = old.offers[old_name].workload_version, after.workload_version
+    if was != now:
+        return match.other_inputs(f"the workload went from version {was} to {now}")
+    return match
 
 
-def _untimed_row(name: str, old: Offer | None, new: Offer | None) -> Change | None:
-    if old and new:
-        if old.workload_version == new.workload_version:
-            return None
-        note = f"the workload went from version {old.workload_version} to {new.workload_version}"
-        return Change(name, new.unit, Verdict.NOT_COMPARABLE, note=note)
-    if old:
-        return Change(name, old.unit, Verdict.ONLY_OLD)
-    assert new
-    return Change(name, new.unit, Verdict.ONLY_NEW)
-
-
-def other_inputs(name: str, unit: str) -> Change:
-    return Change(name, unit, Verdict.NOT_COMPARABLE, note="the two sides' inputs differ")
-
-
-def other_results(name: str, unit: str) -> Change:
-    note = "the same input gave different results; `flipdrop check` tells which side is wrong"
-    return Change(name, unit, Verdict.DIFFERENT_RESULTS, note=note)
+def _excuse(side: Catalogue, name: str) -> str:
+    return f"the other side skips it: {side.skipped[name]}" if name in side.skipped else ""

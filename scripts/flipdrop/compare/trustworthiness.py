@@ -2,19 +2,17 @@
 
 import argparse
 import json
-import multiprocessing
-import random
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from flipdrop import children
 from flipdrop.builds import cached_build, run_make
 from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, FLIPDROP, Trouble, whole_number
 from flipdrop.records.comparisons import Change, Verdict, parse_comparison
@@ -36,6 +34,16 @@ flipdrop_error __wrap_flipdrop_othello_flips(flipdrop_engine *engine, int size,
     __real_flipdrop_othello_flips(engine, size, mover, opponent, squares, flips, count / 10);
     return __real_flipdrop_othello_flips(engine, size, mover, opponent, squares, flips, count);
 }
+"""
+
+# Sweeps the caches in uneven bursts, which is harder on a timer than steady load.
+CHURN = """\
+import random, time
+memory = bytearray(32 << 20)
+while True:
+    for _ in range(random.randint(1, 20)):
+        memory.reverse()
+    time.sleep(random.uniform(0, 0.02))
 """
 
 
@@ -69,34 +77,19 @@ def build_programs(folder: Path) -> tuple[Path, Path, Path]:
 def run_trial(old: Path, new: Path, seed: int) -> Trial:
     options = [*WORKLOADS, "--backend", "auto", "--seed", str(seed), "--json", "-"]
     start = time.monotonic()
-    done = subprocess.run([FLIPDROP, "compare", old, new, *options], stdout=subprocess.PIPE)
-    if done.returncode not in (EXIT_WELL, EXIT_FINDING):
-        raise Trouble("a comparison could not run")
+    done = children.run([FLIPDROP, "compare", old, new, *options], accept=(EXIT_WELL, EXIT_FINDING))
     record = parse_comparison(Field(FLIPDROP, "", json.loads(done.stdout)))
-    return Trial(done.returncode == EXIT_FINDING, record.benchmarks, time.monotonic() - start)
-
-
-def _churn() -> None:
-    """Sweeps the caches in uneven bursts, which is harder on a timer than steady load."""
-    memory = bytearray(32 << 20)
-    parent = multiprocessing.parent_process()
-    while parent and parent.is_alive():
-        for _ in range(random.randint(1, 20)):
-            memory.reverse()
-        time.sleep(random.uniform(0, 0.02))
+    return Trial(done.status == EXIT_FINDING, record.benchmarks, time.monotonic() - start)
 
 
 @contextmanager
 def load(processes: int) -> Iterator[None]:
-    loaders = [multiprocessing.Process(target=_churn, daemon=True) for _ in range(processes)]
-    for loader in loaders:
-        loader.start()
-    try:
+    with ExitStack() as stack:
+        command = [sys.executable, "-c", CHURN]
+        loaders = [stack.enter_context(children.Child(command)) for _ in range(processes)]
         yield
-    finally:
-        for loader in loaders:
-            loader.kill()
-            loader.join()
+        if any(loader.poll() is not None for loader in loaders):
+            raise Trouble("the load ended before the trials did")
 
 
 def count_alarms(what: str, old: Path, same: Path, runs: int) -> bool:

@@ -1,23 +1,22 @@
 """The driver's end of the worker protocol, which docs/benchmarking.md describes."""
 
 import os
-import select
-import signal
-import subprocess
 import tempfile
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from flipdrop import children
+from flipdrop.compare.selection import Offer, backend_of
 from flipdrop.program import Trouble
 from flipdrop.records.benchmarks import Build, parse_build
 from flipdrop.records.fields import BadFile, Field, parse_json, visible
 
 FORMAT = "flipdrop-worker"
 PROTOCOL = 1
-PATIENCE_SECONDS = 60.0
 _LONGEST_REPLY = 1 << 22
+_SHOWN_BYTES = 2000  # of what a worker that fails has printed
 
 
 class Program(NamedTuple):
@@ -26,12 +25,7 @@ class Program(NamedTuple):
     label: str
     command: Sequence[str]
     environment: Mapping[str, str] = {}  # added to our own
-
-
-class Offer(NamedTuple):
-    workload: str
-    workload_version: int
-    unit: str
+    bystanders: Collection[str] = ()  # backends that it offers, but which are not under test
 
 
 class Greeting(NamedTuple):
@@ -47,43 +41,40 @@ class Run(NamedTuple):
 
 
 class Worker:
-    """A running worker, stopped on leaving its `with` block."""
+    """Leaving its `with` block ends it. `patience` is in seconds on a children.Clock, for each
+    reply; past that, children.Hung is raised."""
 
-    def __init__(self, program: Program, options: Sequence[str]) -> None:
-        self._label = program.label
+    def __init__(self, program: Program, options: Sequence[str], patience: float) -> None:
+        self._program, self._patience = program, patience
         self._activity = "starting"
         self._messages = tempfile.TemporaryFile()
-        self._process = subprocess.Popen(
-            [*program.command, "--worker", str(PROTOCOL), *options],
-            env={**os.environ, **program.environment},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._messages,
-            bufsize=0,
+        self._child = children.Child(
+            [*program.command, "--worker", str(PROTOCOL), *options], env=program.environment,
+            stdin=children.PIPE, stdout=children.PIPE, stderr=self._messages,
         )
-        assert self._process.stdin and self._process.stdout
-        self._requests, self._replies = self._process.stdin, self._process.stdout
+        assert self._child.stdin
+        self._requests = self._child.stdin
 
     def __enter__(self) -> "Worker":
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._process.kill()
-        self._process.wait()
-        for stream in (self._requests, self._replies, self._messages):
-            stream.close()
+    def __exit__(self, error: object, *_: object) -> None:
+        with self._child, self._messages:
+            if error is None:
+                self._activity = "ending"
+                self._requests.close()
+                if (status := self._status()) != 0:
+                    raise Trouble(self._account(children.describe(status)))
 
     def greeting(self) -> Greeting:
         """Must be read first."""
         reply = self._reply()
         reply.require_format(FORMAT, "format_version", PROTOCOL)
         offers = {
-            row["name"].text(): Offer(
-                row["workload"].text(), row["workload_version"].count(), row["unit"].text()
-            )
-            for row in reply["benchmarks"].items()
+            name: Offer(row["workload"].text(), row["workload_version"].count(), row["unit"].text())
+            for name, row in self._under_test(reply["benchmarks"])
         }
-        skipped = {row["name"].text(): row["reason"].text() for row in reply["skipped"].items()}
+        skipped = {name: row["reason"].text() for name, row in self._under_test(reply["skipped"])}
         return Greeting(parse_build(reply["context"]), offers, skipped)
 
     def prepare(self, name: str) -> str:
@@ -97,39 +88,48 @@ class Worker:
         items = max(1, reply["items"].count())
         return Run(reply["time"].positive(), items, reply["output_digest"].text())
 
+    def _under_test(self, rows: Field) -> list[tuple[str, Field]]:
+        named = ((row["name"].text(), row) for row in rows.items())
+        return [each for each in named if backend_of(each[0]) not in self._program.bystanders]
+
     def _ask(self, request: str) -> Field:
         try:
             self._requests.write(f"{request}\n".encode(errors="replace"))
         except BrokenPipeError:
-            raise self._ended() from None
+            raise self._ended_early() from None
         return self._reply()
 
     def _reply(self) -> Field:
-        deadline = time.monotonic() + PATIENCE_SECONDS
         line = b""
         while b"\n" not in line and len(line) < _LONGEST_REPLY:
-            if not select.select([self._replies], [], [], max(0, deadline - time.monotonic()))[0]:
-                raise self._trouble(f"gave no answer for {PATIENCE_SECONDS:g} s")
-            more = os.read(self._replies.fileno(), 1 << 16)
+            with self._waiting():
+                more = self._child.read(self._patience)
             if not more:
-                raise self._ended()
+                raise self._ended_early()
             line += more
         try:
-            return parse_json(Path(self._label), line)
+            return parse_json(Path(self._program.label), line)
         except BadFile:
-            raise self._trouble("did not answer as a flipdrop program does") from None
+            raise Trouble(self._account("did not answer as a flipdrop program does")) from None
 
-    def _ended(self) -> Trouble:
+    def _status(self) -> int:
+        with self._waiting():
+            return self._child.wait(self._patience)
+
+    def _ended_early(self) -> Trouble:
+        return Trouble(self._account(children.describe(self._status())))
+
+    @contextmanager
+    def _waiting(self) -> Iterator[None]:
         try:
-            status = self._process.wait(PATIENCE_SECONDS)
-        except subprocess.TimeoutExpired:
-            return self._trouble("stopped answering")
-        if status < 0:
-            return self._trouble(f"crashed ({signal.strsignal(-status)})")
-        return self._trouble(f"exited with status {status}")
+            yield
+        except children.Hung:
+            raise children.Hung(self._account(f"gave no answer for {self._patience:g} s")) from None
+        except Trouble:
+            raise Trouble(self._account("was left paused by a signal")) from None
 
-    def _trouble(self, event: str) -> Trouble:
-        self._messages.seek(max(0, self._messages.seek(0, os.SEEK_END) - 2000))
+    def _account(self, event: str) -> str:
+        self._messages.seek(max(0, self._messages.seek(0, os.SEEK_END) - _SHOWN_BYTES))
         said = self._messages.read().decode(errors="replace").splitlines()
-        lines = [f"{self._label} {event} while {self._activity}", *(f"  {line}" for line in said)]
-        return Trouble("\n".join(map(visible, lines)))
+        headline = f"{self._program.label} {event} while {self._activity}"
+        return "\n  ".join(map(visible, [headline, *said]))

@@ -44,6 +44,24 @@ class Change:
     pairs: int = 0
     note: str = ""
 
+    @property
+    def was_compared(self) -> bool:
+        return self.verdict not in (Verdict.NOT_COMPARABLE, Verdict.ONLY_OLD, Verdict.ONLY_NEW)
+
+    @property
+    def is_unjudged(self) -> bool:
+        """Whether a slowdown could hide behind its verdict."""
+        return self.verdict in (Verdict.INCONCLUSIVE, Verdict.NOT_COMPARABLE, Verdict.ONLY_OLD)
+
+
+@dataclass(frozen=True)
+class Check:
+    """A test of correctness that `regress` ran. Each field has the name of its key."""
+
+    name: str
+    passed: bool
+    message: str
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -56,6 +74,13 @@ class Comparison:
     passed: bool
     warnings: list[str]
     benchmarks: list[Change]
+    checks: list[Check]
+
+    @property
+    def is_void(self) -> bool:
+        """Whether it compared nothing, and found nothing else."""
+        compared = any(change.was_compared for change in self.benchmarks)
+        return not compared and all(check.passed for check in self.checks)
 
 
 def comparison_json(comparison: Comparison) -> str:
@@ -77,6 +102,10 @@ def parse_comparison(record: Field) -> Comparison:
         passed=record["passed"].flag(),
         warnings=record["warnings"].texts(),
         benchmarks=[_change(row) for row in record["benchmarks"].items()],
+        checks=[
+            Check(row["name"].text(), row["passed"].flag(), row["message"].text())
+            for row in record["checks"].optional(Field.items) or []
+        ],
     )
 
 

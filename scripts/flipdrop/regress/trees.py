@@ -1,14 +1,15 @@
 """Copies of a revision and of the work tree, built outside the user's repository."""
 
+import contextlib
 import io
 import os
-import shutil
-import subprocess
+import re
 import tarfile
 from pathlib import Path
 from typing import NamedTuple
 
-from flipdrop.builds import run_make
+from flipdrop import children
+from flipdrop.builds import Source, build_tree, read_source
 from flipdrop.program import Trouble, require_tool
 from flipdrop.records.fields import visible
 
@@ -16,25 +17,20 @@ from flipdrop.records.fields import visible
 _MARK = "bench/build.mk"
 
 
-class File(NamedTuple):
-    content: bytes
-    is_executable: bool
-
-
 class Snapshot(NamedTuple):
     commit: str
-    files: dict[str, File]
+    files: dict[str, Source]
 
 
-def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+def _git(folder: Path, *arguments: str) -> children.Done:
     command = [require_tool("git", "git"), "--no-optional-locks", "-C", str(folder), *arguments]
-    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    return children.run(command, accept=children.ANY_STATUS)
 
 
 def _git_output(folder: Path, *arguments: str) -> bytes:
     done = _git(folder, *arguments)
-    if done.returncode != 0:
-        raise Trouble(f"git {arguments[0]}: {visible(os.fsdecode(done.stderr).strip())}")
+    if done.status != 0:
+        raise Trouble(f"git {arguments[0]}: {visible(done.errors.strip())}")
     return done.stdout
 
 
@@ -49,10 +45,10 @@ def find_checkout() -> Path:
 
 def _resolve(checkout: Path, revision: str) -> str:
     done = _git(checkout, "rev-parse", "--verify", "--quiet", "--end-of-options", revision)
-    if done.returncode == 0:
-        done = _git(checkout, "rev-parse", "--verify", f"{done.stdout.decode().strip()}^{{commit}}")
-    if done.returncode == 0:
-        return done.stdout.decode().strip()
+    if done.status == 0:
+        done = _git(checkout, "rev-parse", "--verify", f"{done.output.strip()}^{{commit}}")
+    if done.status == 0:
+        return done.output.strip()
     missing = f"this repository has no commit '{visible(revision)}'"
     if _git_output(checkout, "rev-parse", "--is-shallow-repository").strip() == b"true":
         raise Trouble(
@@ -65,14 +61,16 @@ def _resolve(checkout: Path, revision: str) -> str:
 
 def snapshot_revision(checkout: Path, revision: str) -> Snapshot:
     commit = _resolve(checkout, revision)
-    if _git(checkout, "cat-file", "-e", f"{commit}:./{_MARK}").returncode != 0:
+    if _git(checkout, "cat-file", "-e", f"{commit}:./{_MARK}").status != 0:
         raise Trouble(f"{visible(revision)} is older than `flipdrop bench`, so it cannot be timed")
     files = {}
     archive = _git_output(checkout, "archive", "--format=tar", commit)
     with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         for member in tar:
-            if member.isfile() and (content := tar.extractfile(member)):
-                files[member.name] = File(content.read(), bool(member.mode & 0o100))
+            # A link counts as its target, as in the work tree; KeyError means that it has none.
+            with contextlib.suppress(KeyError):
+                if content := tar.extractfile(member):
+                    files[member.name] = Source(content.read(), bool(member.mode & 0o100))
     return Snapshot(commit[:12], files)
 
 
@@ -82,11 +80,7 @@ def snapshot_work_tree(checkout: Path) -> Snapshot:
     folders = {name.partition("/")[0] for name in tracked}
     others = _listed(checkout, "--others", "--exclude-standard")
     names = tracked + [name for name in others if name.partition("/")[0] in folders]
-    files = {
-        name: File(path.read_bytes(), os.access(path, os.X_OK))
-        for name in names
-        if (path := checkout / name).is_file()
-    }
+    files = {name: read_source(checkout / name) for name in names if (checkout / name).is_file()}
     is_dirty = _git_output(checkout, "status", "--porcelain", "--untracked-files=no")
     return Snapshot(_resolve(checkout, "HEAD")[:12] + ("-dirty" if is_dirty else ""), files)
 
@@ -95,17 +89,20 @@ def _listed(checkout: Path, *options: str) -> list[str]:
     return os.fsdecode(_git_output(checkout, "ls-files", "-z", *options)).split("\0")[:-1]
 
 
-def build(snapshot: Snapshot, tree: Path) -> Path:
-    """Makes `tree` hold the snapshot, rebuilding only what changed. Returns its program."""
-    present = {str(path.relative_to(tree)) for path in tree.rglob("*") if path.is_file()}
-    # Make does not notice that a source has gone.
-    if any(name not in snapshot.files and not name.startswith("build/") for name in present):
-        shutil.rmtree(tree)
-    for name, file in snapshot.files.items():
-        path = tree / name
-        if not path.is_file() or path.read_bytes() != file.content:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(file.content)
-        path.chmod(0o755 if file.is_executable else 0o644)
-    run_make(tree, ["all"], {"COMMIT": snapshot.commit})
-    return tree / "build" / "flipdrop"
+def build(what: str, snapshot: Snapshot) -> Path:
+    """Returns the top of the built tree."""
+    commit = {"bench/commit.txt": Source(f"{snapshot.commit}\n".encode())}
+    return build_tree(what, snapshot.files | commit, ["all"], {})
+
+
+def require_own_files(revision: str, base: Snapshot, tree: Path, checkout: Path) -> None:
+    """Flags such as -include or -I can lead the revision's compiler into the work tree."""
+    inside = re.escape(f"{checkout}/".replace(" ", "\\ ")) + r"([^\s:]+)"
+    for rules in tree.glob("build/**/*.d"):
+        for path in re.findall(inside, os.fsdecode(rules.read_bytes())):
+            name = os.path.normpath(path)
+            if name in base.files and base.files[name].content != (checkout / name).read_bytes():
+                raise Trouble(visible(
+                    f"the build of {revision} reads the work tree's {name}, which has changed "
+                    "since; make the paths in CPPFLAGS and CFLAGS relative to the checkout's top"
+                ))

@@ -18,6 +18,7 @@ _TONES = {
     Verdict.INCONCLUSIVE: Tone.DOUBT,
     Verdict.FASTER: Tone.GOOD,
     Verdict.NOT_COMPARABLE: Tone.DOUBT,
+    Verdict.ONLY_OLD: Tone.DOUBT,
 }
 
 
@@ -28,14 +29,29 @@ def section(comparison: Comparison, source: str = "") -> Section:
         _facts(comparison),
         *(Text(f"Warning: {warning}", Tone.DOUBT) for warning in comparison.warnings),
         _table(changes),
-        *(Text(f"{change.name}: {change.note}") for change in changes if change.note),
+        *_notes(changes),
         Gallery("Change in time", caption, _charts(changes, comparison.threshold)),
     ]
     return Section("Comparison", source, _verdict(comparison), blocks)
 
 
+def describe_change(change: Change) -> str:
+    """A row as one line."""
+    figure = f"{units.change(change.ratio)} in time" if change.ratio else ""
+    interval = f" ({_interval(change)})" if change.low and change.high else ""
+    return "; ".join(filter(None, [_words(change), figure + interval, change.note]))
+
+
+def _notes(changes: Sequence[Change]) -> list[Text]:
+    """A note that many rows share is given once."""
+    names = defaultdict(list)
+    for change in changes:
+        names[change.note].append(change.name)
+    return [Text(f"{', '.join(rows)}: {note}") for note, rows in names.items() if note]
+
+
 def _words(change: Change) -> str:
-    excused = change.allowed and change.verdict in (Verdict.SLOWER, Verdict.INCONCLUSIVE)
+    excused = change.allowed and (change.verdict is Verdict.SLOWER or change.is_unjudged)
     words = change.verdict.value.replace("only-", "only in ").replace("-", " ")
     return f"{words} (allowed)" if excused else words
 
@@ -50,9 +66,23 @@ def _verdict(comparison: Comparison) -> Text:
     gravest_first = sorted(comparison.benchmarks, key=lambda row: list(Verdict).index(row.verdict))
     counts = Counter(map(_words, gravest_first))
     tally = ", ".join(f"{count} {words}" for words, count in counts.items()) or "no benchmarks"
-    if comparison.passed:
-        return Text(f"Passed: {tally}.", Tone.GOOD)
-    return Text(f"Failed: {tally}.", Tone.BAD)
+    done = " ".join([_extent(comparison), *(check.message for check in comparison.checks)])
+    if comparison.is_void:
+        return Text(f"Nothing was compared: {tally}. {done}", Tone.BAD)
+    if not comparison.passed:
+        return Text(f"Failed: {tally}. {done}", Tone.BAD)
+    if gaps := sum(change.is_unjudged and not change.allowed for change in gravest_first):
+        gap = f"{units.counted(gaps, 'benchmark')} NOT JUDGED, which --strict would fail."
+        return Text(f"Passed: {tally}. {gap} {done}", Tone.DOUBT)
+    return Text(f"Passed: {tally}. {done}", Tone.GOOD)
+
+
+def _extent(comparison: Comparison) -> str:
+    changes = comparison.benchmarks
+    compared = sum(change.was_compared for change in changes)
+    pairs = sum(change.pairs for change in changes)
+    samples = f", in {units.counted(pairs, 'pair')} of samples" if pairs else ""
+    return f"Compared {compared} of {units.counted(len(changes), 'benchmark')}{samples}."
 
 
 def _facts(comparison: Comparison) -> Facts:
@@ -81,14 +111,18 @@ def _table(changes: Sequence[Change]) -> Table:
 
 def _row(change: Change) -> list[Text]:
     times = (change.old_time, change.new_time)
-    low, high = change.low, change.high
     return [
         Text(change.name),
         *(Text(units.amount(1e9 / time) if time else "-") for time in times),
         Text(units.change(change.ratio) if change.ratio else "-"),
-        Text(f"{units.change(low)} to {units.change(high)}" if low and high else "-", Tone.QUIET),
+        Text(_interval(change), Tone.QUIET),
         Text(_words(change), _tone(change)),
     ]
+
+
+def _interval(change: Change) -> str:
+    low, high = change.low, change.high
+    return f"{units.change(low)} to {units.change(high)}" if low and high else "-"
 
 
 def _charts(changes: Sequence[Change], threshold: float) -> list[Chart]:
