@@ -11,13 +11,14 @@ import contextlib
 import math
 import os
 import select
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any, NamedTuple, NoReturn
 
@@ -41,6 +42,10 @@ class Failed(Trouble):
 
 class Hung(Trouble):
     """A child used up its time limit."""
+
+
+class Paused(Trouble):
+    """A child stayed paused while we ran."""
 
 
 class Done(NamedTuple):
@@ -166,11 +171,13 @@ class Clock:
     """Counts the time that a child spends, which a loaded or paused machine does not add to:
     processor time while it is busy, and wall time while it sleeps. Read it every tick."""
 
-    def __init__(self, child: Child) -> None:
+    def __init__(self, child: Child, longest_pause: float | None = None) -> None:
+        self.paused_seconds = 0.0  # all the wall time for which it, or the machine, was paused
         self._child = child
+        self._longest_pause = longest_pause or LONGEST_PAUSE_SECONDS
         self._read_at = time.monotonic()
         self._used: float | None = None
-        self._spent = self._paused = 0.0
+        self._spent = self._this_pause = 0.0
 
     def seconds(self) -> float:
         usage, now = self._child.usage(), time.monotonic()
@@ -181,9 +188,10 @@ class Clock:
         sleeps = not (usage.is_busy or usage.is_paused)
         self._spent += max(min(used, passed), watched if sleeps else 0)
         is_stuck = usage.is_paused and not (usage.is_busy or used)
-        self._paused = self._paused + watched if is_stuck else 0
-        if self._paused > LONGEST_PAUSE_SECONDS:
-            raise Trouble(f"{self._child.name} was paused by a signal, and never continued")
+        self.paused_seconds += passed if is_stuck else max(0, passed - max(watched, used))
+        self._this_pause = self._this_pause + watched if is_stuck else 0
+        if self._this_pause > self._longest_pause:
+            raise Paused(f"{self._child.name} was paused by a signal, and never continued")
         return self._spent
 
     def enforce(self, limit: float) -> None:
@@ -237,8 +245,35 @@ def become(command: Command, env: Mapping[str, str] = {}) -> NoReturn:
     os.execve(command[0], tuple(command), {**os.environ, **env})
 
 
+@contextlib.contextmanager
+def scratch_folder(prefix: str) -> Iterator[Path]:
+    """A temporary folder. If we die by SIGKILL, a fork that waits for our end removes it."""
+    with tempfile.TemporaryDirectory(prefix=prefix) as folder:
+        our_end, alive = os.pipe()
+        with uninterrupted():
+            if (sweeper := os.fork()) == 0:
+                try:
+                    os.setsid()
+                    os.dup2(our_end, 0)
+                    os.closerange(1, os.sysconf("SC_OPEN_MAX"))
+                    os.read(0, 1)
+                    time.sleep(5 * TICK_SECONDS)  # for the keepers to end those who write there
+                    shutil.rmtree(folder, ignore_errors=True)
+                finally:
+                    os._exit(0)
+        try:
+            yield Path(folder).resolve()
+        finally:
+            os.kill(sweeper, signal.SIGKILL)
+            os.waitpid(sweeper, 0)
+            os.close(our_end)
+            os.close(alive)
+
+
 def _readable(descriptor: int, seconds: float) -> bool:
-    return bool(select.select([descriptor], [], [], seconds)[0])
+    waiting = select.poll()  # select fails on descriptors from 1024 up
+    waiting.register(descriptor, select.POLLIN)
+    return bool(waiting.poll(1000 * seconds))
 
 
 def _fork_from_keeper(parent: int, report: int, prepare: Callable[[], object]) -> None:

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from flipdrop import children, processes
-from flipdrop.program import Trouble
 
 # Prints the id of a grandchild that has left the child's session.
 ESCAPE = "setsid sh -c 'echo $$; exec sleep 600' &"
@@ -94,5 +93,15 @@ def test_sleeping_and_spinning_both_use_up_the_limit(script):
 
 def test_a_pause_is_no_hang(monkeypatch):
     monkeypatch.setattr(children, "LONGEST_PAUSE_SECONDS", 0.6)
-    with pytest.raises(Trouble, match="paused by a signal"):
+    with pytest.raises(children.Paused):
         children.run(["sh", "-c", "kill -STOP $$"], limit=0.3)
+
+
+def test_a_scratch_folder_is_removed_after_sigkill():
+    code = "import os\nwith children.scratch_folder('flipdrop-') as folder:\n"
+    code += "    print(folder, folder.is_dir(), flush=True); os.kill(os.getpid(), 9)"
+    folder, existed = subprocess.run(python(code), stdout=subprocess.PIPE, text=True).stdout.split()
+    deadline = time.monotonic() + 60
+    while os.path.exists(folder) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    assert existed == "True" and not os.path.exists(folder)
