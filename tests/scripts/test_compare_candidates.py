@@ -72,6 +72,7 @@ def test_files_that_both_read_are_named(flipdrop, trees, monkeypatch):
         ("new", "old/test/a.c", "new/test/a.c", "new/src/e.c", "old/src/e.c"),
         ("new", "new/base/a.c", "new/a.c", "new/src/e.c", "new/base/src/e.c"),
         ("new/build", "new/base/a.c", "new/a.c", "new/src/e.c", "new/base/src/e.c"),
+        ("new", "new/a.c", "new/next/a.c", "new/next/src/e.c", "new/src/e.c"),
         ("old", "new/b.c", "old/test/a.c", "old/lib/e.a", "new/lib/e.a"),
         ("elsewhere", "old/a.c", "new/a.c", "new/src/e.c", "old/src/e.c"),
         (".", "old/a.c", "new/a.c", "src/e.c", "old/src/e.c"),

@@ -196,6 +196,16 @@ def test_what_is_no_flipdrop_is_refused(flipdrop, program, other, message):
     assert message in flipdrop("compare", program("old", SAME), other, status=2).stderr
 
 
+def test_commands_that_share_a_helper_are_refused(flipdrop, build, tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "libexec").symlink_to(build / "libexec")
+    sides = tmp_path / "bin/flipdrop.old", tmp_path / "bin/flipdrop"
+    for path, change in zip(sides, (b"", b"\0")):
+        path.write_bytes((build / "flipdrop").read_bytes() + change)
+        path.chmod(0o755)
+    assert "would both time" in flipdrop("compare", *sides, status=2).stderr
+
+
 def test_trouble_replaces_an_earlier_junit_file(flipdrop, program, tmp_path):
     (tmp_path / "c.xml").write_text("<testsuites/>")
     sides = program("old", SAME), program("new", {PERFT: {"crashes": True}})

@@ -88,8 +88,9 @@ def _build(name: str) -> _Built:
 
 
 def _shared_files(old: _Built, new: _Built) -> list[str]:
-    """Nothing can tell whether these have changed, so the user is told. The system's are not."""
-    folders = [_place(side.name).parent for side in (old, new)] + [Path.cwd()]
+    """Only the user can tell whether these have changed. The system's files are left out."""
+    one, other = _place(old.name), _place(new.name)
+    folders = [Path.cwd(), one.parent, *own_files.tops(one, other), *own_files.tops(other, one)]
     shared = sorted(
         os.path.relpath(path)
         for path in old.read & new.read

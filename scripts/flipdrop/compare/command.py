@@ -12,7 +12,7 @@ from flipdrop.compare.paired import compare_programs
 from flipdrop.compare.saved import UNPAIRED, compare_files
 from flipdrop.compare.settings import Settings, parse_arguments
 from flipdrop.compare.worker import Program
-from flipdrop.program import Trouble, new_parser
+from flipdrop.program import HELPERS, PREFIX, Trouble, new_parser
 from flipdrop.records.fields import visible
 
 DESCRIPTION = """\
@@ -27,6 +27,8 @@ EXAMPLES = """\
   flipdrop compare old/build/flipdrop build/flipdrop --strict --allow '*.perft' --junit gate.xml
   flipdrop compare before.c after.c othello8.flips
   flipdrop compare monday.json tuesday.json"""
+
+_ELF = b"\x7fELF"
 
 
 def main(arguments: list[str]) -> int:
@@ -46,6 +48,7 @@ def _compare(old_name: str, new_name: str, settings: Settings) -> Findings:
         return compare_candidates(old_name, new_name, settings)
     old, new = _program(old_name), _program(new_name)
     if old and new:
+        _require_own_helpers(old, new)
         return compare_programs(old, new, settings)
     if old or new:
         program, other = map(visible, (old_name, new_name) if old else (new_name, old_name))
@@ -54,6 +57,19 @@ def _compare(old_name: str, new_name: str, settings: Settings) -> Findings:
     if not sys.stdout.isatty():
         print(f"flipdrop: warning: {UNPAIRED}", file=sys.stderr)
     return findings
+
+
+def _require_own_helpers(old: Program, new: Program) -> None:
+    """A command times nothing itself, so a copy that is kept beside a newer one times the newer."""
+    one, other = (Path(program.command[0]).resolve() for program in (old, new))
+    helper = one.parent.parent / HELPERS.relative_to(PREFIX) / "flipdrop-bench"
+    if one.parent.parent == other.parent.parent and helper.exists():
+        contents = {path.read_bytes() for path in (one, other)}
+        if len(contents) > 1 and all(content.startswith(_ELF) for content in contents):
+            raise Trouble(visible(
+                f"{old.label} and {new.label} would both time {helper}; "
+                "keep the whole build folder of each, and not only its command"
+            ))
 
 
 def _program(name: str) -> Program | None:
@@ -66,6 +82,6 @@ def _program(name: str) -> Program | None:
         return None
     # Some file systems call every file executable.
     with path.open("rb") as file:
-        if not file.read(4).startswith((b"\x7fELF", b"#!")):
+        if not file.read(4).startswith((_ELF, b"#!")):
             return None
     return Program(name, [str(path.absolute()), "bench"])
