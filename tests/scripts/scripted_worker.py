@@ -1,16 +1,17 @@
 """A stand-in for `flipdrop bench --worker 1` that reports the times it is told to.
 
 It is written from the protocol in docs/benchmarking.md, so it also plays an old release.
-usage: scripted_worker.py SCRIPT_AS_JSON ...
+The tests start it hundreds of times, so it imports only what is built into Python.
+usage: scripted_worker.py SCRIPT_AS_A_DICT ...
 """
 
-import json
-import os
-import signal
+import posix
 import sys
 import time
 
-script = json.loads(sys.argv[1])
+SIGKILL, SIGSTOP = 9, 19
+
+script = eval(sys.argv[1])
 benchmarks = script["benchmarks"]
 if "auto" in sys.argv:
     best = script.get("auto") or next(iter(benchmarks)).split("/")[1]
@@ -18,12 +19,12 @@ if "auto" in sys.argv:
 
 
 def reply(**keys):
-    print(json.dumps(keys), flush=True)
+    print(repr(keys).replace("'", '"').replace("\\x", "\\u00"), flush=True)  # as JSON
 
 
 def log(event):
     with open(script["log"], "a") as file:
-        print(os.getpid(), script["side"], len(os.sched_getaffinity(0)), event, file=file)
+        print(posix.getpid(), script["side"], len(posix.sched_getaffinity(0)), event, file=file)
 
 
 def times_started():
@@ -55,11 +56,11 @@ for request in sys.stdin:
         reply(input_digest=facts.get("input", "0"))
     elif facts.get("crashes"):
         print("out of cheese", file=sys.stderr, flush=True)
-        os.kill(os.getpid(), 9)
+        posix.kill(posix.getpid(), SIGKILL)
     elif facts.get("quits"):
         sys.exit(0)
     elif facts.get("stops"):
-        os.kill(os.getpid(), signal.SIGSTOP)
+        posix.kill(posix.getpid(), SIGSTOP)
     elif facts.get("hangs") in ("asleep", life):
         time.sleep(60)
     elif facts.get("hangs") == "busy":

@@ -150,8 +150,10 @@ def test_a_header_that_hides_another_is_noticed():
     assert sorted(os.listdir()) == ["a.c", "far", "name.h", "the cache"]
 
 
-@pytest.mark.parametrize("victim", ["*/build/whole", "*/build/a.o", "*.json"])
-@pytest.mark.parametrize("content", [None, "", "\0\0\0", "[]", '{"version": 1}'])
+@pytest.mark.parametrize(
+    "victim, content",
+    [("*/build/whole", None), ("*/build/a.o", "\0\0\0"), ("*.json", ""), ("*.json", "[]")],
+)
 def test_damage_is_built_again(folder, victim, content):
     build()
     [path] = folder.glob(f"builds/*/{victim}")

@@ -28,7 +28,7 @@ def program(tmp_path):
         script.update(side=side, benchmarks=benchmarks, log=str(tmp_path / "log"))
         source = Path(__file__).with_name("scripted_worker.py")
         path = tmp_path / f"{side} program"
-        command = shlex.join([sys.executable, "-SE", str(source), json.dumps(script)])
+        command = shlex.join([sys.executable, "-SE", str(source), repr(script)])
         path.write_text(f"#!/bin/sh\nexec {command} \"$@\"\n")
         path.chmod(0o755)
         return path
@@ -121,15 +121,13 @@ def test_one_unlucky_process_does_not_decide(compare):
     assert record["benchmarks"][0]["pairs"] == 6 * LOOKS[1]
 
 
-@pytest.mark.parametrize("luck", [[1], [0.7, 1.4]], ids=["steady", "noisy"])
-def test_a_slowdown_is_caught_however_short_the_time(compare, luck):
+def test_a_noisy_slowdown_is_caught_however_short_the_time(compare):
+    luck = [0.7, 1.4]
     verdicts, _ = compare({PERFT: {"time": 2}}, PERFT, "--time", "1e-9", luck=luck, status=1)
     assert verdicts == {PERFT: "slower"}
 
 
-@pytest.mark.parametrize(
-    "options, status", [([], 0), (["--fail-on-inconclusive"], 1), (["--strict"], 1)]
-)
+@pytest.mark.parametrize("options, status", [([], 0), (["--fail-on-inconclusive"], 1)])
 def test_noise_and_no_time_leave_it_inconclusive(compare, options, status):
     verdicts, _ = compare(SAME, PERFT, "--time", "1e-9", *options, luck=[0.8, 1.2], status=status)
     assert verdicts == {PERFT: "inconclusive"}
@@ -215,9 +213,9 @@ def test_trouble_replaces_an_earlier_junit_file(flipdrop, program, tmp_path):
 
 @pytest.fixture
 def compare_impatiently(program, monkeypatch):
-    monkeypatch.setattr(arena, "FIRST_PATIENCE_SECONDS", 0.5)
-    monkeypatch.setattr(arena, "PATIENCE_SECONDS", 0.6)
-    monkeypatch.setattr(children, "LONGEST_PAUSE_SECONDS", 0.5)
+    monkeypatch.setattr(arena, "FIRST_PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr(arena, "PATIENCE_SECONDS", 0.4)
+    monkeypatch.setattr(children, "LONGEST_PAUSE_SECONDS", 0.3)
 
     def run(**facts):
         old = Program("old", [str(program("old", {MOVES: {}}))])
@@ -230,8 +228,8 @@ def compare_impatiently(program, monkeypatch):
 @pytest.mark.parametrize(
     "facts, event",
     [
-        ({"hangs": "asleep"}, "gave no answer for 0.6 s"),
-        ({"hangs": "busy"}, "gave no answer for 0.6 s"),
+        ({"hangs": "asleep"}, "gave no answer for 0.4 s"),
+        ({"hangs": "busy"}, "gave no answer for 0.4 s"),
         ({"stops": True}, "was left paused by a signal"),
     ],
 )

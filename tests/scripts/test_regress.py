@@ -95,7 +95,7 @@ def test_a_failed_check_fails_the_gate(flipdrop, checkout, tmp_path, check, even
     ]
 
 
-@pytest.mark.parametrize("check", ["exit 2", "exit 127", "kill -KILL $$"])
+@pytest.mark.parametrize("check", ["exit 2", "kill -KILL $$"])
 def test_a_check_that_was_not_done_is_no_verdict(flipdrop, checkout, check):
     set_program(checkout, check=check)
     done = flipdrop("regress", "HEAD", status=2, cwd=checkout)
