@@ -51,6 +51,8 @@ reply(
 for request in sys.stdin:
     verb, argument = request.split()
     log(verb)
+    if verb == "prepare" and benchmarks[argument].get("pauses") == life:
+        posix.system(f"kill -STOP {posix.getpid()}; sleep 1; kill -CONT {posix.getpid()}")
     if verb == "prepare":
         facts = benchmarks[argument]
         reply(input_digest=facts.get("input", "0"))

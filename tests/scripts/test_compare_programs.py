@@ -240,6 +240,11 @@ def test_a_stuck_worker_is_given_up_and_ended(compare_impatiently, tmp_path, fac
     assert not any(os.path.exists(f"/proc/{pid}") for pid in pids)
 
 
+def test_a_pause_is_no_hang(compare_impatiently, monkeypatch):
+    monkeypatch.setattr(children, "LONGEST_PAUSE_SECONDS", 60)
+    assert compare_impatiently(pauses=4).warnings == []
+
+
 def test_a_hang_that_does_not_recur_is_only_noted(compare_impatiently):
     findings = compare_impatiently(hangs=4)
     assert [row.verdict for row in findings.changes] == ["unchanged"]
