@@ -3,15 +3,26 @@ whatever ends it into an exit status and a message."""
 
 import contextlib
 import importlib
+import io
 import os
 import signal
 import sys
 import traceback
 from pathlib import Path
+from typing import Any
 
 from flipdrop import processes
 from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, Finding, Trouble
 from flipdrop.program import raise_on_stop_signals, received_stops, uninterrupted
+
+
+class _StandardOutput(io.FileIO):
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            error.filename = "standard output"
+            raise
 
 
 def main(arguments: list[str]) -> int:
@@ -33,9 +44,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _run(name: str, *arguments: str) -> int:
-    _reopen_closed_streams()
-    # Names from users' files need not be valid in the terminal's encoding.
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[attr-defined]
+    _open_streams()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     raise_on_stop_signals()
     processes.adopt_orphans()  # those of a child whose keeper was killed
@@ -43,16 +52,14 @@ def _run(name: str, *arguments: str) -> int:
     try:
         status: int = importlib.import_module(f"flipdrop.{name}.command").main(list(arguments))
     except SystemExit as leaving:  # from argparse
-        status = int(leaving.code or 0)
+        if not isinstance(leaving.code, int):
+            raise Trouble(leaving.code) from None
+        status = leaving.code
     finally:
         if not inherited:
             with uninterrupted():
                 processes.end_descendants()
-    try:
-        sys.stdout.flush()
-    except OSError as error:
-        error.filename = "standard output"
-        raise
+    sys.stdout.flush()
     return status
 
 
@@ -71,14 +78,20 @@ def _explain(error: Exception) -> str:
     return f"internal error at {place}:{ours[-1].lineno}: {cause}"
 
 
-def _reopen_closed_streams() -> None:
-    """Otherwise the next file that we open would take the closed stream's descriptor."""
+def _open_streams() -> None:
+    """Closed ones get the null device, or the next file opened would take their place."""
     if sys.stdin is None:
         sys.stdin = open(_null_device(0, os.O_RDONLY))
     if sys.stdout is None:
-        sys.stdout = open(_null_device(1, os.O_RDONLY), "w")  # results must fail, not vanish
+        _null_device(1, os.O_RDONLY)  # so that results fail, and do not vanish
     if sys.stderr is None:
         sys.stderr = open(_null_device(2, os.O_WRONLY), "w", errors="backslashreplace")
+    sys.stdout = io.TextIOWrapper(
+        io.BufferedWriter(_StandardOutput(1, "w", closefd=False)),
+        encoding=sys.stderr.encoding,
+        errors="backslashreplace",  # names from users' files need not be valid in that encoding
+        line_buffering=os.isatty(1) or bool(os.environ.get("PYTHONUNBUFFERED")),
+    )
 
 
 def _drop_unwritable_output() -> None:
