@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import fcntl
 import math
 import os
 import shutil
@@ -113,6 +114,19 @@ def require_tool(name: str, package: str) -> str:
 
 def wants_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR")
+
+
+@contextlib.contextmanager
+def claimed(lock_file: Path, refusal: str) -> Iterator[None]:
+    """Holds a lock, which the kernel frees however we end."""
+    with open(lock_file, "wb") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Trouble(refusal) from None
+        except OSError:
+            pass  # some cluster file systems have no locks
+        yield
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

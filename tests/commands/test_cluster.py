@@ -141,6 +141,9 @@ def test_another_job_cannot_overwrite_a_shard(flipdrop, job):
     ("blocks gen --count 1", "give one of"),
     ("othello perft 3 --shard=0/2", "leave --shard out"),
     ("fuzz --out x", "leave --out out"),
+    ("check --json x", "leave --json out"),
+    ("check --list", "leave --list out"),
+    ("othello gen --help", "leave --help out"),
 ])
 def test_only_what_can_be_split_is_taken(flipdrop, sbatch_arguments, tmp_path, command, complaint):
     arguments = ("cluster", "submit", tmp_path / "job", "--shards", 2, "--", *command.split())
@@ -175,11 +178,32 @@ def test_campaigns_are_united(flipdrop, tmp_path):
     second = campaign_shard(tmp_path / "b", 1, [b"both", b"second"], seconds=45)
     out = tmp_path / "merged"
     shown = flipdrop("cluster", "merge", second, first, "--out", out, status=1).stdout
-    assert "2 findings in 128,000 runs" in shown
+    assert "4 findings in 128,000 runs" in shown
     assert {path.read_text() for path in out.glob("corpus/a/*")} == {"both", "first", "second"}
-    assert [path.read_text() for path in out.glob("findings/*/input")] == ["0", "0"]
     record = json.loads((out / "campaign.json").read_text())
     assert (record["shards"], record["seconds"]) == ([0, 1], 45)
+    # The shards gave the same ids to different inputs.
+    inputs = [(out / row["files"]["input"]).read_text() for row in record["findings"]]
+    assert inputs == ["0", "0", "1", "1"]
+
+
+def test_only_the_same_bytes_count_as_one(flipdrop, tmp_path):
+    for index, name in enumerate("ab"):
+        shard = campaign_shard(tmp_path / name, index, [b"both"])
+        (shard / "corpus/a/named").write_text(name)
+        next(shard.glob("findings/blocks.*/input")).write_text("same")
+    out = tmp_path / "merged"
+    assert "3 findings" in flipdrop("cluster", "merge", tmp_path, "--out", out, status=1).stdout
+    assert sorted(path.read_text() for path in out.glob("corpus/a/*")) == ["a", "b", "both"]
+
+
+def test_a_shard_that_exited_well_but_was_interrupted_is_refused(flipdrop, tmp_path):
+    campaign_shard(tmp_path / "shard-0/campaign", 0, [], status="interrupted")
+    record = json.loads((SAMPLES / "job/shard-0/shard.json").read_text())
+    record |= {"command": ["fuzz"], "shard_count": 1, "status": 1}
+    (tmp_path / "shard-0/shard.json").write_text(json.dumps(record))
+    refusal = flipdrop("cluster", "merge", tmp_path, "--out", tmp_path / "out", status=2).stderr
+    assert "its status is interrupted" in refusal
 
 
 @pytest.mark.parametrize("changes, lost, complaint", [

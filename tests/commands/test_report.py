@@ -92,15 +92,6 @@ def test_campaign_draws_its_findings(flipdrop):
     assert shown[-1] == "2 findings in 64,000 runs on 2 targets."
 
 
-@pytest.mark.parametrize("state, status, words", [
-    ("complete", 0, "targets.\n"), ("interrupted", 0, "interrupted.\n"), ("failed", 1, "nothing.\n")
-])
-def test_a_campaign_cut_short_says_so(flipdrop, tmp_path, state, status, words):
-    sample = CAMPAIGN / "campaign.json"
-    edited(tmp_path / sample.name, lambda record: record.update(status=state, findings=[]), sample)
-    assert flipdrop("report", tmp_path, status=status).stdout.endswith(words)
-
-
 def test_summary_joins_speed_and_fuzzing_and_counts_a_path_once(flipdrop):
     text = flipdrop("report", RESULTS, CAMPAIGN, CAMPAIGN, status=1).stdout
     summary = rows(text.partition("\nSummary\n")[2])

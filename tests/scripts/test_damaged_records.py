@@ -29,7 +29,9 @@ def show(path):
     return "".join((*texts, page.render(sections, lambda chart: b""))).encode()
 
 
-@pytest.mark.parametrize("name", ["results.json", "comparison.json", "campaign/campaign.json"])
+@pytest.mark.parametrize("name", [
+    "results.json", "comparison.json", "campaign/campaign.json", "check.json"
+])
 def test_damage_is_refused_or_harmless(name, tmp_path):
     record, path = json.loads((SAMPLES / name).read_text()), tmp_path / "damaged.json"
     outcomes = set()

@@ -26,7 +26,7 @@ _MERGE_EXAMPLES = """\
 def _submit(arguments: list[str]) -> int:
     parser = _new_parser(
         "submit", "DIR [OPTION...] [-- COMMAND...]", _SUBMIT_EXAMPLES,
-        "Runs a COMMAND (fuzz, othello perft or othello gen) as a Slurm job array.\n"
+        f"Runs a COMMAND ({shards.SPLITTABLE}) as a Slurm job array.\n"
         "Without one, reruns the shards of DIR that are not done.",
     )
     parser.add_argument("folder", metavar="DIR", type=Path, help="a folder that all nodes share")
@@ -58,7 +58,7 @@ def _submission(folder: Path, command: list[str], shard_count: int | None) -> sl
 def _run(arguments: list[str]) -> int:
     parser = _new_parser(
         "run", "DIR --shard I/N -- COMMAND...", _RUN_EXAMPLES,
-        "Runs one shard of a COMMAND (fuzz, othello perft or othello gen) here, into DIR/shard-I.",
+        f"Runs one shard of a COMMAND ({shards.SPLITTABLE}) here, into DIR/shard-I.",
     )
     parser.add_argument("folder", metavar="DIR", type=Path, help="the job's folder")
     parser.add_argument("--shard", metavar="I/N", type=program.shard, required=True,
@@ -70,14 +70,14 @@ def _run(arguments: list[str]) -> int:
 def _merge(arguments: list[str]) -> int:
     parser = _new_parser(
         "merge", "DIR... [--out PATH]", _MERGE_EXAMPLES,
-        "Adds counts, joins games in order, and unites corpora and findings.\n"
+        "Adds counts and checks, joins games in order, and unites corpora and findings.\n"
         "Refuses a missing, repeated, foreign, truncated or failed shard.",
     )
     parser.add_argument("folders", metavar="DIR", type=Path, nargs="+",
-                        help="a job's folder, or a shard's")
+                        help="a job's folder, or a shard's, or a file from check --shard --json")
     parser.add_argument("--out", metavar="PATH", type=Path,
-                        help="a new folder for a campaign; otherwise a new file, in place of "
-                        "standard output")
+                        help="a new folder for a campaign, or a new JSON file for a check; "
+                        "otherwise a new file, in place of standard output")
     options = parser.parse_intermixed_args(arguments)
     return merge(gather(options.folders), options.out)
 
@@ -104,7 +104,7 @@ _ACTIONS = {"submit": _submit, "run": _run, "merge": _merge}
 
 def main(arguments: list[str]) -> int:
     examples = "\n".join((_SUBMIT_EXAMPLES, _RUN_EXAMPLES, _MERGE_EXAMPLES))
-    about = "Splits fuzz, othello perft and othello gen over many machines."
+    about = f"Splits {shards.SPLITTABLE} over many machines."
     parser = program.new_parser("cluster", about, examples)
     parser.add_argument("action", choices=_ACTIONS,
                         help="submit to Slurm, run one shard here, or merge the shards")

@@ -1,17 +1,16 @@
 """Finds the shards of a job, and refuses anything but exactly one good copy of each."""
 
-import hashlib
-import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from flipdrop.cluster import shards, slurm
 from flipdrop.cluster.shards import Job, Shard
 from flipdrop.program import Trouble
-from flipdrop.records.campaigns import RECORD_NAME, Campaign, parse_campaign, read_campaign_record
-from flipdrop.records.fields import BadFile, visible
+from flipdrop.records.campaigns import RECORD_NAME, parse_campaign, read_campaign_record
+from flipdrop.records.checks import parse_check
+from flipdrop.records.fields import BadFile, read_json, visible
 
 
 def gather(paths: Sequence[Path]) -> list[Shard]:
@@ -75,6 +74,8 @@ def _read(folder: Path) -> Shard:
         return shards.read_shard(folder)
     if (folder / RECORD_NAME).exists():
         return _read_bare_campaign(folder)
+    if folder.is_file():
+        return _read_bare_check(folder)
     if not folder.exists():
         raise BadFile(folder, "no such folder")
     raise BadFile(folder, "not a shard from cluster run, cluster submit or fuzz --shard")
@@ -86,18 +87,20 @@ def _read_bare_campaign(folder: Path) -> Shard:
     campaign, shard_count = parse_campaign(record), shards.parse_shard_count(record)
     if len(campaign.shards) != 1 or campaign.shards[0] >= shard_count:
         raise BadFile(folder, "not a single shard; was it merged already?")
-    targets = sorted({effort.target for effort in campaign.efforts})
-    job = Job((*shards.FUZZ, *targets, "--seed", str(campaign.seed)), shard_count, campaign.release)
-    return Shard(folder, job, campaign.shards[0], folder, next(_campaign_faults(campaign), None))
+    targets = {effort.target for effort in campaign.efforts}
+    targets |= set(campaign.plan.targets if campaign.plan else ())
+    command = (*shards.FUZZ, *sorted(targets), "--seed", str(campaign.seed))
+    fault = next(shards.campaign_faults(campaign), None)
+    job = Job(command, shard_count, campaign.release)
+    return Shard(folder, job, campaign.shards[0], folder, fault)
 
 
-def _campaign_faults(campaign: Campaign) -> Iterator[str]:
-    if campaign.status != "complete":
-        yield f"its status is {campaign.status}"
-    files = set(shards.campaign_files(campaign.folder))
-    for finding in campaign.findings:
-        yield from (f"{name} is gone" for name in finding.files.values() if Path(name) not in files)
-    for name in sorted(files):
-        if re.fullmatch("[0-9a-f]{40}", name.name):
-            if hashlib.sha1((campaign.folder / name).read_bytes()).hexdigest() != name.name:
-                yield f"{name} was truncated or changed"
+def _read_bare_check(path: Path) -> Shard:
+    """Likewise for `check --shard --json`."""
+    record = read_json(path)
+    check, shard_count = parse_check(record), shards.parse_shard_count(record)
+    if len(check.shards) != 1 or check.shards[0] >= shard_count:
+        raise BadFile(path, "not a single shard; was it merged already?")
+    targets = sorted({row.target for row in check.rows})
+    job = Job((*shards.CHECK, *targets, "--seed", str(check.seed)), shard_count, check.release)
+    return Shard(path, job, check.shards[0], path, shards.check_shortfall(check))

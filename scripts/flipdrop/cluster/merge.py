@@ -12,13 +12,15 @@ from pathlib import Path
 from typing import IO
 
 from flipdrop.cluster import shards
+from flipdrop.cluster.campaigns import unite_campaigns
+from flipdrop.cluster.checks import add_checks
 from flipdrop.cluster.shards import Shard
-from flipdrop.program import EXIT_FINDING, EXIT_WELL, Trouble, wants_colour
-from flipdrop.records.campaigns import (
-    RECORD_NAME, load_campaign, parse_campaign, read_campaign_record,
-)
-from flipdrop.records.fields import BadFile
-from flipdrop.report import campaigns, terminal
+from flipdrop.program import EXIT_WELL, Trouble, wants_colour
+from flipdrop.records.campaigns import load_campaign
+from flipdrop.records.checks import parse_check
+from flipdrop.records.fields import BadFile, Field
+from flipdrop.report import campaigns, checks, terminal
+from flipdrop.report.document import Section, exit_status
 
 # A line of perft or of a summary: any label, then a count.
 _COUNT_LINE = re.compile(rb"(|.*\s)(\d+)")
@@ -29,10 +31,14 @@ def merge(whole: Sequence[Shard], out: Path | None) -> int:
         if out is None:
             raise Trouble("give --out DIR for the merged campaign")
         with _staged(out) as folder:
-            _unite_campaigns(whole, folder)
-        campaign = load_campaign(out)
-        print(terminal.render([campaigns.section(campaign)], wants_colour(sys.stdout)), end="")
-        return EXIT_FINDING if campaign.findings else EXIT_WELL
+            unite_campaigns(whole, folder)
+        return _show(campaigns.section(load_campaign(out)))
+    if whole[0].job.runs(shards.CHECK):
+        record = add_checks(whole)
+        if out:
+            with _staged(out) as path:
+                path.write_text(json.dumps(record, indent=1) + "\n")
+        return _show(checks.section(parse_check(Field(out or whole[0].folder.parent, "", record))))
     if out is None:
         if sys.stdout.isatty() and any(b"\0" in _head(shard) for shard in whole):
             raise Trouble("plies are binary; give --out FILE, or redirect the output")
@@ -41,6 +47,11 @@ def merge(whole: Sequence[Shard], out: Path | None) -> int:
         with _staged(out) as path, open(path, "wb") as output:
             _join_outputs(whole, output)
     return EXIT_WELL
+
+
+def _show(section: Section) -> int:
+    print(terminal.render([section], wants_colour(sys.stdout)), end="")
+    return exit_status([section])
 
 
 @contextmanager
@@ -89,32 +100,3 @@ def _counts(path: Path) -> Iterator[tuple[bytes, int]]:
         if match is None:
             raise BadFile(path, f"line {number} does not end in a count")
         yield match[1], int(match[2])
-
-
-def _unite_campaigns(whole: Sequence[Shard], folder: Path) -> None:
-    folder.mkdir()
-    # Backwards, so that the first shard to find something supplies its files and its record.
-    for shard in reversed(whole):
-        for name in shards.campaign_files(shard.result):
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(shard.result / name, folder / name)
-    (folder / RECORD_NAME).write_text(json.dumps(_united_record(whole), indent=1) + "\n")
-
-
-def _united_record(whole: Sequence[Shard]) -> dict[str, object]:
-    """Rows are copied as they stand, with any keys that a later release has added."""
-    records = [read_campaign_record(shard.result) for shard in whole]
-    parts = [parse_campaign(record) for record in records]
-    findings: dict[str, object] = {}
-    for record in records:
-        for row in record["findings"].items():
-            findings.setdefault(row["id"].text(), row.value)
-    assert isinstance(records[0].value, dict)
-    return records[0].value | {
-        "started": min(part.started for part in parts),
-        "seconds": max(part.seconds for part in parts),
-        "shards": [shard.index for shard in whole],
-        "backends": list(dict.fromkeys(name for part in parts for name in part.backends)),
-        "targets": [row.value for record in records for row in record["targets"].items()],
-        "findings": list(findings.values()),
-    }

@@ -1,60 +1,55 @@
 """Runs one shard, and records what a merge needs in order to trust it."""
 
-import fcntl
-import signal
-import subprocess
 import sys
 from pathlib import Path
-from typing import IO
 
+from flipdrop import children
 from flipdrop.cluster import shards
-from flipdrop.program import EXIT_TROUBLE, EXIT_WELL, FLIPDROP
-from flipdrop.records.fields import BadFile, visible
+from flipdrop.program import EXIT_FINDING, EXIT_WELL, Stopped, Trouble, claimed, uninterrupted
+from flipdrop.records.campaigns import RECORD_NAME, load_campaign
+from flipdrop.records.fields import visible
 
 
 def run(job_folder: Path, job: shards.Job, index: int) -> int:
     """A finding is for the merge to report: here it would pass for a failed task."""
     folder = shards.shard_folder(job_folder, index)
     folder.mkdir(parents=True, exist_ok=True)
-    with open(folder / "lock", "wb") as lock:
-        _claim(lock, folder)
+    with claimed(folder / "lock", f"{visible(folder)}: this shard is running now"):
         if shards.is_done(folder, job, index):
             print(f"{visible(folder)} is already done.", file=sys.stderr)
             return EXIT_WELL
-        shards.write_shard(folder, job, index, None)
-        command = [*job.command, "--shard", f"{index}/{job.shard_count}"]
-        if job.runs(shards.FUZZ):
-            command += ["--out", str(shards.result_path(folder, job).absolute())]
-        with open(folder / "output", "wb") as output:
-            status = _wait_for(command, output, lock)
-        shards.write_shard(folder, job, index, status)
-    return EXIT_WELL if shards.succeeded(job, status) else EXIT_TROUBLE
+        result = shards.result_path(folder, job)
+        status = _status_of_whole_campaign(folder, job)
+        if status is None:
+            shards.write_shard(folder, job, index, None)
+            # A killed run's result must not pass for ours, nor may that run still write to it.
+            for stale in filter(Path.is_file, (folder / "output", result)):
+                stale.unlink()
+            status = _wait_for(shards.shard_command(folder, job, index), folder / "output")
+        with uninterrupted():
+            shards.write_shard(folder, job, index, status)
+        if fault := shards.shortfall(job, status, result):
+            raise Trouble(visible(f"{folder} is not done: {fault}"))
+    return EXIT_WELL
 
 
-def _claim(lock: IO[bytes], folder: Path) -> None:
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError as error:
-        raise BadFile(folder, "this shard is running now") from error
-    except OSError:
-        pass  # some cluster file systems have no locks
+def _status_of_whole_campaign(folder: Path, job: shards.Job) -> int | None:
+    """For a shard that was stopped just after its campaign ended, and so has no time left."""
+    result = shards.result_path(folder, job)
+    if (folder / shards.SHARD_RECORD).exists() and (result / RECORD_NAME).exists():
+        campaign = load_campaign(result)
+        if campaign.is_whole and not any(shards.campaign_faults(campaign)):
+            return EXIT_FINDING if campaign.findings else EXIT_WELL
+    return None
 
 
-def _wait_for(command: list[str], output: IO[bytes], lock: IO[bytes]) -> int:
+def _wait_for(command: children.Command, output: Path) -> int:
     """The exit status, as a shell would give it."""
-    # The command holds the lock too, in case it outlives this process.
-    child = subprocess.Popen(
-        [FLIPDROP, *command], stdin=subprocess.DEVNULL, stdout=output, pass_fds=[lock.fileno()]
-    )
-    received = []
-
-    def pass_on(number: int, _frame: object) -> None:
-        received.append(number)
-        child.send_signal(number)
-
-    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, pass_on)
-    status = child.wait()
-    # A campaign that is told to stop may well exit as if it were complete.
-    return 128 + received[0] if received else status if status >= 0 else 128 - status
+    with open(output, "wb") as file, children.Child(command, stdout=file) as child:
+        try:
+            status = child.wait()
+        except Stopped as stop:
+            child.send_signal(stop.args[0])
+            child.wait()  # while it saves its work
+            status = -stop.args[0]
+    return status if status >= 0 else 128 - status

@@ -3,21 +3,39 @@
 import hashlib
 import json
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from flipdrop import children
 from flipdrop.program import EXIT_FINDING, EXIT_WELL, FLIPDROP, Trouble, write_atomically
-from flipdrop.records.campaigns import RECORD_NAME
+from flipdrop.records.campaigns import RECORD_NAME, Campaign, load_campaign
+from flipdrop.records.checks import Check, parse_check
 from flipdrop.records.fields import BadFile, Field, read_json, visible
 
 VERSION = 1
 SHARD_FORMAT, SHARD_RECORD = "flipdrop-shard", "shard.json"
 MOST_SHARDS = 100_000
 
-FUZZ, PERFT, GEN = ("fuzz",), ("othello", "perft"), ("othello", "gen")
+CHECK, FUZZ, PERFT, GEN = ("check",), ("fuzz",), ("othello", "perft"), ("othello", "gen")
+SPLITTABLE = "check, fuzz, othello perft or othello gen"
+
+
+class _Kind(NamedTuple):
+    result: str  # its name in the shard's folder
+    option: str | None = None  # that tells the command to write it there
+    refused: tuple[str, ...] = ()  # options that make no sense in a shard
+
+
+_KINDS = {
+    CHECK: _Kind("check.json", "--json", ("--junit", "--markdown", "--list", "--input", "--bytes")),
+    FUZZ: _Kind("campaign", "--out", ("--input",)),
+    PERFT: _Kind("output"),
+    GEN: _Kind("output"),
+}
 
 
 @dataclass(frozen=True)
@@ -44,26 +62,27 @@ class Shard:
     folder: Path
     job: Job
     index: int
-    result: Path  # the command's output, or its campaign folder
+    result: Path  # the command's output, its JSON or its campaign folder
     fault: str | None  # why the result cannot be used
 
 
 def new_job(command: list[str], shard_count: int) -> Job:
     job = Job(tuple(command), shard_count, release())
-    if not any(map(job.runs, (FUZZ, PERFT, GEN))):
-        raise Trouble("after --, give one of: fuzz, othello perft, othello gen")
+    if not any(map(job.runs, _KINDS)):
+        raise Trouble(f"after --, give one of: {SPLITTABLE}")
     if shard_count > MOST_SHARDS:
         raise Trouble(f"a job can have at most {MOST_SHARDS} shards")
-    ours = ("--shard", "--out") if job.runs(FUZZ) else ("--shard",)
-    for option in ours:
-        if any(word.partition("=")[0] == option for word in command):
+    kind = _kind(job)
+    for option in (word.partition("=")[0] for word in command):
+        if option in ("--shard", kind.option):
             raise Trouble(f"leave {option} out of the command: each shard gets its own")
+        if option in ("--help", "-h", *kind.refused):
+            raise Trouble(f"leave {option} out of the command: its result cannot be merged")
     return job
 
 
 def release() -> str:
-    said = subprocess.run([FLIPDROP, "--version"], capture_output=True, text=True, check=True)
-    return said.stdout.split()[1]
+    return children.run([FLIPDROP, "--version"]).output.split()[1]
 
 
 def parse_job(record: Field) -> Job:
@@ -72,7 +91,7 @@ def parse_job(record: Field) -> Job:
         shard_count=parse_shard_count(record),
         release=record["flipdrop"].text(),
     )
-    if not any(map(job.runs, (FUZZ, PERFT, GEN))) or "\0" in "".join(job.command):
+    if not any(map(job.runs, _KINDS)) or "\0" in "".join(job.command):
         raise record["command"].is_not("a command that can be split")
     return job
 
@@ -87,19 +106,45 @@ def shard_folder(job_folder: Path, index: int) -> Path:
     return job_folder / f"shard-{index}"
 
 
+def _kind(job: Job) -> _Kind:
+    return next(kind for words, kind in _KINDS.items() if job.runs(words))
+
+
 def result_path(folder: Path, job: Job) -> Path:
-    return folder / ("campaign" if job.runs(FUZZ) else "output")
+    return folder / _kind(job).result
 
 
-def succeeded(job: Job, status: int) -> bool:
-    return status == EXIT_WELL or (status == EXIT_FINDING and job.runs(FUZZ))
+def shard_command(folder: Path, job: Job, index: int) -> list[str | Path]:
+    option = _kind(job).option
+    result = [option, str(result_path(folder, job).absolute())] if option else []
+    return [FLIPDROP, *job.command, "--shard", f"{index}/{job.shard_count}", *result]
+
+
+def shortfall(job: Job, status: int, result: Path) -> str | None:
+    """Why a shard that ended with `status` did not do its part. One that makes a finding exits
+    with 1 even if it is then interrupted, so its result has the last word."""
+    if status != EXIT_WELL and (status != EXIT_FINDING or not _kind(job).option):
+        return f"it failed with status {status}"
+    if not result.exists():
+        return f"its {result.name} is gone, or was never written"
+    try:
+        if job.runs(FUZZ) and (state := load_campaign(result).status) != "complete":
+            return f"its status is {state}"
+        return check_shortfall(parse_check(read_json(result))) if job.runs(CHECK) else None
+    except BadFile as error:
+        return str(error)
+
+
+def check_shortfall(check: Check) -> str | None:
+    return None if check.is_whole or check.has_failed else "its check is incomplete"
 
 
 def write_shard(folder: Path, job: Job, index: int, status: int | None) -> None:
     """A `status` of None marks a shard that has begun."""
-    done = status is not None and succeeded(job, status)
+    result = result_path(folder, job)
+    done = status is not None and not shortfall(job, status, result)
     record = {"format": SHARD_FORMAT, "version": VERSION, **job.keys(), "shard": index}
-    record |= {"status": status, "sha256": _digest(result_path(folder, job)) if done else None}
+    record |= {"status": status, "sha256": _digest(result) if done else None}
     write_atomically(folder / SHARD_RECORD, json.dumps(record, indent=1) + "\n")
 
 
@@ -136,16 +181,25 @@ def campaign_files(campaign: Path) -> Iterator[Path]:
             yield from (path.relative_to(campaign) for path in plain)
 
 
+def campaign_faults(campaign: Campaign) -> Iterator[str]:
+    if campaign.status != "complete":
+        yield f"its status is {campaign.status}"
+    files = set(campaign_files(campaign.folder))
+    for finding in campaign.findings:
+        yield from (f"{name} is gone" for name in finding.files.values() if Path(name) not in files)
+    for name in sorted(files):
+        if re.fullmatch("[0-9a-f]{40}", name.name):
+            if hashlib.sha1((campaign.folder / name).read_bytes()).hexdigest() != name.name:
+                yield f"{name} was truncated or changed"
+
+
 def _fault(record: Field, job: Job, result: Path) -> str | None:
     status = record["status"].optional(Field.count)
     if status is None:
         return "it is still running, or was killed"
-    if not succeeded(job, status):
-        return f"it failed with status {status}"
-    try:
-        intact = _digest(result) == record["sha256"].text()
-    except FileNotFoundError:
-        return f"its {result.name} is gone"
+    if fault := shortfall(job, status, result):
+        return fault
+    intact = _digest(result) == record["sha256"].optional(Field.text)
     return None if intact else f"its {result.name} was truncated or changed"
 
 

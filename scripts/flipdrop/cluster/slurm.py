@@ -3,13 +3,13 @@
 import json
 import os
 import shlex
-import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from flipdrop import children
 from flipdrop.cluster import shards
 from flipdrop.program import FLIPDROP, Trouble, require_tool, write_atomically
 from flipdrop.records.fields import BadFile, read_json, visible
@@ -59,13 +59,13 @@ def submit(folder: Path, submission: Submission, only: Sequence[int]) -> None:
     log = str(folder.absolute() / "logs").replace("%", "%%") + "/%a.log"
     command = [sbatch, "--parsable", "--job-name=flipdrop", f"--output={log}", "--open-mode=append"]
     command += [*submission.options, f"--array={ranges(due)}", str(folder.absolute() / "job.sh")]
-    answer = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
+    answer = children.run(command, accept=children.ANY_STATUS, stderr=None)
     # With --wait, sbatch also fails when a task does; the array was taken all the same.
-    if answer.stdout.strip():
+    if answer.output.strip():
         _write_submission(folder, submission)
-        print(answer.stdout.strip().partition(";")[0])
-    if answer.returncode != 0:
-        raise Trouble(f"sbatch failed with status {answer.returncode}")
+        print(answer.output.strip().partition(";")[0])
+    if answer.status != 0:
+        raise Trouble(f"sbatch failed with status {answer.status}")
     merge = visible(shlex.join(["flipdrop", "cluster", "merge", str(folder)]))
     merge += " --out DIR" if job.runs(shards.FUZZ) else ""
     print(f"Submitted shards {ranges(due)}. When they end: {merge}", file=sys.stderr)

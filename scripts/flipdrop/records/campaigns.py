@@ -19,6 +19,7 @@ class Progress:
     runs: int
     coverage: int
     corpus: int
+    cases: int = 0  # also where the release that wrote it did not count them
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,17 @@ class Finding:
     message: str
     files: dict[str, str]
     board: Board | None
+    report: str  # what `check` printed, where the record holds it
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the latest `fuzz` command was asked to do, and has yet to."""
+
+    key: str  # the same for the same command on the same code
+    seconds: float
+    targets: list[str]
+    owed: dict[tuple[str, str], float]  # the part of `seconds`, by target and fuzzer
 
 
 @dataclass(frozen=True)
@@ -73,6 +85,12 @@ class Campaign:
     backends: list[str]
     efforts: list[Effort]
     findings: list[Finding]
+    plan: Plan | None
+
+    @property
+    def is_whole(self) -> bool:
+        has_run = self.findings or any(effort.total.runs for effort in self.efforts)
+        return self.status == "complete" and bool(has_run)
 
 
 def load_campaign(folder: Path) -> Campaign:
@@ -98,7 +116,8 @@ def parse_campaign(record: Field) -> Campaign:
         shard_count=record["shard_count"].positive_count(),
         backends=record["backends"].texts(),
         efforts=[_effort(row) for row in record["targets"].items()],
-        findings=[_finding(row) for row in record["findings"].items()],
+        findings=[parse_finding(row) for row in record["findings"].items()],
+        plan=record["plan"].optional(_plan),
     )
 
 
@@ -113,11 +132,18 @@ def _effort(row: Field) -> Effort:
 
 
 def _progress(row: Field) -> Progress:
-    counts = (row[key].count() for key in ("runs", "coverage", "corpus"))
-    return Progress(row["seconds"].number(), *counts)
+    runs, coverage, corpus = (row[key].count() for key in ("runs", "coverage", "corpus"))
+    cases = row["cases"].optional(Field.count) or 0
+    return Progress(row["seconds"].number(), runs, coverage, corpus, cases)
 
 
-def _finding(row: Field) -> Finding:
+def _plan(field: Field) -> Plan:
+    rows = field["owed"].items()
+    owed = {(row["target"].text(), row["fuzzer"].text()): row["seconds"].number() for row in rows}
+    return Plan(field["key"].text(), field["seconds"].number(), field["targets"].texts(), owed)
+
+
+def parse_finding(row: Field) -> Finding:
     files = row["files"]
     return Finding(
         id=row["id"].text(),
@@ -129,6 +155,7 @@ def _finding(row: Field) -> Finding:
         message=row["message"].text(),
         files={key: files[key].text() for key in ("input", "case", "report") if files.has(key)},
         board=row["board"].optional(_board),
+        report=row["report"].optional(Field.text) or "",
     )
 
 

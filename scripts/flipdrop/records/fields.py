@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from flipdrop.program import Trouble
 
@@ -33,9 +33,7 @@ class Field:
     value: object
 
     def __getitem__(self, key: str) -> "Field":
-        if not isinstance(self.value, dict):
-            raise self.is_not("an object")
-        return Field(self.path, f"{self.place}.{key}".lstrip("."), self.value.get(key))
+        return Field(self.path, f"{self.place}.{key}".lstrip("."), self.members().get(key))
 
     def has(self, key: str) -> bool:
         return isinstance(self.value, dict) and self.value.get(key) is not None
@@ -47,6 +45,12 @@ class Field:
         if not isinstance(self.value, list):
             raise self.is_not("a list")
         return [Field(self.path, f"{self.place}[{i}]", item) for i, item in enumerate(self.value)]
+
+    def members(self) -> dict[str, Any]:
+        """Unchecked, for copying an object with any keys that a later release has added."""
+        if not isinstance(self.value, dict):
+            raise self.is_not("an object")
+        return self.value
 
     def text(self) -> str:
         if not isinstance(self.value, str):

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from flipdrop.records.benchmarks import CEILING, REFERENCE, Benchmark, Results
 from flipdrop.report import units
 from flipdrop.report.document import (
-    Block, Chart, Column, Facts, Gallery, Point, Section, Shape, Table, Text, Tone, by_family,
+    NOTHING, Block, Chart, Column, Facts, Gallery, Point, Section, Shape, Table, Text, Tone,
+    by_family, is_pair,
 )
 
 _AXES = {"threads": "threads", "batch": "batch length", "side": "board size"}
@@ -16,8 +17,11 @@ _LEGEND = "Medians; ± is half the interquartile range. The speed-up is the fast
 
 def section(results: Results) -> Section:
     blocks: list[Block] = [_facts(results)]
+    if _operations(results):
+        blocks.append(_table(results))
+    blocks += [_pair_table(results, name, ranked) for name, ranked in _pairs(results).items()]
     if workloads(results):
-        blocks += [_table(results), Text(_LEGEND, Tone.QUIET)]
+        blocks.append(Text(_LEGEND, Tone.QUIET))
     if CEILING in _backends(results):
         blocks.append(Text("The ceiling is the speed of merely reading the input.", Tone.QUIET))
     blocks += [Text(f"Wrong: {name}: {why}", Tone.BAD) for name, why in results.wrong.items()]
@@ -29,7 +33,8 @@ def section(results: Results) -> Section:
     for axis, sweeps in _sweeps(results).items():
         blocks.append(Gallery(f"Scaling with {axis}", "", list(_sweep_charts(axis, sweeps))))
         blocks.append(_sweep_table(axis, sweeps))
-    return Section("Benchmarks", str(results.path), _verdict(results), blocks)
+    is_whole = bool(results.benchmarks)
+    return Section("Benchmarks", str(results.path), _verdict(results), blocks, is_whole=is_whole)
 
 
 def workloads(results: Results) -> dict[str, dict[str, Benchmark]]:
@@ -41,13 +46,27 @@ def workloads(results: Results) -> dict[str, dict[str, Benchmark]]:
     return grouped
 
 
+def _operations(results: Results) -> dict[str, dict[str, Benchmark]]:
+    """The workloads that the backends share. Each pair has functions of its own."""
+    return {name: each for name, each in workloads(results).items() if not is_pair(name)}
+
+
+def _pairs(results: Results) -> dict[str, list[Benchmark]]:
+    """Each pair's functions, fastest first."""
+    return {
+        name: sorted(functions.values(), key=lambda one: one.time)
+        for name, functions in workloads(results).items()
+        if is_pair(name)
+    }
+
+
 def fastest(backends: dict[str, Benchmark]) -> Benchmark:
     return max(backends.values(), key=lambda one: (one.backend != CEILING, one.rate))
 
 
 def rate_cell(benchmark: Benchmark | None) -> Text:
     if benchmark is None:
-        return Text("-", Tone.QUIET)
+        return NOTHING
     tone = Tone.QUIET if benchmark.backend in (REFERENCE, CEILING) else Tone.PLAIN
     return Text(f"{units.amount(benchmark.rate)} {f'±{benchmark.spread:.0%}':>4}", tone)
 
@@ -58,7 +77,7 @@ def unit_cell(benchmark: Benchmark) -> Text:
 
 def speedup_cell(results: Results, benchmark: Benchmark) -> Text:
     speedup = results.speedup(benchmark)
-    return Text(units.times(speedup)) if speedup else Text("-", Tone.QUIET)
+    return Text(units.times(speedup)) if speedup else NOTHING
 
 
 def rate_point(at: float, benchmark: Benchmark) -> Point:
@@ -67,27 +86,39 @@ def rate_point(at: float, benchmark: Benchmark) -> Point:
 
 
 def headline_chart(results: Results) -> Chart | None:
-    """The speed-ups of the backend that is most often the fastest."""
-    winners = [fastest(backends) for backends in workloads(results).values()]
+    """The speed-ups of the backend that is most often the fastest, or else those of the pairs."""
+    measure = f"times as fast, on {results.build.processor}"
+    winners = [fastest(backends) for backends in _operations(results).values()]
     if not any(map(results.speedup, winners)):
-        return None
+        functions = {one.name: one for ranked in _pairs(results).values() for one in ranked}
+        return _ranking_chart(results, "Speed-up over the naive function", measure, functions)
     backend = statistics.mode(one.backend for one in winners if results.speedup(one))
     own = (one for one in results.benchmarks if one.backend == backend)
     speedups = {one.workload: speedup for one in own if (speedup := results.speedup(one))}
     series = {backend: [Point(row, speedup) for row, speedup in enumerate(speedups.values())]}
-    measure = f"times as fast, on {results.build.processor}"
     return Chart(Shape.RATIOS, "Speed-up over the reference", measure, series, list(speedups))
+
+
+def _ranking_chart(
+    results: Results, title: str, measure: str, functions: dict[str, Benchmark]
+) -> Chart | None:
+    speedups = {name: ratio for name, one in functions.items() if (ratio := results.speedup(one))}
+    series = {"fast function": [Point(row, ratio) for row, ratio in enumerate(speedups.values())]}
+    return Chart(Shape.RATIOS, title, measure, series, list(speedups)) if speedups else None
 
 
 def _verdict(results: Results) -> Text:
     if results.wrong:
         wrong = units.counted(len(results.wrong), "benchmark")
         return Text(f"{wrong} gave wrong answers.", Tone.BAD)
+    if not results.benchmarks:
+        return Text("Nothing was timed.", Tone.DOUBT)
     words = units.counted(len(results.benchmarks), "benchmark")
     speedups = [results.speedup(fastest(backends)) for backends in workloads(results).values()]
     if known := sorted(filter(None, speedups)):
         span = " to ".join(dict.fromkeys(map(units.times, (known[0], known[-1]))))
-        words += f"; the fastest backend runs at {span} the reference's speed"
+        best = "backend" if _operations(results) else "function"
+        words += f"; the fastest {best} runs at {span} the reference's speed"
     return Text(f"{words}.")
 
 
@@ -104,7 +135,7 @@ def _facts(results: Results) -> Facts:
 
 
 def _backends(results: Results) -> list[str]:
-    names = dict.fromkeys(one.backend for one in results.benchmarks if one.sweep is None)
+    names = dict.fromkeys(name for backends in _operations(results).values() for name in backends)
     return sorted(names, key=lambda name: (name == CEILING, name == REFERENCE))
 
 
@@ -112,11 +143,21 @@ def _table(results: Results) -> Table:
     names = _backends(results)
     columns = [Column("workload"), Column("speed-up", True), Column("unit")]
     rows = []
-    for workload, backends in workloads(results).items():
+    for workload, backends in _operations(results).items():
         best = fastest(backends)
         rates = (rate_cell(backends.get(name)) for name in names)
         rows.append([Text(workload), speedup_cell(results, best), unit_cell(best), *rates])
     return Table([*columns, *(Column(name, True) for name in names)], rows)
+
+
+def _pair_table(results: Results, pair: str, ranked: list[Benchmark]) -> Table:
+    titles = ("rank", f"{ranked[0].unit}/s", "ns each", "extra time", "speed-up")
+    rows = []
+    for rank, one in enumerate(ranked, 1):
+        extra = Text(units.change(one.time / ranked[0].time)) if rank > 1 else NOTHING
+        figures = rate_cell(one), Text(units.rounded(one.time)), extra, speedup_cell(results, one)
+        rows.append([Text(one.backend), Text(str(rank)), *figures])
+    return Table([Column(pair), *(Column(title, True) for title in titles)], rows)
 
 
 def _skipped(results: Results) -> Iterator[Text]:
@@ -128,7 +169,7 @@ def _skipped(results: Results) -> Iterator[Text]:
 
 
 def _rate_charts(results: Results) -> Iterator[Chart]:
-    grouped = workloads(results)
+    grouped = _operations(results)
     for family, members in by_family(grouped).items():
         series = defaultdict(list)
         for row, workload in enumerate(members):
@@ -139,7 +180,7 @@ def _rate_charts(results: Results) -> Iterator[Chart]:
 
 
 def _speedup_charts(results: Results) -> Iterator[Chart]:
-    grouped = workloads(results)
+    grouped = _operations(results)
     compared = [name for name in grouped if any(map(results.speedup, grouped[name].values()))]
     for family, members in by_family(compared).items():
         series = defaultdict(list)
@@ -148,6 +189,10 @@ def _speedup_charts(results: Results) -> Iterator[Chart]:
                 if speedup := results.speedup(benchmark):
                     series[backend].append(Point(row, speedup))
         yield Chart(Shape.RATIOS, family, "times as fast", series, list(members.values()))
+    for pair, ranked in _pairs(results).items():
+        functions = {one.backend: one for one in ranked}
+        if chart := _ranking_chart(results, pair, "times as fast", functions):
+            yield chart
 
 
 # By workload, then backend, then the value on the axis.

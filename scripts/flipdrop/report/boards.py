@@ -12,8 +12,8 @@ _DISCS = {"X": "#1f2328", "O": "#fff"}
 
 def exhibit_lines(exhibit: Exhibit) -> list[str]:
     """The message and the board, safe to print."""
-    lines = exhibit.message.expandtabs().split("\n")
-    if exhibit.board:
+    lines = (exhibit.report or exhibit.message).expandtabs().split("\n")
+    if exhibit.board and not exhibit.report:  # a report has its own drawing
         lines += ["", *_text(exhibit.board), caption(exhibit.board)]
     return [visible(line) for line in lines]
 

@@ -3,19 +3,20 @@
 import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from flipdrop.records.campaigns import Campaign, Effort, Finding, Progress
-from flipdrop.report import units
+from flipdrop.report import findings, units
 from flipdrop.report.document import (
-    Block, Chart, Column, Exhibit, Facts, Gallery, Point, Section, Shape, Table, Text, Tone,
-    family_of,
+    NOTHING, Block, Chart, Column, Exhibit, Facts, Gallery, Point, Section, Shape, Table, Text,
+    Tone, family_of,
 )
 
 _FUZZER_NAMES = {"libfuzzer": "libFuzzer", "afl": "AFL++"}
 _CUT_SHORT = {
-    "running": "The campaign has not ended.",
+    "running": "The campaign is still running, or was killed.",
     "interrupted": "The campaign was interrupted.",
-    "failed": "A fuzzer did not start, or ran nothing.",
+    "failed": "A fuzzer did not start, kept dying, or ran nothing.",
 }
 _MOST_MOMENTS = 200
 _START = Progress(0, 0, 0, 0)
@@ -36,7 +37,8 @@ def section(campaign: Campaign) -> Section:
         Gallery("Runs over time", runs, _charts(families, "runs")),
         Gallery("Coverage over time", coverage, _charts(targets, "coverage")),
     ]
-    return Section("Fuzzing", str(campaign.folder), verdict([campaign]), blocks)
+    said = verdict([campaign])
+    return Section("Fuzzing", str(campaign.folder), said, blocks, is_whole=campaign.is_whole)
 
 
 def _grouped(efforts: Sequence[Effort], name_of: Callable[[str], str]) -> _Groups:
@@ -50,23 +52,30 @@ def fuzzer_name(fuzzer: str) -> str:
     return _FUZZER_NAMES.get(fuzzer, fuzzer)
 
 
-def findings_cell(findings: Sequence[Finding], target: str) -> Text:
-    found = len({finding.id for finding in findings if finding.target == target})
-    return Text(str(found), Tone.BAD if found else Tone.QUIET)
+def findings_cell(found: Sequence[Finding], target: str) -> Text:
+    count = _distinct(finding for finding in found if finding.target == target)
+    return Text(str(count), Tone.BAD if count else Tone.QUIET)
+
+
+def _distinct(found: Iterable[Finding]) -> int:
+    """In older campaigns, one id may stand for several inputs."""
+    return len({(finding.id, finding.message, repr(finding.board)) for finding in found})
 
 
 def verdict(campaigns: Sequence[Campaign]) -> Text:
     efforts = [effort for campaign in campaigns for effort in campaign.efforts]
-    findings = {finding.id for campaign in campaigns for finding in campaign.findings}
+    found = [finding for campaign in campaigns for finding in campaign.findings]
+    fuzzed = {one.target for one in efforts} | {one.target for one in found}
+    planned = {target for one in campaigns if one.plan for target in one.plan.targets}
+    work = units.work(sum(effort.total.runs for effort in efforts), _cases([efforts]))
+    targets = units.part_of(len(fuzzed), len(fuzzed | planned), "target")
+    outcome = units.counted(_distinct(found), "finding") if found else "No findings"
     statuses = {campaign.status for campaign in campaigns}
-    runs = units.counted(sum(effort.total.runs for effort in efforts), "run")
-    targets = units.counted(len({effort.target for effort in efforts}), "target")
-    found = units.counted(len(findings), "finding") if findings else "No findings"
     caveats = (caveat for status, caveat in _CUT_SHORT.items() if status in statuses)
-    words = " ".join((f"{found} in {runs} on {targets}.", *caveats))
-    if findings or "failed" in statuses:
+    words = " ".join((f"{outcome} in {work} on {targets}.", *caveats))
+    if found:
         return Text(words, Tone.BAD)
-    return Text(words, Tone.GOOD if statuses == {"complete"} else Tone.DOUBT)
+    return Text(words, Tone.GOOD if all(one.is_whole for one in campaigns) else Tone.DOUBT)
 
 
 def _facts(campaign: Campaign) -> Facts:
@@ -80,7 +89,7 @@ def _facts(campaign: Campaign) -> Facts:
     })
 
 
-def _table(targets: _Groups, findings: Sequence[Finding]) -> Table:
+def _table(targets: _Groups, found: Sequence[Finding]) -> Table:
     """A row for each target, with the fuzzers side by side."""
     fuzzers = list(dict.fromkeys(fuzzer for efforts in targets.values() for fuzzer in efforts))
     columns = [Column("target"), Column("findings", True)]
@@ -88,16 +97,24 @@ def _table(targets: _Groups, findings: Sequence[Finding]) -> Table:
         columns += [Column(title, True) for title in (f"{fuzzer} runs", "runs/s", "coverage")]
     rows = []
     for target, efforts in targets.items():
-        row = [Text(target), findings_cell(findings, target)]
+        row = [Text(target), findings_cell(found, target)]
         for fuzzer in fuzzers:
             row += _effort_cells(efforts.get(fuzzer, []))
         rows.append(row)
+    if any(cases := [_cases(efforts.values()) for efforts in targets.values()]):
+        columns.append(Column("cases", True))
+        for row, count in zip(rows, cases):
+            row.append(Text(f"{count:,}") if count else NOTHING)
     return Table(columns, rows)
+
+
+def _cases(groups: Iterable[Sequence[Effort]]) -> int:
+    return sum(effort.total.cases for group in groups for effort in group)
 
 
 def _effort_cells(shards: Sequence[Effort]) -> list[Text]:
     if not shards:
-        return [Text("-", Tone.QUIET)] * 3
+        return [NOTHING] * 3
     total = _together(effort.total for effort in shards)
     return [
         Text(f"{total.runs:,}", Tone.PLAIN if total.runs else Tone.BAD),
@@ -139,8 +156,8 @@ def _charts(groups: _Groups, measure: str) -> list[Chart]:
 
 
 def _exhibit(finding: Finding, campaign: Campaign) -> Exhibit:
-    backend = f" on {finding.backend}" if finding.backend else ""
-    title = f"{finding.kind.capitalize()} in {finding.operation or finding.target}{backend}"
+    if finding.board is None:  # a pair's boards, or a reader's text, are only in the report
+        finding = replace(finding, report=findings.stored_report(finding, campaign.folder))
     files = {name: str(campaign.folder / path) for name, path in finding.files.items()}
     facts = Facts({"found by": fuzzer_name(finding.fuzzer or ""), **files})
-    return Exhibit(title, finding.message, finding.board, facts)
+    return findings.exhibit(finding, facts)

@@ -5,18 +5,16 @@ import os
 import sys
 from pathlib import Path
 
-from flipdrop.program import (
-    EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, Trouble, new_parser, wants_colour, write_atomically,
-)
+from flipdrop.program import EXIT_TROUBLE, Trouble, new_parser, wants_colour, write_atomically
 from flipdrop.records.campaigns import RECORD_NAME
 from flipdrop.records.fields import BadFile, visible
 from flipdrop.report import benchmarks, markdown, page, spreadsheet, terminal
-from flipdrop.report.document import Chart, Tone
+from flipdrop.report.document import Chart, exit_status
 from flipdrop.report.sources import Sources
 
 _EXAMPLES = """\
   flipdrop report results.json campaign/
-  flipdrop report results.json campaign/ --html report.html
+  flipdrop report results.json campaign/ check.json proof.json --html report.html
   flipdrop report history/*.json --csv -"""
 
 _STANDARD_STREAM = Path("-")
@@ -58,11 +56,12 @@ _OUTPUTS = {
 
 def _parser() -> argparse.ArgumentParser:
     description = (
-        "Summarises benchmark results, comparisons and fuzzing campaigns. A FILE of - is\n"
-        "standard output. Exits with 1 if they hold a finding, a wrong answer or a regression."
+        "Summarises benchmarks, comparisons, campaigns, checks and proofs. A FILE of - is\n"
+        "standard output. Exits with 1 if they hold a finding, a wrong answer or a regression,\n"
+        "and otherwise with 2 if one of them is incomplete."
     )
     parser = new_parser("report", description, _EXAMPLES)
-    what = "a file from bench --json or compare --json, or a folder from fuzz --out"
+    what = "a --json file from bench, compare, check or prove, or a folder from fuzz --out"
     parser.add_argument("paths", metavar="PATH", type=Path, nargs="+", help=what)
     for name, (_, purpose) in _OUTPUTS.items():
         parser.add_argument(f"--{name}", metavar="FILE", type=Path, help=purpose)
@@ -109,6 +108,4 @@ def main(arguments: list[str]) -> int:
         else:
             write_atomically(path, content)
             print(f"Wrote {visible(path)}", file=sys.stderr)
-    if not complete:
-        return EXIT_TROUBLE
-    return EXIT_FINDING if any(one.verdict.tone is Tone.BAD for one in sections) else EXIT_WELL
+    return exit_status(sections) if complete else EXIT_TROUBLE

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
+from flipdrop.program import EXIT_FINDING, EXIT_WELL, Trouble
 from flipdrop.records.campaigns import Board
+from flipdrop.records.fields import visible
 
 
 class Tone(Enum):
@@ -26,6 +28,9 @@ class Text:
 
     words: str
     tone: Tone = Tone.PLAIN
+
+
+NOTHING = Text("-", Tone.QUIET)
 
 
 class Column(NamedTuple):
@@ -57,6 +62,7 @@ class Exhibit:
     message: str
     board: Board | None
     facts: Facts
+    report: str = ""  # the whole story as text, which then stands for the message
 
 
 class Point(NamedTuple):
@@ -104,10 +110,24 @@ class Section:
     verdict: Text  # the one line to read, if no other is read
     blocks: Sequence[Block]
     folded: bool = False  # the page shows it only on request
+    is_whole: bool = True  # whether the job that it reports was done
+
+
+def exit_status(sections: Sequence[Section]) -> int:
+    """A finding stands, however little else was done."""
+    if any(section.verdict.tone is Tone.BAD for section in sections):
+        return EXIT_FINDING
+    if unfinished := [section.source for section in sections if not section.is_whole]:
+        raise Trouble(visible(f"incomplete: {', '.join(unfinished)}"))
+    return EXIT_WELL
 
 
 def family_of(name: str) -> str:
     return name.partition(".")[0]
+
+
+def is_pair(name: str) -> bool:
+    return family_of(name) == "pair"
 
 
 def by_family(names: Iterable[str]) -> dict[str, dict[str, str]]:

@@ -23,7 +23,8 @@ def render(sections: Sequence[Section]) -> str:
     for section in sections:
         heading = ": ".join(filter(None, (section.title, section.source)))
         paragraphs.append(f"## {_escaped(heading)}")
-        paragraphs += ["\n".join(_lines(block)) for block in (section.verdict, *section.blocks)]
+        for block in (section.verdict, *section.blocks):
+            paragraphs.append("\n".join(_lines(block)).rstrip("\n"))
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 

@@ -76,7 +76,8 @@ def _table(table: Table) -> Iterator[str]:
 
 def _exhibit(exhibit: Exhibit) -> Iterator[str]:
     yield _tag("h3", exhibit.title, "bad")
-    yield "<pre>" + "\n".join(map(_escaped, exhibit.message.expandtabs().split("\n"))) + "</pre>"
+    lines = (exhibit.report or exhibit.message).expandtabs().split("\n")
+    yield "<pre>" + "\n".join(map(_escaped, lines)) + "</pre>"
     if exhibit.board:
         caption = _tag("figcaption", boards.caption(exhibit.board), "quiet")
         yield f"<figure>{boards.svg(exhibit.board)}{caption}</figure>"

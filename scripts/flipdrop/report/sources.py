@@ -7,9 +7,11 @@ from pathlib import Path
 from flipdrop import records
 from flipdrop.records.benchmarks import Results, parse_results
 from flipdrop.records.campaigns import Campaign, load_campaign, parse_campaign
+from flipdrop.records.checks import Check, parse_check
 from flipdrop.records.comparisons import Comparison, parse_comparison
 from flipdrop.records.fields import BadFile, parse_json, read_json
-from flipdrop.report import benchmarks, campaigns, comparisons, history, summary
+from flipdrop.records.proofs import Proof, parse_proof
+from flipdrop.report import benchmarks, campaigns, checks, comparisons, history, proofs, summary
 from flipdrop.report.document import Gallery, Section, Tone
 
 
@@ -18,6 +20,8 @@ class Sources:
     runs: list[Results] = field(default_factory=list)  # oldest first
     comparisons: list[tuple[Path, Comparison]] = field(default_factory=list)
     campaigns: list[Campaign] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
+    proofs: list[tuple[Path, Proof]] = field(default_factory=list)
 
     def add(self, path: Path) -> None:
         if path.is_dir():
@@ -32,11 +36,20 @@ class Sources:
                 self.comparisons.append((path, parse_comparison(record)))
             case records.campaigns.FORMAT:
                 self.campaigns.append(parse_campaign(record))
+            case records.checks.FORMAT:
+                self.checks.append(parse_check(record))
+            case records.proofs.FORMAT:
+                self.proofs.append((path, parse_proof(record)))
             case _:
-                raise BadFile(path, "not flipdrop's benchmark results, comparison or campaign")
+                kinds = "benchmark results, comparison, campaign, check or proof"
+                raise BadFile(path, f"not flipdrop's {kinds}")
 
     def overview(self) -> list[Section]:
-        return [summary.section(self.runs, self.campaigns)] if self.runs and self.campaigns else []
+        parts = [summary.speed(self.runs)] if self.runs else []
+        parts += [summary.fuzzing(self.campaigns)] if self.campaigns else []
+        parts += [summary.checking(self.checks)] if self.checks else []
+        parts += [summary.proving([proof for _, proof in self.proofs])] if self.proofs else []
+        return [summary.section(parts)] if len(parts) > 1 else []
 
     def details(self) -> list[Section]:
         return [
@@ -44,6 +57,8 @@ class Sources:
             *(self._run_section(number) for number in reversed(range(len(self.runs)))),
             *history.sections(self.runs),
             *map(campaigns.section, self.campaigns),
+            *map(checks.section, self.checks),
+            *(proofs.section(proof, str(path)) for path, proof in self.proofs),
         ]
 
     def _run_section(self, number: int) -> Section:

@@ -5,15 +5,17 @@ import io
 from collections.abc import Iterator
 
 from flipdrop.records.benchmarks import Results
-from flipdrop.records.campaigns import Campaign
+from flipdrop.records.campaigns import Campaign, Finding
+from flipdrop.records.checks import Check
 from flipdrop.records.comparisons import Comparison
 from flipdrop.records.fields import visible
+from flipdrop.records.proofs import Proof
 from flipdrop.report.sources import Sources
 
 # Scripts read these, so new ones go at the end.
 COLUMNS = (
     "kind source name backend date commit processor unit threads batch items_per_second spread "
-    "speedup verdict allowed ratio low high fuzzer shard runs seconds coverage note"
+    "speedup verdict allowed ratio low high fuzzer shard runs seconds coverage note cases claim"
 ).split()
 
 _Row = dict[str, object]
@@ -25,6 +27,10 @@ def render(sources: Sources) -> str:
         rows += _comparison_rows(str(source), comparison)
     for campaign in sources.campaigns:
         rows += _campaign_rows(campaign)
+    for check in sources.checks:
+        rows += _check_rows(check)
+    for source, proof in sources.proofs:
+        rows += _proof_rows(str(source), proof)
     output = io.StringIO()
     writer = csv.DictWriter(output, COLUMNS, lineterminator="\n")
     writer.writeheader()
@@ -74,9 +80,31 @@ def _campaign_rows(campaign: Campaign) -> Iterator[_Row]:
             common, kind="fuzzing", name=effort.target, verdict=campaign.status,
             fuzzer=effort.fuzzer, shard=effort.shard, runs=effort.total.runs,
             seconds=effort.total.seconds, coverage=effort.total.coverage,
+            cases=effort.total.cases or None,
         )
-    for finding in campaign.findings:
+    yield from (common | _finding_row(finding) for finding in campaign.findings)
+
+
+def _check_rows(check: Check) -> Iterator[_Row]:
+    common: _Row = dict(source=str(check.path), shard=None if check.shards[1:] else check.shards[0])
+    for row in check.rows:
         yield dict(
-            common, kind="finding", name=finding.id, backend=finding.backend,
-            verdict=finding.kind, fuzzer=finding.fuzzer, note=finding.message,
+            common, kind="check", name=row.target, backend=row.backend, verdict=row.status,
+            runs=row.runs, seconds=row.seconds, cases=row.cases, note=row.note,
+        )
+    yield from (common | _finding_row(finding) for finding in check.findings)
+
+
+def _finding_row(finding: Finding) -> _Row:
+    return dict(
+        kind="finding", name=finding.id, backend=finding.backend, verdict=finding.kind,
+        fuzzer=finding.fuzzer, note=finding.message,
+    )
+
+
+def _proof_rows(source: str, proof: Proof) -> Iterator[_Row]:
+    for one in proof.claims:
+        yield dict(
+            kind="proof", source=source, name=one.operation, backend=one.backend, claim=one.claim,
+            verdict=one.status.value, seconds=one.seconds, note=one.message,
         )

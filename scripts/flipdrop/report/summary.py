@@ -1,62 +1,90 @@
-"""One table that sets each operation's speed beside how hard it was fuzzed."""
+"""One table that sets each operation's speed beside how hard it was fuzzed, checked and proved."""
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from flipdrop.records.benchmarks import Results
 from flipdrop.records.campaigns import Campaign
-from flipdrop.report import units
+from flipdrop.records.checks import Check
+from flipdrop.records.proofs import Proof
+from flipdrop.report import campaigns, checks, proofs, units
 from flipdrop.report.benchmarks import fastest, rate_cell, speedup_cell, unit_cell, workloads
-from flipdrop.report.campaigns import findings_cell, fuzzer_name, verdict
-from flipdrop.report.document import Column, Section, Table, Text, Tone
-
-_NONE = Text("-", Tone.QUIET)
+from flipdrop.report.document import NOTHING, Column, Section, Table, Text, Tone
 
 
-def section(runs: Sequence[Results], campaigns: Sequence[Campaign]) -> Section:
-    """Takes each workload from the latest of `runs` that has it, and adds up the campaigns."""
-    speeds = {}
+class Part(NamedTuple):
+    """The columns that one kind of record gives, and their cells by workload or operation."""
+
+    columns: list[Column]
+    cells: dict[str, list[Text]]
+    verdict: Text
+
+
+def section(parts: Sequence[Part]) -> Section:
+    """A workload such as blocks.solve:10-scatter stands for its operation."""
+    operations: dict[str, str] = {}
+    for part in parts:
+        known = set(operations.values())
+        operations |= {name: name.partition(":")[0] for name in part.cells if name not in known}
+    rows = []
+    for name, operation in operations.items():
+        rows.append([Text(name)])
+        for columns, cells, _ in parts:
+            blank = [Text("") if column.title == "unit" else NOTHING for column in columns]
+            rows[-1] += cells.get(name) or cells.get(operation) or blank
+    columns = [Column("operation"), *(column for part in parts for column in part.columns)]
+    tones = {part.verdict.tone for part in parts}
+    tone = next((tone for tone in (Tone.BAD, Tone.DOUBT) if tone in tones), Tone.GOOD)
+    verdict = Text(" ".join(part.verdict.words for part in parts), tone)
+    return Section("Summary", "", verdict, [Table(columns, rows)])
+
+
+def speed(runs: Sequence[Results]) -> Part:
+    """Takes each workload from the latest run that has it."""
+    cells = {}
     for results in runs:
         for workload, backends in workloads(results).items():
             best = fastest(backends)
             speedup = speedup_cell(results, best)
-            speeds[workload] = [Text(best.backend), rate_cell(best), unit_cell(best), speedup]
-    fuzzers, fuzzing = _fuzzing_cells(campaigns)
-    operations = {workload: workload.partition(":")[0] for workload in speeds}
-    operations |= {target: target for target in fuzzing if target not in operations.values()}
-    columns = [Column("operation"), Column("fastest"), Column("rate", True), Column("unit")]
-    columns += [Column(title, True) for title in ("speed-up", *fuzzers, "findings")]
-    rows = [
-        [
-            Text(name),
-            *speeds.get(name, [_NONE, _NONE, Text(""), _NONE]),
-            *fuzzing.get(operation, [_NONE] * (len(fuzzers) + 1)),
-        ]
-        for name, operation in operations.items()
-    ]
-    return Section("Summary", "", _verdict(runs, campaigns), [Table(columns, rows)])
+            cells[workload] = [Text(best.backend), rate_cell(best), unit_cell(best), speedup]
+    columns = [Column("fastest"), Column("rate", True), Column("unit"), Column("speed-up", True)]
+    if any(results.wrong for results in runs):
+        return Part(columns, cells, Text("Some benchmarks gave wrong answers.", Tone.BAD))
+    tone = Tone.PLAIN if all(results.benchmarks for results in runs) else Tone.DOUBT
+    return Part(columns, cells, Text(f"{units.counted(len(cells), 'workload')} timed.", tone))
 
 
-def _fuzzing_cells(campaigns: Sequence[Campaign]) -> tuple[list[str], dict[str, list[Text]]]:
+def fuzzing(records: Sequence[Campaign]) -> Part:
     runs: Counter[tuple[str, str]] = Counter()
-    for campaign in campaigns:
-        for effort in campaign.efforts:
-            runs[effort.target, effort.fuzzer] += effort.total.runs
+    cases: Counter[str] = Counter()
+    for effort in (effort for campaign in records for effort in campaign.efforts):
+        runs[effort.target, effort.fuzzer] += effort.total.runs
+        cases[effort.target] += effort.total.cases
     fuzzers = list(dict.fromkeys(fuzzer for _, fuzzer in runs))
-    findings = [finding for campaign in campaigns for finding in campaign.findings]
+    found = [finding for campaign in records for finding in campaign.findings]
+    titles = [*(f"{campaigns.fuzzer_name(fuzzer)} runs" for fuzzer in fuzzers), "findings"]
     cells = {
         target: [
             *(Text(units.tally(runs[target, fuzzer])) for fuzzer in fuzzers),
-            findings_cell(findings, target),
+            campaigns.findings_cell(found, target),
         ]
-        for target, _ in runs
+        for target in (*cases, *(finding.target for finding in found))
     }
-    return [f"{fuzzer_name(fuzzer)} runs" for fuzzer in fuzzers], cells
+    if cases.total():
+        titles.append("cases fuzzed")
+        for target, row in cells.items():
+            row.append(Text(units.tally(cases[target])) if cases[target] else NOTHING)
+    return Part([Column(title, True) for title in titles], cells, campaigns.verdict(records))
 
 
-def _verdict(runs: Sequence[Results], campaigns: Sequence[Campaign]) -> Text:
-    fuzzing = verdict(campaigns)
-    if any(results.wrong for results in runs):
-        return Text(f"Some benchmarks gave wrong answers. {fuzzing.words}", Tone.BAD)
-    timed = {name for results in runs for name in workloads(results)}
-    return Text(f"{units.counted(len(timed), 'workload')} timed. {fuzzing.words}", fuzzing.tone)
+def checking(records: Sequence[Check]) -> Part:
+    grouped = checks.by_target(row for check in records for row in check.rows)
+    cells = {target: [checks.cases_cell(rows)] for target, rows in grouped.items()}
+    return Part([Column("cases checked", True)], cells, checks.verdict(records))
+
+
+def proving(records: Sequence[Proof]) -> Part:
+    grouped = proofs.by_operation(claim for proof in records for claim in proof.claims)
+    cells = {operation: [proofs.backends_cell(claims)] for operation, claims in grouped.items()}
+    return Part([Column("proved on")], cells, proofs.verdict(records))

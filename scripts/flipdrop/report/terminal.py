@@ -17,7 +17,8 @@ def render(sections: Sequence[Section], colour: bool) -> str:
         heading = ": ".join(filter(None, (section.title, section.source)))
         paragraphs.append(_styled(heading, _BOLD, colour))
         for block in (*section.blocks, section.verdict):
-            paragraphs.append("\n".join(line.rstrip() for line in _lines(block, colour)))
+            lines = (line.rstrip() for line in _lines(block, colour))
+            paragraphs.append("\n".join(lines).rstrip())
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 

@@ -43,3 +43,13 @@ def duration(seconds: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def part_of(count: int, whole: int, noun: str) -> str:
+    """As in "2 of 27 targets", or just "27 targets"."""
+    return counted(count, noun) if count >= whole else f"{count:,} of {counted(whole, noun)}"
+
+
+def work(runs: int, cases: int) -> str:
+    """No cases means that they were not counted."""
+    return counted(runs, "run") + (f" ({counted(cases, 'case')})" if cases else "")

@@ -1,0 +1,78 @@
+"""Checks, as `flipdrop check --json` writes them and `flipdrop cluster merge` joins them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from flipdrop.records.campaigns import Finding, parse_finding
+from flipdrop.records.fields import Field
+
+FORMAT = "flipdrop-check"
+VERSION = 1
+
+PASSED, FAILED, SKIPPED, INCOMPLETE = "passed", "failed", "skipped", "incomplete"
+
+
+@dataclass(frozen=True)
+class Row:
+    """One target on one backend. Each field has the name of its key."""
+
+    target: str
+    backend: str | None
+    status: str
+    seconds: float
+    cases: int
+    runs: int
+    note: str
+
+
+@dataclass(frozen=True)
+class Check:
+    path: Path
+    release: str
+    status: str
+    seed: int
+    shards: list[int]
+    shard_count: int
+    seconds: float
+    skipped_backends: list[str]
+    rows: list[Row]
+    findings: list[Finding]
+
+    @property
+    def has_failed(self) -> bool:
+        statuses = {self.status, *(row.status for row in self.rows)}
+        return FAILED in statuses or bool(self.findings)
+
+    @property
+    def is_whole(self) -> bool:
+        statuses = {row.status for row in self.rows}
+        return INCOMPLETE not in {self.status, *statuses} and bool(statuses - {SKIPPED})
+
+
+def parse_check(record: Field) -> Check:
+    record.require_format(FORMAT, "version", VERSION)
+    shards = record["shards"].optional(Field.items) or [record["shard"]]
+    return Check(
+        path=record.path,
+        release=record["flipdrop"].text(),
+        status=record["status"].choice((PASSED, FAILED, INCOMPLETE)),
+        seed=record["seed"].count(),
+        shards=[shard.count() for shard in shards],
+        shard_count=record["shard_count"].positive_count(),
+        seconds=record["seconds"].number(),
+        skipped_backends=record["skipped_backends"].texts(),
+        rows=[_row(row) for row in record["targets"].items()],
+        findings=[parse_finding(row) for row in record["findings"].items()],
+    )
+
+
+def _row(row: Field) -> Row:
+    return Row(
+        target=row["target"].text(),
+        backend=row["backend"].optional(Field.text) or None,
+        status=row["status"].choice((PASSED, FAILED, SKIPPED, INCOMPLETE)),
+        seconds=row["seconds"].number(),
+        cases=row["cases"].count(),
+        runs=row["runs"].optional(Field.count) or 0,
+        note=row["note"].optional(Field.text) or "",
+    )

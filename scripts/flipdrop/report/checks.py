@@ -1,0 +1,87 @@
+"""The section on a run of `flipdrop check`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from flipdrop.records.checks import FAILED, INCOMPLETE, PASSED, SKIPPED, Check, Row
+from flipdrop.report import findings, units
+from flipdrop.report.document import (
+    NOTHING, Block, Column, Facts, Section, Table, Text, Tone, is_pair,
+)
+
+
+def section(check: Check) -> Section:
+    blocks: list[Block] = [_facts(check)]
+    if check.rows:
+        blocks += [_table(check.rows), Text("The figures are cases compared.", Tone.QUIET)]
+    blocks += _notes(check.rows)
+    blocks += [findings.exhibit(finding, Facts({})) for finding in check.findings]
+    return Section("Check", str(check.path), verdict([check]), blocks, is_whole=check.is_whole)
+
+
+def verdict(checks: Sequence[Check]) -> Text:
+    rows = [row for check in checks for row in check.rows]
+    ran = {row.target for row in rows if row.status in (PASSED, FAILED) or row.cases}
+    targets = units.part_of(len(ran), len({row.target for row in rows}), "target")
+    work = f"{units.counted(sum(row.cases for row in rows), 'case')} on {targets}"
+    if len(checks) == 1 and len(checks[0].shards) < checks[0].shard_count:
+        work += f", in {units.part_of(len(checks[0].shards), checks[0].shard_count, 'shard')}"
+    if any(check.has_failed for check in checks):
+        found = sum(len(check.findings) for check in checks)
+        return Text(f"The check failed: {units.counted(found, 'finding')} in {work}.", Tone.BAD)
+    if not all(check.is_whole for check in checks):
+        return Text(f"The check is incomplete: {work}.", Tone.DOUBT)
+    return Text(f"The check passed: {work}.", Tone.GOOD)
+
+
+def by_target(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.target].append(row)
+    return grouped
+
+
+def cases_cell(rows: Sequence[Row]) -> Text:
+    statuses = {row.status for row in rows}
+    cases = units.tally(sum(row.cases for row in rows))
+    if FAILED in statuses:
+        return Text(FAILED, Tone.BAD)
+    if INCOMPLETE in statuses:
+        return Text(f"{INCOMPLETE}: {cases}", Tone.DOUBT)
+    if PASSED in statuses:
+        return Text(cases)
+    return Text(SKIPPED, Tone.QUIET) if rows else NOTHING
+
+
+def _facts(check: Check) -> Facts:
+    return Facts({
+        "length": units.duration(check.seconds),
+        "seed": str(check.seed),
+        "shards": f"{len(check.shards)} of {check.shard_count}" if check.shard_count > 1 else "",
+        "cannot run": ", ".join(check.skipped_backends),
+    })
+
+
+def _table(rows: Sequence[Row]) -> Table:
+    """A column for each backend. A pair's functions have rows, as no other target has them."""
+    lines: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        if is_pair(row.target) and row.backend:
+            lines[f"{row.target}/{row.backend}"]["cases"].append(row)
+        else:
+            lines[row.target][row.backend or "cases"].append(row)
+    names = list(dict.fromkeys(name for line in lines.values() for name in line))
+    cells = [
+        [Text(target), *(cases_cell(line.get(name, [])) for name in names)]
+        for target, line in lines.items()
+    ]
+    return Table([Column("target"), *(Column(name, True) for name in names)], cells)
+
+
+def _notes(rows: Sequence[Row]) -> Iterator[Text]:
+    by_note = defaultdict(list)
+    for row in rows:
+        if row.note:
+            by_note[row.note].append("/".join(filter(None, (row.target, row.backend))))
+    for note, names in by_note.items():
+        yield Text(f"{', '.join(names)}: {note}", Tone.QUIET)

@@ -1,0 +1,65 @@
+"""The section on a run of `flipdrop prove`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from flipdrop.records.proofs import Proof, Status, Verdict
+from flipdrop.report import units
+from flipdrop.report.document import Block, Column, Exhibit, Facts, Section, Table, Text, Tone
+
+_TONES = {
+    Status.REFUTED: Tone.BAD,
+    Status.UNDEFINED: Tone.BAD,
+    Status.UNKNOWN: Tone.DOUBT,
+    Status.PROVED: Tone.GOOD,
+}
+
+
+def section(proof: Proof, source: str) -> Section:
+    blocks: list[Block] = [_table(proof.claims)] if proof.claims else []
+    for one in proof.claims:
+        name = f"{one.claim} ({one.operation} on {one.backend})"
+        if one.status is Status.UNKNOWN:
+            blocks.append(Text(f"Unknown: {name}: {one.message}", Tone.DOUBT))
+        elif one.status is not Status.PROVED:
+            title = f"{one.status.value.capitalize()}: {name}"
+            blocks.append(Exhibit(title, one.message, None, Facts({})))
+    said = verdict([proof])
+    return Section("Proof", source, said, blocks, is_whole=said.tone is not Tone.DOUBT)
+
+
+def verdict(proofs: Sequence[Proof]) -> Text:
+    claims = [claim for proof in proofs for claim in proof.claims]
+    counts = Counter(claim.status for claim in claims)
+    words = f"{units.part_of(counts.pop(Status.PROVED, 0), len(claims), 'claim')} proved"
+    words += "".join(f", {count:,} {status.value}" for status, count in counts.items())
+    return Text(f"{words}.", _TONES[_worst(claims)])
+
+
+def by_operation(claims: Iterable[Verdict]) -> dict[str, list[Verdict]]:
+    grouped = defaultdict(list)
+    for claim in claims:
+        grouped[claim.operation].append(claim)
+    return grouped
+
+
+def backends_cell(claims: Sequence[Verdict]) -> Text:
+    """The backends on which an operation is proved, or else those that stand in the way."""
+    worst = _worst(claims)
+    names = ", ".join(dict.fromkeys(one.backend for one in claims if one.status is worst))
+    return Text(names) if worst is Status.PROVED else Text(f"{worst.value}: {names}", _TONES[worst])
+
+
+def _worst(claims: Sequence[Verdict]) -> Status:
+    return min((claim.status for claim in claims), key=list(_TONES).index, default=Status.UNKNOWN)
+
+
+def _table(claims: Sequence[Verdict]) -> Table:
+    rows = []
+    for operation, own in by_operation(claims).items():
+        proved = sum(claim.status is Status.PROVED for claim in own)
+        seconds = units.duration(sum(claim.seconds for claim in own))
+        cells = Text(f"{proved} of {len(own)}"), Text(seconds), backends_cell(own)
+        rows.append([Text(operation), *cells])
+    figures = (Column(title, True) for title in ("claims proved", "time"))
+    return Table([Column("operation"), *figures, Column("backends")], rows)
