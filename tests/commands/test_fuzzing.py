@@ -47,7 +47,7 @@ def test_ctrl_c_stops_every_child_and_keeps_the_corpus(build, tmp_path):
         while campaign.poll() is None and not any(tmp_path.glob("work/*/out/*/queue/*src*")):
             time.sleep(0.1)
         campaign.send_signal(signal.SIGINT)
-    assert load_campaign(tmp_path).status == "interrupted"
+    assert (campaign.returncode, load_campaign(tmp_path).status) == (130, "interrupted")
     assert any((tmp_path / "corpus" / "othello8.moves").iterdir())
     places = [os.path.realpath(link) for link in Path("/proc").glob("[0-9]*/cwd")]
     assert not any(place.startswith(str(tmp_path)) for place in places)

@@ -3,14 +3,18 @@
 import argparse
 import re
 import shutil
-import subprocess
-import tempfile
+import sys
 from pathlib import Path
 
+from flipdrop import children
+from flipdrop.candidate.fuzzing import adopt_candidate, instrumented_with
+from flipdrop.candidate.options import add_candidate_option
 from flipdrop.fuzz import programs
+from flipdrop.fuzz.fuzzers import HANG_SECONDS
 from flipdrop.fuzz.programs import Build, inputs_in, store_input
-from flipdrop.program import EXIT_WELL, Trouble, new_parser, write_atomically
-from flipdrop.records.fields import read_json
+from flipdrop.program import EXIT_TROUBLE, EXIT_WELL, Trouble, new_parser, write_atomically
+from flipdrop.records.campaigns import RECORD_NAME, load_campaign
+from flipdrop.records.fields import read_bytes, read_json, visible
 
 EXAMPLES = """\
   flipdrop corpus add campaign/findings/othello8.flips-divergence-5d1f0c9a
@@ -34,22 +38,38 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
             metavar="DIR",
             help="default: the checkout's corpus, or else ./corpus",
         )
+        add_candidate_option(action)
     return parser.parse_args(arguments)
 
 
-def _add(path: Path, corpus: Path) -> None:
+def _add(path: Path, corpus: Path, targets: list[str]) -> None:
     folder = path.parent if path.is_file() else path
     if not (folder / "finding.json").exists():
         raise Trouble(f"{path}: not a finding; give a folder within a campaign's findings")
     finding = read_json(folder / "finding.json")
     finding.require_format("flipdrop-finding", "version", 1)
-    target = finding["target"].choice(programs.list_targets([]))
+    target = finding["target"].text()
+    if not re.fullmatch(r"pair\.\w+", target):
+        finding["target"].choice(targets)
     kind = finding["kind"].choice(("divergence", "crash", "hang", "leak"))
-    data = (folder / "input").read_bytes()
+    data = read_bytes(folder / "input")
     kept = corpus / target / f"{kind}-{programs.content_name(data)[:12]}"
+    while kept.exists() and kept.read_bytes() != data:  # someone has edited it
+        kept = kept.with_name(f"{kept.name}-2")
     kept.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(kept, data)
     print(kept)
+
+
+def _add_all(paths: list[Path], corpus: Path, targets: list[str]) -> int:
+    status = EXIT_WELL
+    for path in paths:
+        try:
+            _add(path, corpus, targets)
+        except Trouble as trouble:
+            print(f"flipdrop: {trouble}", file=sys.stderr)
+            status = EXIT_TROUBLE
+    return status
 
 
 def _is_expendable(path: Path) -> bool:
@@ -59,19 +79,20 @@ def _is_expendable(path: Path) -> bool:
 
 def _worth_adding(build: Build, target: str, kept: list[Path], others: list[Path]) -> list[bytes]:
     """The inputs among `others` that reach branches which `kept` do not."""
-    with tempfile.TemporaryDirectory() as scratch:
+    with children.scratch_folder("flipdrop-corpus-") as scratch:
         for name, paths in (("kept", kept), ("others", others)):
             Path(scratch, name).mkdir()
             for number, path in enumerate(paths):
                 shutil.copyfile(path, Path(scratch, name, f"input-{number}"))
-        done = subprocess.run(
-            [build.fuzzer, "-merge=1", "-use_counters=0", "-timeout=10", "kept", "others"],
-            cwd=scratch,
-            env=programs.environment(target) | {"FLIPDROP_FUZZ_BLIND": "1"},
-            capture_output=True,
+        options = ("-merge=1", "-use_counters=0", f"-timeout={HANG_SECONDS}")
+        done = children.run(
+            [build.fuzzer, *options, "kept", "others"], cwd=scratch,
+            env=build.environment(target) | {"FLIPDROP_FUZZ_BLIND": "1"},
         )
-        if done.returncode != 0 or any(path.is_file() for path in Path(scratch).iterdir()):
-            raise Trouble(f"an input of {target} fails, so its corpus was left as it was")
+        # When the process that runs the inputs dies, libFuzzer skips one and tries again.
+        if "MERGE-OUTER: attempt 2" in done.errors or inputs_in(scratch):
+            cause = "an input fails or is slow, or the fuzzer was killed"
+            raise Trouble(f"{target}: {cause}, so its corpus was left as it was")
         added = filter(_is_expendable, inputs_in(Path(scratch, "kept")))
         return [path.read_bytes() for path in added]
 
@@ -88,33 +109,49 @@ def _minimize(build: Build, folder: Path) -> None:
     print(f"{folder.name}: kept {len(inputs_in(folder))} of {len(inputs)}")
 
 
-def _merge(sources: list[Path], corpus: Path, targets: list[str]) -> None:
-    sources = [path / "corpus" if (path / "corpus").is_dir() else path for path in sources]
-    for source in sources:
-        if not any((source / target).is_dir() for target in targets):
-            raise Trouble(f"{source}: not a campaign or a corpus: it has no folder for a target")
-    build = programs.instrumented("libfuzzer")
-    for target in targets:
-        offered = [path for source in sources for path in inputs_in(source / target)]
-        if offered:
-            new = _worth_adding(build, target, inputs_in(corpus / target), offered)
-            added = sum(store_input(corpus / target, data) for data in new)
-            print(f"{target}: added {added} of {len(offered)}")
+def _merge(build: Build, folders: list[Path], corpus: Path) -> None:
+    for target in dict.fromkeys(folder.name for folder in folders):
+        offered = [path for one in folders if one.name == target for path in inputs_in(one)]
+        new = _worth_adding(build, target, inputs_in(corpus / target), offered) if offered else []
+        added = sum(store_input(corpus / target, data) for data in new)
+        print(f"{target}: added {added} of {len(offered)}")
+
+
+def _corpus_within(path: Path) -> Path:
+    if (path / RECORD_NAME).exists() and load_campaign(path).status == "running":
+        advice = "Resume it, and merge again, for the inputs of its last turns."
+        print(f"{visible(path)} is still running, or was killed. {advice}", file=sys.stderr)
+    return path / "corpus" if (path / "corpus").is_dir() else path
+
+
+def _target_folders(corpus: Path, targets: list[str], wanted: str) -> list[Path]:
+    folders = [corpus / name for name in targets if (corpus / name).is_dir()]
+    others = sorted(set(filter(Path.is_dir, corpus.glob("[!.]*"))) - set(folders))
+    if pairs := [folder for folder in others if folder.name.startswith("pair.")]:
+        raise Trouble(f"{visible(pairs[0])}: give the --candidate that declares this pair")
+    if not folders:
+        raise Trouble(f"{corpus}: not {wanted}: it has no folder for a target")
+    for folder in others:
+        print(f"Skipped {visible(folder)}: no target has that name.", file=sys.stderr)
+    return folders
 
 
 def main(arguments: list[str]) -> int:
     options = _parse(arguments)
+    candidate = adopt_candidate(options.candidate) if options.candidate else None
     targets = programs.list_targets([])
     if options.action == "add":
-        for path in options.paths:
-            _add(path, options.corpus)
-    elif options.action == "merge":
-        _merge(options.paths, options.corpus, targets)
+        return _add_all(options.paths, options.corpus, targets)
+    if options.action == "merge":
+        sources, wanted = map(_corpus_within, options.paths), "a campaign or a corpus"
+        folders = [one for source in sources for one in _target_folders(source, targets, wanted)]
     else:
-        folders = [options.corpus / name for name in targets if (options.corpus / name).is_dir()]
-        if not folders:
-            raise Trouble(f"{options.corpus}: not a corpus: it has no folder for a target")
-        build = programs.instrumented("libfuzzer")
+        folders = _target_folders(options.corpus, targets, "a corpus")
+    kind = "libfuzzer"
+    build = instrumented_with(candidate, kind, None) if candidate else programs.instrumented(kind)
+    if options.action == "merge":
+        _merge(build, folders, options.corpus)
+    else:
         for folder in folders:
             _minimize(build, folder)
     return EXIT_WELL

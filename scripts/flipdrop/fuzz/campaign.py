@@ -1,155 +1,205 @@
-"""Shares a campaign's time among its targets and fuzzers, and gathers what they find."""
+"""Runs a campaign's turns, and gathers what they find."""
 
+import contextlib
 import random
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from flipdrop.builds import processors
+from flipdrop.fuzz import schedule
 from flipdrop.fuzz.findings import make_finding
-from flipdrop.fuzz.fuzzers import RUNS, Run, Task
-from flipdrop.fuzz.programs import TITLES, Build, inputs_in, store_input
+from flipdrop.fuzz.folder import Folder
+from flipdrop.fuzz.fuzzers import RUNS, Run, Task, text_of
+from flipdrop.fuzz.programs import TITLES, Build, inputs_in
 from flipdrop.fuzz.record import Record
+from flipdrop.fuzz.schedule import Lane
+from flipdrop.program import Stopped, uninterrupted
 from flipdrop.records.campaigns import Progress
+from flipdrop.records.fields import visible
 
-SHORTEST_TURN = 0.5
-_LONGEST_TURN = 300
-_TURN_WORTH_HALVING = 20  # a second round lets each fuzzer build on the other's finds
+MOST_RESTARTS = 3
 _POLL_SECONDS, _SAMPLE_SECONDS, _LOG_SECONDS = 0.02, 1, 10
+_SHOWN_LINES = 6
 
 
 @dataclass(frozen=True)
-class Plan:
-    builds: list[Build]
-    targets: list[str]
+class Setup:
+    builds: dict[str, Build]  # by fuzzer
     backend: str | None
     seeds: Path
-    folder: Path
-    seconds: float
-    jobs: int
+    folder: Folder
 
-    def turns(self) -> list[tuple[Build, str]]:
-        one_round = [(build, target) for build in self.builds for target in self.targets]
-        each = self.seconds * self.jobs / len(one_round)
-        rounds = 1 if each < _TURN_WORTH_HALVING else max(2, round(each / _LONGEST_TURN))
-        turns = one_round * rounds
-        # Where there is time, every job gets as many turns, so that none ends up idle.
-        spare = -len(turns) % self.jobs if each >= 2 * SHORTEST_TURN else 0
-        return turns + (one_round * self.jobs)[:spare]
+
+@dataclass
+class _Turn:
+    run: Run
+    suspects: list[Path]
+    recorded: Progress = Progress(0, 0, 0, 0)
 
 
 class Campaign:
-    def __init__(self, plan: Plan, record: Record, chance: random.Random) -> None:
-        self.plan, self.record, self.chance = plan, record, chance
-        self.waiting = plan.turns()
-        self.running: dict[Run, Progress] = {}
-        self.found: list[str] = []
+    def __init__(
+        self, setup: Setup, lanes: list[Lane], record: Record, chance: random.Random
+    ) -> None:
+        self._setup, self._lanes, self._record, self._chance = setup, lanes, record, chance
+        self._turns: dict[Lane, _Turn] = {}
+        self._working_fuzzers: set[str] = set()
+        self._broken_fuzzers: set[str] = set()
+        self._given_up: list[schedule.Share] = []
+        self._started = self._last_sample = self._last_shown = time.monotonic()
+        self.planned_seconds = max(lane.seconds for lane in lanes)
+        self.status = "running"
+        self.found: dict[str, str] = {}  # the target, by the finding's id
         self.failures: list[str] = []
-        self.interrupted = False
-        self.runs = 0
-        self.started = self.last_sample = self.last_shown = time.monotonic()
+        self.fuzzed: set[str] = set()
+        self.runs = self.cases = self.restarts = 0
 
     def elapsed(self) -> float:
-        return time.monotonic() - self.started
+        return time.monotonic() - self._started
 
     def run(self) -> None:
         status = "failed"
         try:
-            while (self.waiting or self.running) and not self.interrupted:
-                self._tend()
+            self._write()
+            while any(lane.shares for lane in self._lanes):
+                with uninterrupted():
+                    self._tend()
                 time.sleep(_POLL_SECONDS)
-            for run in self.running:
-                run.interrupt()
-            for run in list(self.running):
-                self._finish(run)
-            status = "interrupted" if self.interrupted else "complete"
+            status = "complete"
+        except Stopped:
+            self.status = status = "interrupted"
+            self._stop()
         finally:
-            for run in self.running:
-                run.close()
-            self._clear_line()
-            self.record.write("failed" if self.failures else status, self.elapsed())
+            with uninterrupted():
+                for turn in self._turns.values():
+                    turn.run.child.close()
+                self._clear_line()
+                self.status = "failed" if self.failures else status
+                self._write()
+
+    def _stop(self) -> None:
+        with uninterrupted():
+            for turn in self._turns.values():
+                turn.run.interrupt()
+            for lane in list(self._turns):
+                self._finish(lane)
 
     def _tend(self) -> None:
-        for run in [run for run in self.running if run.has_ended()]:
-            self._finish(run)
-        while self.waiting and len(self.running) < self.plan.jobs:
-            self._start()
-        if time.monotonic() - self.last_sample >= _SAMPLE_SECONDS:
-            self.last_sample = time.monotonic()
-            for run in self.running:
-                self._sample(run)
-            self.record.write("running", self.elapsed())
+        for lane in self._lanes:
+            if lane in self._turns and self._turns[lane].run.has_ended():
+                self._finish(lane)
+            if lane.shares and lane not in self._turns:
+                if lane.shares[0].target in self.found.values():
+                    lane.drop_first()  # it would only stop at the same fault
+                elif lane.shares[0].fuzzer in self._broken_fuzzers:
+                    self._given_up.append(lane.drop_first())
+                else:
+                    self._start(lane)
+        if time.monotonic() - self._last_sample >= _SAMPLE_SECONDS:
+            self._last_sample = time.monotonic()
+            for turn in self._turns.values():
+                self._sample(turn)
+            self._write()
             self._show_progress()
 
-    def _start(self) -> None:
-        left = self.plan.seconds - self.elapsed()
-        promised = sum(max(0, run.task.seconds - run.seconds) for run in self.running)
-        fair = (left * self.plan.jobs - promised) / len(self.waiting)
-        build, target = self.waiting.pop(0)
-        seconds = max(SHORTEST_TURN, min(left, fair))
-        task = Task(build, target, self.plan.backend, self.chance.randrange(1, 2**31), seconds)
-        kind = RUNS[build.kind]
-        folder = self.plan.folder / "work" / f"{target}-{build.kind}-{len(self.waiting)}"
-        inputs = self._inputs(target, int(seconds * kind.INPUTS_A_SECOND))
-        self.running[kind(task, inputs, folder)] = Progress(0, 0, 0, 0)
+    def _start(self, lane: Lane) -> None:
+        share, folder = lane.shares[0], self._setup.folder
+        target, kind = share.target, RUNS[share.fuzzer]
+        seed = self._chance.randrange(1, 2**31)
+        build = self._setup.builds[share.fuzzer]
+        task = Task(build, target, self._setup.backend, seed, share.next_turn)
+        task = replace(task, least_share=task.least_share * min(1, processors() / len(self._lanes)))
+        known = inputs_in(self._setup.seeds / target) + folder.corpus(target)
+        loadable = min(len(known), int(task.seconds * kind.INPUTS_A_SECOND))
+        suspects = folder.suspects(target)
+        inputs = suspects + folder.findings(target) + self._chance.sample(known, loadable)
+        run = kind(task, inputs, folder.new_scratch(target, share.fuzzer))
+        self._turns[lane] = _Turn(run, suspects)
 
-    def _inputs(self, target: str, most: int) -> list[Path]:
-        """Earlier findings, and as much of the corpora as a turn has time to load."""
-        known = inputs_in(self.plan.seeds / target)
-        known += inputs_in(self.plan.folder / "corpus" / target)
-        findings = sorted((self.plan.folder / "findings").glob(f"{target}-*/input"))
-        return findings + self.chance.sample(known, min(most, len(known)))
-
-    def _sample(self, run: Run) -> None:
-        before, now = self.running[run], run.progress()
-        if now.runs > before.runs:
-            self.record.add_progress(run.task.target, run.task.build.kind, before, now)
+    def _sample(self, turn: _Turn) -> None:
+        before, now, task = turn.recorded, turn.run.progress(), turn.run.task
+        now = replace(now, runs=max(before.runs, now.runs))
+        if now.runs > before.runs or now.cases > before.cases:
+            self._record.add_progress(task.target, task.build.kind, before, now)
+            self.fuzzed.add(task.target)
             self.runs += now.runs - before.runs
-            self.running[run] = now
+            self.cases += now.cases - before.cases
+            turn.recorded = now
 
-    def _finish(self, run: Run) -> None:
+    def _finish(self, lane: Lane) -> None:
+        turn, share, folder = self._turns[lane], lane.shares[0], self._setup.folder
+        run = turn.run
         run.close()
-        self._sample(run)
-        ran = self.running.pop(run).runs
-        for path in run.new_inputs():
-            store_input(self.plan.folder / "corpus" / run.task.target, path.read_bytes())
-        if run.failing_inputs():
-            self._report(run)
-        elif not self.interrupted and (ran == 0 or run.seconds < min(run.task.seconds, 1) / 2):
-            self._give_up(run)
+        self._sample(turn)
+        folder.add_inputs(share.target, run.new_inputs())
+        is_found = bool(run.failing_inputs()) and self._look_into(run)
+        is_stopped = self.status == "interrupted"
+        mishap = None if is_found or is_stopped else run.mishap()
+        if not (mishap or is_stopped or run.failing_inputs()):
+            folder.acquit(share.target, turn.suspects)
+        del self._turns[lane]
+        log = folder.clear(run.folder)
+        lane.end_turn(run.seconds, is_cut_short=is_stopped or bool(mishap))
+        share.mishaps = share.mishaps + 1 if mishap else 0
+        if mishap:
+            self._restart_or_give_up(lane, mishap, log)
+        else:
+            self._working_fuzzers.add(share.fuzzer)
 
-    def _report(self, run: Run) -> None:
-        finding = make_finding(run, self.plan.folder)
+    def _restart_or_give_up(self, lane: Lane, mishap: str, log: Path) -> None:
+        share = lane.shares[0]
+        event = f"{TITLES[share.fuzzer]} {mishap} on {share.target}"
+        if share.mishaps <= MOST_RESTARTS:
+            self.restarts += 1
+            self._clear_line()
+            print(f"{event}; restarting it for the rest of its time.", file=sys.stderr)
+            return
+        self._given_up.append(lane.drop_first())
+        if share.fuzzer not in self._working_fuzzers:
+            self._broken_fuzzers.add(share.fuzzer)
+        ending = text_of(log).strip().splitlines()[-_SHOWN_LINES:]
+        lines = [f"{event}, and failed {MOST_RESTARTS} times before that; {log} ends:", *ending]
+        self.failures.append("\n  ".join(map(visible, lines)))
+
+    def _look_into(self, run: Run) -> bool:
+        """Whether its failing inputs hold a finding."""
+        self._write()  # shrinking takes a while
+        finding = make_finding(run, self._setup.folder.path)
         self._clear_line()
         if finding is None:
-            print(f"An input of {run.task.target} was slow only once.", file=sys.stderr)
-            return
-        # Its other turns would only stop at the same fault.
-        self.waiting = [turn for turn in self.waiting if turn[1] != run.task.target]
-        self.record.add_finding(finding)
+            print(f"An input of {run.task.target} failed once, and passes alone.", file=sys.stderr)
+            return False
+        self._record.add_finding(finding)
+        self.fuzzed.add(run.task.target)
         if finding["id"] not in self.found:
-            self.found.append(finding["id"])
-            report = self.plan.folder / finding["files"]["report"]
+            self.found[finding["id"]] = run.task.target
+            self._write()
+            report = self._setup.folder.path / finding["files"]["report"]
             print(report.read_text(errors="replace"), flush=True)
+        return True
 
-    def _give_up(self, run: Run) -> None:
-        kind = run.task.build.kind
-        self.waiting = [turn for turn in self.waiting if turn[0].kind != kind]
-        ending = "\n".join(run.read("log").strip().splitlines()[-6:])
-        self.failures.append(
-            f"{TITLES[kind]} did not run {run.task.target}; {run.folder / 'log'} ends:\n{ending}"
-        )
+    def _write(self) -> None:
+        shares = [share for lane in self._lanes for share in lane.shares]
+        owed = schedule.totals([*shares, *self._given_up])
+        for lane, turn in self._turns.items():
+            share = lane.shares[0]
+            owed[share.target, share.fuzzer] -= min(share.seconds, turn.run.seconds)
+        each = {row: seconds / len(self._lanes) for row, seconds in owed.items()}
+        self._record.write(self.status, self.elapsed(), each)
 
     def _clear_line(self) -> None:
         if sys.stderr.isatty():
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            with contextlib.suppress(OSError):  # the terminal may have hung up
+                print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
     def _show_progress(self) -> None:
         on_terminal = sys.stderr.isatty()
-        if on_terminal or time.monotonic() - self.last_shown >= _LOG_SECONDS:
-            self.last_shown = time.monotonic()
+        if on_terminal or time.monotonic() - self._last_shown >= _LOG_SECONDS:
+            self._last_shown = time.monotonic()
             self._clear_line()
-            targets = " ".join(run.task.target for run in list(self.running)[:2])
-            line = f"{self.elapsed():.0f}/{self.plan.seconds:.0f} s, {self.runs:,} runs, "
+            targets = " ".join(turn.run.task.target for turn in list(self._turns.values())[:2])
+            line = f"{self.elapsed():.0f}/{self.planned_seconds:.0f} s, {self.runs:,} runs, "
             line += f"{len(self.found)} found: {targets}"
             print(line, end="" if on_terminal else "\n", file=sys.stderr, flush=True)

@@ -1,24 +1,27 @@
 """flipdrop fuzz: runs libFuzzer and AFL++ over the targets."""
 
 import argparse
-import fcntl
+import hashlib
 import random
-import signal
-import subprocess
 import sys
 from pathlib import Path
 
-from flipdrop import program
+from flipdrop import children, program
 from flipdrop.builds import processors
 from flipdrop.candidate.fuzzing import adopt_candidate, instrumented_with
 from flipdrop.candidate.loading import Candidate
 from flipdrop.candidate.options import add_candidate_option, add_sanitize_option
-from flipdrop.fuzz import programs
-from flipdrop.fuzz.campaign import SHORTEST_TURN, Campaign, Plan
+from flipdrop.fuzz import programs, schedule, summary
+from flipdrop.fuzz.campaign import Campaign, Setup
 from flipdrop.fuzz.findings import replay_command
+from flipdrop.fuzz.folder import Folder
 from flipdrop.fuzz.fuzzers import RUNS
 from flipdrop.fuzz.record import Record
-from flipdrop.program import EXIT_FINDING, EXIT_WELL, Shard, Trouble
+from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, Shard, Trouble
+from flipdrop.records.fields import visible
+from flipdrop.report import units
+
+_MOST_JOBS = 4096
 
 EXAMPLES = """\
   flipdrop fuzz --time 600
@@ -33,12 +36,12 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("patterns", nargs="*", metavar="PATTERN", help="globs over `flipdrop check --list`")
     add("--fuzzer", choices=("both", "libfuzzer", "afl"), default="both")
-    add("--time", type=program.positive_number, default=60, metavar="SECONDS",
+    add("--time", type=program.duration, default=60, metavar="SECONDS",
         help="for the whole campaign, builds aside (default 60)")
     add("--jobs", "--threads", type=program.positive_whole_number, default=processors(),
         metavar="N", help="fuzzers at once (default: one for each processor)")
     add("--out", type=Path, default=Path("campaign"), metavar="DIR", help="default: campaign")
-    add("--shard", type=program.shard, default=Shard(0, 1), metavar="I/N",
+    add("--shard", type=program.shard, metavar="I/N",
         help="each shard fuzzes every target, from seeds of its own")
     add("--seed", type=program.whole_number, default=0, metavar="S")
     add("--backend", metavar="NAME", help="default: all")
@@ -49,6 +52,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     options = parser.parse_intermixed_args(arguments)
     if options.sanitize and not options.candidate:
         parser.error("--sanitize goes with --candidate")
+    if options.jobs > _MOST_JOBS:
+        parser.error(f"--jobs can be at most {_MOST_JOBS}")
     return options
 
 
@@ -62,45 +67,85 @@ def _replay(options: argparse.Namespace, targets: list[str], build: programs.Bui
     if len(targets) != 1:
         raise Trouble("an input belongs to one target; name it")
     command = replay_command(build, targets[0], options.backend, options.input)
-    environment = {**programs.environment(targets[0]), **build.variables}
-    return subprocess.run(command, env=environment).returncode
+    statuses = (EXIT_WELL, EXIT_FINDING, EXIT_TROUBLE)
+    env = build.environment(targets[0])
+    return children.run(command, accept=statuses, env=env, stdout=None, stderr=None).status
 
 
-def _summarise(campaign: Campaign) -> None:
-    print(f"{'target':<20}{'fuzzer':<11}{'runs':>13}{'runs/s':>9}{'coverage':>10}{'corpus':>8}")
-    for row in sorted(campaign.record.content["targets"], key=lambda row: str(row["target"])):
-        rate = row["runs"] / row["seconds"] if row["seconds"] else 0
+def _seeds(given: Path | None, targets: list[str]) -> Path:
+    seeds = given or programs.shipped_corpus()
+    if not seeds.is_dir():
+        raise Trouble(f"{seeds}: no such folder")
+    if given and not any(programs.inputs_in(given / target) for target in targets):
         print(
-            f"{row['target']:<20}{programs.TITLES.get(row['fuzzer'], '?'):<11}{row['runs']:>13,}"
-            f"{rate:>9,.0f}{row['coverage']:>10,}{row['corpus']:>8,}"
+            f"Warning: {visible(given)} holds no inputs for these targets, "
+            f"which would be in a folder such as {targets[0]}.", file=sys.stderr,
         )
-    found = len(campaign.found)
-    verdict = f"{found or 'No'} finding{'' if found == 1 else 's'}"
-    print(f"{verdict} in {campaign.runs:,} runs. The campaign is in {campaign.plan.folder}.")
+    return seeds
 
 
-def _run(plan: Plan, options: argparse.Namespace) -> int:
-    record = Record(plan.folder, options.seed, options.shard, options.backend)
+def _plan_key(
+    options: argparse.Namespace, targets: list[str], setup: Setup, candidate: Candidate | None
+) -> str:
+    """Time that was spent on other code, or under other options, must not count."""
+    asked = (targets, list(setup.builds), options.time, options.backend, options.sanitize)
+    digest = hashlib.sha256(repr((asked, options.seed, options.candidate)).encode())
+    if not options.shard:  # a shard may be requeued on a node that builds other bytes
+        digest.update(repr([build.tree.name for build in setup.builds.values()]).encode())
+        for path in _code_of(candidate) if candidate else []:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _code_of(candidate: Candidate) -> list[Path]:
+    return [*(Path(file.name) for file in candidate.files), *sorted(candidate.folder.glob("*.so"))]
+
+
+def _shares(
+    options: argparse.Namespace, targets: list[str], setup: Setup, record: Record, key: str
+) -> schedule.Shares:
+    """All of --time, or what the same command left undone."""
+    earlier, seconds, fuzzers = record.earlier, options.time, list(setup.builds)
+    if earlier and earlier.status != "complete":
+        plan = earlier.plan
+        if plan and plan.key == key:
+            rows = [(target, fuzzer) for fuzzer in fuzzers for target in targets]
+            owed = {row: plan.owed[row] * options.jobs for row in rows if row in plan.owed}
+            if owed:
+                left = sum(owed.values()) / options.jobs
+                print(f"Resuming, with {left:.0f} s of {seconds:g} s to go.", file=sys.stderr)
+                # Those that have had least come first, in case this run is cut short too.
+                whole = schedule.by_need(targets, fuzzers, seconds * options.jobs)
+                undone: schedule.Shares = {row: owed[row] / whole[row] for row in owed}
+                return {row: owed[row] for row in sorted(owed, key=lambda row: -undone[row])}
+            seconds = 0
+        elif plan is None and options.shard:  # from a release that kept no plan
+            seconds -= earlier.seconds
+    return schedule.by_need(targets, fuzzers, seconds * options.jobs)
+
+
+def _run(options: argparse.Namespace, targets: list[str], setup: Setup, key: str) -> int:
+    shard = options.shard or Shard(0, 1)
+    record = Record(options.out, options.seed, shard, options.backend)
+    record.set_plan(key, options.time, targets)
+    if left_over := setup.folder.take_in_leftovers():
+        inputs = units.counted(left_over, "input")
+        print(f"Took in {inputs} that a killed campaign had left.", file=sys.stderr)
+    lanes = schedule.lay_out(_shares(options, targets, setup, record, key), options.jobs)
     # A resumed campaign must not walk the same path again.
-    chance = random.Random(f"{options.seed} {options.shard} {record.earlier_seconds}")
-    campaign = Campaign(plan, record, chance)
-    least = len(campaign.waiting) * SHORTEST_TURN / plan.jobs
-    if least > plan.seconds:
+    chance = random.Random(f"{options.seed} {shard} {record.earlier_seconds}")
+    campaign = Campaign(setup, lanes, record, chance)
+    if (least := campaign.planned_seconds) > options.time + 1:
         print(f"To give every target a turn, this takes {least:.0f} s or more.", file=sys.stderr)
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN or number == signal.SIGINT:
-            signal.signal(number, lambda *_: setattr(campaign, "interrupted", True))
     campaign.run()
-    _summarise(campaign)
+    print(summary.describe(campaign, setup.folder, targets))
+    if campaign.status == "interrupted":
+        print("Interrupted; the same command resumes it.", file=sys.stderr)
     if campaign.failures:
-        raise Trouble(campaign.failures[0])
+        raise Trouble("\n".join(campaign.failures))
     if campaign.found:
         return EXIT_FINDING
-    if campaign.runs == 0:
-        raise Trouble("the campaign ended before any input ran")
-    if campaign.interrupted:
-        print("Interrupted; the same command resumes it.", file=sys.stderr)
-    return EXIT_WELL
+    return EXIT_WELL  # after a stop signal, __main__ makes that 128 and its number
 
 
 def main(arguments: list[str]) -> int:
@@ -108,22 +153,17 @@ def main(arguments: list[str]) -> int:
     candidate = adopt_candidate(options.candidate) if options.candidate else None
     patterns = options.patterns or (candidate.written_operations if candidate else [])
     targets = programs.list_targets(patterns, options.backend)
+    if not targets:
+        raise Trouble("there is no target to fuzz")
     kinds = list(RUNS) if options.fuzzer == "both" else [options.fuzzer]
     if options.input:
         return _replay(options, targets, _build(kinds[-1], candidate, options.sanitize))
-    seeds = options.corpus or programs.shipped_corpus()
-    if not seeds.is_dir():
-        raise Trouble(f"{seeds}: no such folder")
+    seeds = _seeds(options.corpus, targets)
     for kind in kinds:
         programs.require_fuzzer(kind)
-    (options.out / "work").mkdir(parents=True, exist_ok=True)
-    with open(options.out / "work" / "lock", "w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise Trouble(f"{options.out}: another campaign is running there") from None
-        builds = [_build(kind, candidate, options.sanitize) for kind in kinds]
-        plan = Plan(
-            builds, targets, options.backend, seeds, options.out, options.time, options.jobs
-        )
-        return _run(plan, options)
+    folder = Folder(options.out)
+    folder.work.mkdir(parents=True, exist_ok=True)
+    with program.claimed(folder.work / "lock", f"{options.out}: another campaign is running there"):
+        builds = {kind: _build(kind, candidate, options.sanitize) for kind in kinds}
+        setup = Setup(builds, options.backend, seeds, folder)
+        return _run(options, targets, setup, _plan_key(options, targets, setup, candidate))

@@ -1,22 +1,26 @@
 """One stretch of one fuzzer on one target."""
 
-import os
 import re
 import shutil
 import signal
-import subprocess
+import sys
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from flipdrop.fuzz.programs import Build, dictionary, environment, inputs_in
+from flipdrop import children
+from flipdrop.fuzz.programs import Build, dictionary, inputs_in
 from flipdrop.records.campaigns import Progress
 
 HANG_SECONDS = 10
-_LONGEST_TRIAL, _LONGEST_TEXT = 512, 4096
+_LONGEST_TRIAL, _LONGEST_TEXT = 512, 4096  # bytes in an input
+_LONGEST_OVERRUN = 3 * HANG_SECONDS
+_LONGEST_PAUSE, _LAST_WORDS_SECONDS = 10, 3
+_COUNTER_BYTES = 8
+_PLOT_COLUMNS = (11, 12, 3)  # in AFL++'s plot_data: runs, edges and inputs
 
 
 @dataclass(frozen=True)
@@ -26,12 +30,27 @@ class Task:
     backend: str | None
     seed: int
     seconds: float
+    least_share: float = 0.1  # of a processor; with less, its seconds pass more slowly
+
+
+class _Move(NamedTuple):
+    """The count of cases, and when it was last seen to change."""
+
+    cases: int
+    when: float
+    spent: float  # on the run's Clock
+
+
+def text_of(path: Path) -> str:
+    text = path.read_text(errors="replace") if path.exists() else ""
+    return re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", text)  # AFL++ colours even its logs
 
 
 class Run(ABC):
     """Starts at once, from copies of `inputs`, and keeps its files in `folder`."""
 
     INPUTS_A_SECOND: int  # how many it can load and still spend most of its time fuzzing
+    SHORTEST_SECONDS: float
 
     def __init__(self, task: Task, inputs: Sequence[Path], folder: Path) -> None:
         self.task = task
@@ -43,52 +62,103 @@ class Run(ABC):
         (self.folder / "inputs" / "zeros").write_bytes(bytes(64))
         for number, path in enumerate(inputs):
             shutil.copyfile(path, self.folder / "inputs" / str(number))
-        self.started = time.monotonic()
-        self.seconds = 0.0
+        (self.folder / "cases").write_bytes(bytes(_COUNTER_BYTES))
+        self.seconds = 0.0  # wall time, less what it lost to pauses and starvation
+        self._bad_end: str | None = None
+        self._lost = self._spent_on_timeout = 0.0
+        self._started = self._watched = time.monotonic()
+        self._last_move = _Move(0, self._started, 0.0)
+        self._variables = {**task.build.environment(task.target, task.backend), **self.variables()}
         with open(self.folder / "log", "wb") as log:
-            # A session of its own spares it the terminal's Ctrl-C, and gathers its children.
-            self.process = subprocess.Popen(
-                self.command(),
-                cwd=self.folder,
-                env=environment(task.target, task.backend)
-                | {**task.build.variables, **self.variables()},
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
+            self.child = children.Child(
+                self.command(), cwd=self.folder, stdout=log, stderr=log,
+                env={**self._variables, "FLIPDROP_FUZZ_CASES": str(self.folder / "cases")},
             )
+        self._clock = children.Clock(self.child, _LONGEST_PAUSE)
 
     def has_ended(self) -> bool:
-        self.seconds = time.monotonic() - self.started
-        if self.seconds > self.task.seconds + 3 * HANG_SECONDS:
-            self.interrupt()
-        elif self.seconds > self.task.seconds:
+        """To be asked at least once a tick, until it says yes."""
+        now = time.monotonic()
+        try:
+            if now - self._watched >= children.TICK_SECONDS:
+                self._watch(now)
+        except children.Paused:
+            self._bad_end = "was paused, and never continued"
+            return True
+        self.seconds = max(self.seconds, now - self._started - self._lost)
+        if (status := self.child.poll()) is not None:
+            self._bad_end = children.describe(status) if status else None
+            return True
+        if self.seconds > self.task.seconds + _LONGEST_OVERRUN:
+            if now - self._last_move.when > _LONGEST_OVERRUN:
+                self._bad_end = "stopped making progress"
+            return True
+        if self.seconds > self.task.seconds:
             self.wind_up()
-        return self.process.poll() is not None
+        return False
+
+    def _watch(self, now: float) -> None:
+        self._watched, spent = now, self._clock.seconds()
+        # The clock starts a tick late, which must not look like starvation.
+        earned = (spent + children.TICK_SECONDS / 2) / self.task.least_share
+        self._lost = max(self._clock.paused_seconds, now - self._started - earned)
+        cases, last = self.cases(), self._last_move
+        if cases != last.cases:
+            self._last_move = _Move(cases, now, spent)
+        elif cases and now - last.when > HANG_SECONDS / 2:
+            self._spent_on_timeout = max(self._spent_on_timeout, spent - last.spent)
 
     def interrupt(self) -> None:
-        self.process.send_signal(signal.SIGINT)
+        self.child.send_signal(signal.SIGINT)
 
     def close(self) -> None:
-        """Leaves no process behind, not even the stopped child that AFL++ may forget."""
-        self.interrupt()
-        with suppress(subprocess.TimeoutExpired):
-            self.process.wait(3)
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
+        """Gives it a moment to write its statistics."""
+        with self.child:
+            self.interrupt()
+            self.child.poll(_LAST_WORDS_SECONDS)
 
     def read(self, name: str) -> str:
-        path = self.folder / name
-        text = path.read_text(errors="replace") if path.exists() else ""
-        return re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", text)  # AFL++ colours even its logs
+        return text_of(self.folder / name)
+
+    def cases(self) -> int:
+        return int.from_bytes((self.folder / "cases").read_bytes(), sys.byteorder)
+
+    def new_inputs(self) -> list[Path]:
+        return self.new_in(self.folder)
+
+    def failing_inputs(self) -> list[Path]:
+        return self.failing_in(self.folder)
+
+    def mishap(self) -> str | None:
+        """Why its time cannot count as done, given that it made no finding."""
+        failing = self.failing_inputs()
+        if not all(map(self.is_hang, failing)):
+            return "lost a process, on an input that passes alone"
+        if not self.progress().runs:
+            return self._bad_end or "ran nothing"
+        return None if failing else self._bad_end
+
+    def vouches_for(self, path: Path) -> bool:
+        """Whether the code is at fault even if this input does not fail alone. It is not if a
+        signal from outside, a pause or a busy machine could explain the failure."""
+        if not self.is_hang(path):
+            return self.is_own_crash(path)
+        if self._spent_on_timeout < 1:
+            return False
+        try:  # slow code would take as long again
+            command, limit = [self.task.build.fuzzer, path], self._spent_on_timeout / 3
+            children.run(command, env=self._variables, cwd=self.folder, limit=limit)
+        except (children.Hung, children.Failed):
+            return False
+        return True
 
     @abstractmethod
     def command(self) -> list[str]:
         ...
 
+    @abstractmethod
     def variables(self) -> dict[str, str]:
-        return {}
+        ...
 
     def wind_up(self) -> None:
         """Asks it to stop after the present input, so that a hang is still seen."""
@@ -98,16 +168,28 @@ class Run(ABC):
         ...
 
     @abstractmethod
-    def new_inputs(self) -> list[Path]:
+    def is_hang(self, path: Path) -> bool:
         ...
 
+    @staticmethod
     @abstractmethod
-    def failing_inputs(self) -> list[Path]:
+    def is_own_crash(path: Path) -> bool:
+        ...
+
+    @staticmethod
+    @abstractmethod
+    def new_in(folder: Path) -> list[Path]:
+        ...
+
+    @staticmethod
+    @abstractmethod
+    def failing_in(folder: Path) -> list[Path]:
         ...
 
 
 class LibFuzzerRun(Run):
     INPUTS_A_SECOND = 100
+    SHORTEST_SECONDS = 0.5
 
     def command(self) -> list[str]:
         (self.folder / "new").mkdir()
@@ -116,8 +198,7 @@ class LibFuzzerRun(Run):
             f"-seed={self.task.seed}",
             f"-max_len={self.longest}",
             f"-timeout={HANG_SECONDS}",
-            # In case this process dies before it can stop the fuzzer.
-            f"-max_total_time={int(self.task.seconds) + 2}",
+            "-handle_xfsz=0",  # or a log that reaches `ulimit -f` may pass for a crash
             *([f"-dict={self.dictionary}"] if self.dictionary else []),
             "-len_control=0",
             "-entropic_scale_per_exec_time=1",
@@ -134,24 +215,35 @@ class LibFuzzerRun(Run):
 
     def wind_up(self) -> None:
         if "INITED" in self.read("log"):
-            self.process.send_signal(signal.SIGUSR1)
+            self.child.send_signal(signal.SIGUSR1)
 
     def progress(self) -> Progress:
         log = self.read("log")
         lines = re.findall(r"^#(\d+)\s.* ft: (\d+) corp: (\d+)", log, re.MULTILINE)
         runs, features, corpus = map(int, lines[-1]) if lines else (0, 0, 0)
         final = re.search(r"number_of_executed_units: (\d+)", log)
-        return Progress(self.seconds, int(final[1]) if final else runs, features, corpus)
+        runs = int(final[1]) if final else runs
+        return Progress(self.seconds, runs, features, corpus, self.cases())
 
-    def new_inputs(self) -> list[Path]:
-        return inputs_in(self.folder / "new")
+    def is_hang(self, path: Path) -> bool:
+        return path.name.startswith("failing-timeout")
 
-    def failing_inputs(self) -> list[Path]:
-        return sorted(set(self.folder.glob("failing-*")) - set(self.folder.glob("failing-slow*")))
+    @staticmethod
+    def is_own_crash(path: Path) -> bool:
+        return True  # when it is killed, it saves no input
+
+    @staticmethod
+    def new_in(folder: Path) -> list[Path]:
+        return inputs_in(folder / "new")
+
+    @staticmethod
+    def failing_in(folder: Path) -> list[Path]:
+        return sorted(set(folder.glob("failing-*")) - set(folder.glob("failing-slow*")))
 
 
 class AflRun(Run):
     INPUTS_A_SECOND = 10
+    SHORTEST_SECONDS = 1  # its -V takes whole seconds
 
     def command(self) -> list[str]:
         return [
@@ -176,19 +268,32 @@ class AflRun(Run):
         seen = [[int(stats.get(key, 0)) for key in ("execs_done", "edges_found", "corpus_count")]]
         for line in self.read("out/default/plot_data").splitlines()[1:]:
             columns = line.split(", ")
-            if len(columns) >= 13 and columns[12]:
-                seen.append([int(columns[index]) for index in (11, 12, 3)])
-        return Progress(self.seconds, *max(seen))
+            if len(columns) > max(_PLOT_COLUMNS) and columns[max(_PLOT_COLUMNS)]:
+                seen.append([int(columns[index]) for index in _PLOT_COLUMNS])
+        runs, edges, corpus = max(seen)
+        return Progress(self.seconds, runs, edges, corpus, self.cases())
 
-    def new_inputs(self) -> list[Path]:
-        queue = inputs_in(self.folder / "out/default/queue")
+    def is_hang(self, path: Path) -> bool:
+        timed_out = f"orig:{path.name}' results in a timeout"
+        return path.parent.name == "hangs" or timed_out in self.read("log")
+
+    @staticmethod
+    def is_own_crash(path: Path) -> bool:
+        """It takes any fatal signal for a crash, and does not say which one a seed got."""
+        fatal = re.search(r",sig:(\d+)", path.name)
+        return fatal is not None and not children.was_killed(-int(fatal[1]))
+
+    @staticmethod
+    def new_in(folder: Path) -> list[Path]:
+        queue = inputs_in(folder / "out/default/queue")
         return [path for path in queue if ",orig:" not in path.name]
 
-    def failing_inputs(self) -> list[Path]:
+    @staticmethod
+    def failing_in(folder: Path) -> list[Path]:
         """Its exit status says nothing, and a seed that fails is only named in the log."""
         pattern = r"orig:(\w+)' results in a (?:crash|timeout)"
-        seeds = [self.folder / "inputs" / name for name in re.findall(pattern, self.read("log"))]
-        out = self.folder / "out/default"
+        seeds = [folder / "inputs" / name for name in re.findall(pattern, text_of(folder / "log"))]
+        out = folder / "out/default"
         return sorted([*seeds, *out.glob("crashes/id:*"), *out.glob("hangs/id:*")])
 
 

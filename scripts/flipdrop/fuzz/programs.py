@@ -3,13 +3,14 @@
 import hashlib
 import os
 import re
-import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from flipdrop import children
 from flipdrop.builds import SOURCES, cached_build
-from flipdrop.program import FLIPDROP, HELPERS, PREFIX, SHARE, Trouble, require_tool
+from flipdrop.program import EXIT_TROUBLE, EXIT_WELL, FLIPDROP, HELPERS, PREFIX, SHARE
+from flipdrop.program import Trouble, require_tool, write_atomically
 
 TITLES = {"libfuzzer": "libFuzzer", "afl": "AFL++"}
 
@@ -30,13 +31,19 @@ class Build:
     def check(self) -> Path:
         return self.fuzzer.with_name("flipdrop-check")
 
+    def environment(self, target: str, backend: str | None = None) -> dict[str, str | None]:
+        """For children.run. The user's sanitizer options could hide a finding."""
+        unwanted = ("ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "FLIPDROP_FUZZ_CASES")
+        chosen = {"FLIPDROP_FUZZ_TARGET": target, "FLIPDROP_FUZZ_BACKEND": backend}
+        return {**dict.fromkeys(unwanted), **chosen, **self.variables}
+
 
 def require_fuzzer(kind: str) -> None:
     if kind == "afl":
         require_tool("afl-fuzz", "afl++")
         require_tool("afl-clang-fast", "afl++")
     clang = require_tool("clang", "clang libclang-rt-dev")
-    home = subprocess.run([clang, "-print-resource-dir"], capture_output=True, text=True).stdout
+    home = children.run([clang, "-print-resource-dir"]).output
     if not any(Path(home.strip()).glob("lib/*/libclang_rt.fuzzer*.a")):
         raise Trouble(
             "libFuzzer and the sanitizers are not installed; "
@@ -50,7 +57,7 @@ def instrumented(kind: str) -> Build:
 
 
 def ask_flipdrop(question: str) -> list[str]:
-    return subprocess.run([FLIPDROP, question], capture_output=True, text=True).stdout.split()
+    return children.run([FLIPDROP, question]).output.split()
 
 
 def tested_backends(backend: str | None) -> list[str]:
@@ -63,10 +70,10 @@ def tested_backends(backend: str | None) -> list[str]:
 def list_targets(patterns: Sequence[str], backend: str | None = None) -> list[str]:
     options = ["--backend", backend] if backend else []
     command = [str(HELPERS / "flipdrop-check"), "--list", *options, "--", *patterns]
-    done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
-    if done.returncode != 0:
-        raise SystemExit(done.returncode)  # it has said why
-    return done.stdout.split()
+    done = children.run(command, accept=(EXIT_WELL, EXIT_TROUBLE))
+    if done.status != EXIT_WELL:
+        raise Trouble(done.errors.strip().removeprefix("flipdrop: "))
+    return done.output.split()
 
 
 def environment(target: str, backend: str | None = None) -> dict[str, str]:
@@ -104,8 +111,8 @@ def content_name(data: bytes) -> str:
 def store_input(folder: Path, data: bytes) -> bool:
     """Names an input by its content, and says whether it is new."""
     path = folder / content_name(data)
-    if path.exists():
+    if path.exists() and path.read_bytes() == data:
         return False
     folder.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)
+    write_atomically(path, data)
     return True

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,26 +10,26 @@ from typing import Any
 from flipdrop.fuzz.programs import ask_flipdrop, tested_backends
 from flipdrop.program import Shard, Trouble, write_atomically
 from flipdrop.records import campaigns
-from flipdrop.records.campaigns import Progress
+from flipdrop.records.campaigns import Campaign, Progress
 
 Json = dict[str, Any]
 _MOST_SAMPLES = 200
 
 
-def _resumed(folder: Path, shard: Shard) -> Json:
+def _resumed(folder: Path, shard: Shard) -> tuple[Json, Campaign]:
     record = campaigns.read_campaign_record(folder)
     old = campaigns.parse_campaign(record)
     if (old.shards, old.shard_count) != ([shard.part], shard.parts):
         held = ", ".join(f"{part}/{old.shard_count}" for part in old.shards)
         raise Trouble(f"{folder} holds shard {held}; resume it as that, or choose another --out")
-    assert isinstance(record.value, dict)
-    return record.value
+    return record.members(), old
 
 
 class Record:
     def __init__(self, folder: Path, seed: int, shard: Shard, backend: str | None) -> None:
         self.path = folder / campaigns.RECORD_NAME
         self.shard = shard
+        self.earlier: Campaign | None = None
         self.content: Json = {
             "format": campaigns.FORMAT,
             "version": campaigns.VERSION,
@@ -42,11 +43,14 @@ class Record:
             "findings": [],
         }
         if self.path.exists():
-            self.content = _resumed(folder, shard)
+            self.content, self.earlier = _resumed(folder, shard)
         tested = tested_backends(backend)
         self.content["backends"] = list(dict.fromkeys(self.content["backends"] + tested))
         self.content["seed"] = seed
         self.earlier_seconds: float = self.content["seconds"]
+
+    def set_plan(self, key: str, seconds: float, targets: list[str]) -> None:
+        self.content["plan"] = {"key": key, "seconds": seconds, "targets": targets}
 
     def row(self, target: str, fuzzer: str) -> Json:
         rows: list[Json] = self.content["targets"]
@@ -64,6 +68,7 @@ class Record:
             row["runs"] + now.runs - before.runs,
             max(row["coverage"], now.coverage),
             max(row["corpus"], now.corpus),
+            (row.get("cases") or 0) + now.cases - before.cases,
         )
         row.update(asdict(sample))
         if len(row["timeline"]) >= _MOST_SAMPLES:
@@ -74,6 +79,10 @@ class Record:
         others = [row for row in self.content["findings"] if row["id"] != finding["id"]]
         self.content["findings"] = [*others, finding | {"shard": self.shard.part}]
 
-    def write(self, status: str, seconds: float) -> None:
+    def write(self, status: str, seconds: float, owed: Mapping[tuple[str, str], float]) -> None:
+        self.content["plan"]["owed"] = [
+            {"target": target, "fuzzer": fuzzer, "seconds": round(max(0, left), 3)}
+            for (target, fuzzer), left in owed.items()
+        ]
         self.content.update(status=status, seconds=round(self.earlier_seconds + seconds, 3))
         write_atomically(self.path, json.dumps(self.content, indent=1) + "\n")
