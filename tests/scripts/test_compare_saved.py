@@ -61,7 +61,9 @@ def test_verdicts(flipdrop, saved, changes, verdict, status):
 def test_different_seeds_compare_nothing(flipdrop, saved):
     new = saved("new", input_digest="1")
     new.write_text(new.read_text().replace('"seed": "0"', '"seed": "1"'))
-    done = flipdrop("compare", saved("old"), new, "--strict", "--allow", "*", status=2)
+    record = new.with_name("comparison.json")
+    done = flipdrop("compare", saved("old"), new, "--strict", "--json", record, status=2)
+    assert "Nothing was compared" in flipdrop("report", record, status=2).stdout
     assert "Nothing was compared: 1 not comparable" in done.stdout and "Passed" not in done.stdout
     assert "nothing was compared: the two runs differ in --seed" in done.stderr
 

@@ -32,7 +32,8 @@ def section(comparison: Comparison, source: str = "") -> Section:
         *_notes(changes),
         Gallery("Change in time", caption, _charts(changes, comparison.threshold)),
     ]
-    return Section("Comparison", source, _verdict(comparison), blocks)
+    verdict = _verdict(comparison)
+    return Section("Comparison", source, verdict, blocks, is_whole=not comparison.is_void)
 
 
 def describe_change(change: Change) -> str:
@@ -68,7 +69,7 @@ def _verdict(comparison: Comparison) -> Text:
     tally = ", ".join(f"{count} {words}" for words, count in counts.items()) or "no benchmarks"
     done = " ".join([_extent(comparison), *(check.message for check in comparison.checks)])
     if comparison.is_void:
-        return Text(f"Nothing was compared: {tally}. {done}", Tone.BAD)
+        return Text(f"Nothing was compared: {tally}. {done}", Tone.DOUBT)
     if not comparison.passed:
         return Text(f"Failed: {tally}. {done}", Tone.BAD)
     if gaps := sum(change.is_unjudged and not change.allowed for change in gravest_first):
