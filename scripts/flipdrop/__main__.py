@@ -47,6 +47,8 @@ def _run(name: str, *arguments: str) -> int:
     _open_streams()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     raise_on_stop_signals()
+    if signal.getsignal(signal.SIGTSTP) == signal.SIG_DFL:
+        signal.signal(signal.SIGTSTP, processes.suspend_with_descendants)
     processes.adopt_orphans()  # those of a child whose keeper was killed
     inherited = processes.descendants(os.getpid())  # from a shell that ended with `exec`
     try:

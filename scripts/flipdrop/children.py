@@ -99,12 +99,13 @@ class Child:
         parent = os.getpid()
         self._ending, report = os.pipe()
         try:
-            self._keeper = subprocess.Popen(
-                command, bufsize=0, cwd=cwd, stdin=stdin, stdout=stdout, stderr=stderr,
-                env={name: value for name, value in variables.items() if value is not None},
-                pass_fds=pass_fds, start_new_session=True,
-                preexec_fn=lambda: _fork_from_keeper(parent, report, prepare),
-            )
+            with uninterrupted():  # or the fork could run our handlers
+                self._keeper = subprocess.Popen(
+                    command, bufsize=0, cwd=cwd, stdin=stdin, stdout=stdout, stderr=stderr,
+                    env={name: value for name, value in variables.items() if value is not None},
+                    pass_fds=pass_fds, start_new_session=True,
+                    preexec_fn=lambda: _fork_from_keeper(parent, report, prepare),
+                )
         except BaseException:
             os.close(self._ending)
             raise
@@ -282,7 +283,7 @@ def _fork_from_keeper(parent: int, report: int, prepare: Callable[[], object]) -
     for number in signal.SIGCHLD, *STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     processes.adopt_orphans()
-    processes.on_parent_death(signal.SIGCHLD)  # only to wake the keeper
+    processes.on_parent_death(signal.SIGCONT)  # wakes the keeper, even from a pause
     keeper = os.getpid()
     if child := os.fork():
         try:

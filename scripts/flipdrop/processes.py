@@ -77,6 +77,25 @@ def end_descendants() -> None:
                 os.waitpid(process, os.WNOHANG)
 
 
+def suspend_with_descendants(number: int, _frame: object) -> None:
+    """A handler for Ctrl-Z, which does not reach those in other sessions."""
+    family = descendants(os.getpid())
+    running = [one for one in family if _stat(f"/proc/{one}")[:1] != [b"T"]]
+    _send(running, signal.SIGSTOP)
+    try:
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+    finally:
+        signal.signal(number, suspend_with_descendants)
+        _send(running, signal.SIGCONT)
+
+
+def _send(processes: list[int], number: int) -> None:
+    for process in processes:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.kill(process, number)
+
+
 def _prctl(option: int, value: int) -> None:
     if _LIBC.prctl(option, ctypes.c_ulong(value), 0, 0, 0) != 0:
         raise OSError(ctypes.get_errno(), "cannot keep track of processes: prctl failed")

@@ -4,11 +4,14 @@ import hashlib
 import json
 import os
 import shutil
+import signal
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
+
+from flipdrop import processes
 
 SAMPLES = Path(__file__).resolve().parents[1] / "samples/version-1"
 GEN = ("othello", "gen", "--count", "700", "--seed", "5")
@@ -220,3 +223,27 @@ def test_a_bad_campaign_is_refused(flipdrop, tmp_path, changes, lost, complaint)
     out = tmp_path / "merged"
     assert complaint in flipdrop("cluster", "merge", tmp_path, "--out", out, status=2).stderr
     assert not out.exists()
+
+
+def test_ctrl_z_pauses_the_children_too(build, tmp_path):
+    def becomes(busy):
+        for _ in range(3000):
+            if processes.measure_descendants(runner.pid).is_busy == busy:
+                return True
+            time.sleep(0.01)
+        return False
+
+    command = ["cluster", "run", tmp_path, "--shard", "0/1", "--", "othello", "perft", "17"]
+    with subprocess.Popen([build / "flipdrop", *command], preexec_fn=os.setpgrp) as runner:
+        try:
+            while processes.measure_descendants(runner.pid).seconds < 0.1:
+                time.sleep(0.01)
+            runner.send_signal(signal.SIGTSTP)
+            os.waitpid(runner.pid, os.WUNTRACED)
+            assert becomes(busy=False)
+            runner.send_signal(signal.SIGCONT)
+            while processes.measure_descendants(runner.pid).is_paused:
+                time.sleep(0.01)
+            assert becomes(busy=True)
+        finally:
+            runner.kill()

@@ -76,11 +76,14 @@ def test_closing_ends_a_grandchild_in_another_session():
     assert not Path(f"/proc/{grandchild}").exists()
 
 
-def test_nothing_outlives_a_parent_whose_whole_group_is_killed():
+@pytest.mark.parametrize("before", [signal.SIGCONT, signal.SIGSTOP])
+def test_nothing_outlives_a_parent_whose_whole_group_is_killed(before):
     command = python(f"children.run(['sh', '-c', {ESCAPE + ' wait'!r}], stdout=None)")
     with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as parent:
         grandchild = int(parent.stdout.readline())
         family = processes.descendants(parent.pid)
+        for process in family:
+            os.kill(process, before)
         os.killpg(parent.pid, signal.SIGKILL)
     assert grandchild in family and all(map(ends, family))
 
