@@ -18,6 +18,7 @@ from flipdrop.fuzz.folder import Folder
 from flipdrop.fuzz.fuzzers import RUNS
 from flipdrop.fuzz.record import Record
 from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, Shard, Trouble
+from flipdrop.records.campaigns import Campaign as Stored
 from flipdrop.records.fields import visible
 from flipdrop.report import units
 
@@ -102,26 +103,32 @@ def _code_of(candidate: Candidate) -> list[Path]:
 
 
 def _shares(
-    options: argparse.Namespace, targets: list[str], setup: Setup, record: Record, key: str
+    options: argparse.Namespace, targets: list[str], earlier: Stored | None, key: str
 ) -> schedule.Shares:
     """All of --time, or what the same command left undone."""
-    earlier, seconds, fuzzers = record.earlier, options.time, list(setup.builds)
-    if earlier and earlier.status != "complete":
-        plan = earlier.plan
-        if plan and plan.key == key:
-            rows = [(target, fuzzer) for fuzzer in fuzzers for target in targets]
-            owed = {row: plan.owed[row] * options.jobs for row in rows if row in plan.owed}
-            if owed:
-                left = sum(owed.values()) / options.jobs
-                print(f"Resuming, with {left:.0f} s of {seconds:g} s to go.", file=sys.stderr)
-                # Those that have had least come first, in case this run is cut short too.
-                whole = schedule.by_need(targets, fuzzers, seconds * options.jobs)
-                undone: schedule.Shares = {row: owed[row] / whole[row] for row in owed}
-                return {row: owed[row] for row in sorted(owed, key=lambda row: -undone[row])}
-            seconds = 0
-        elif plan is None and options.shard:  # from a release that kept no plan
-            seconds -= earlier.seconds
-    return schedule.by_need(targets, fuzzers, seconds * options.jobs)
+    seconds, plan = options.time, earlier.plan if earlier else None
+    if earlier and earlier.status != "complete" and not plan and options.shard:
+        seconds -= earlier.seconds  # it is from a release that kept no plan
+    whole = schedule.by_need(targets, _fuzzers(options), seconds * options.jobs)
+    if not (earlier and plan) or earlier.status == "complete" or plan.key != key:
+        return whole
+    # A target with a finding runs again, so that the job's status still tells of it.
+    faulty = {finding.target for finding in earlier.findings}
+    owed = {
+        row: plan.owed.get(row, 0) * options.jobs
+        for row in whole
+        if row in plan.owed or row[0] in faulty
+    }
+    left = sum(owed.values()) / options.jobs
+    print(f"Resuming, with {left:.0f} s of {seconds:g} s to go.", file=sys.stderr)
+    # Those that have had least come first, in case this run is cut short too.
+    undone: schedule.Shares = {row: owed[row] / whole[row] for row in owed}
+    order = sorted(owed, key=lambda row: -undone[row])
+    return {row: owed[row] for row in order} or dict.fromkeys(whole, 0)
+
+
+def _fuzzers(options: argparse.Namespace) -> list[str]:
+    return list(RUNS) if options.fuzzer == "both" else [options.fuzzer]
 
 
 def _run(options: argparse.Namespace, targets: list[str], setup: Setup, key: str) -> int:
@@ -131,7 +138,7 @@ def _run(options: argparse.Namespace, targets: list[str], setup: Setup, key: str
     if left_over := setup.folder.take_in_leftovers():
         inputs = units.counted(left_over, "input")
         print(f"Took in {inputs} that a killed campaign had left.", file=sys.stderr)
-    lanes = schedule.lay_out(_shares(options, targets, setup, record, key), options.jobs)
+    lanes = schedule.lay_out(_shares(options, targets, record.earlier, key), options.jobs)
     # A resumed campaign must not walk the same path again.
     chance = random.Random(f"{options.seed} {shard} {record.earlier_seconds}")
     campaign = Campaign(setup, lanes, record, chance)
@@ -155,7 +162,7 @@ def main(arguments: list[str]) -> int:
     targets = programs.list_targets(patterns, options.backend)
     if not targets:
         raise Trouble("there is no target to fuzz")
-    kinds = list(RUNS) if options.fuzzer == "both" else [options.fuzzer]
+    kinds = _fuzzers(options)
     if options.input:
         return _replay(options, targets, _build(kinds[-1], candidate, options.sanitize))
     seeds = _seeds(options.corpus, targets)

@@ -198,6 +198,7 @@ class LibFuzzerRun(Run):
             f"-seed={self.task.seed}",
             f"-max_len={self.longest}",
             f"-timeout={HANG_SECONDS}",
+            f"-max_total_time={int(self.task.seconds) + 2}",  # in case we are paused
             "-handle_xfsz=0",  # or a log that reaches `ulimit -f` may pass for a crash
             *([f"-dict={self.dictionary}"] if self.dictionary else []),
             "-len_control=0",
