@@ -15,7 +15,7 @@ static const char HELP[] =
     "input. Exits with 1 if a board is invalid.\n"
     "\n"
     "  --explain        draw the board, give the order of removal and the columns to\n"
-    "                   drop into, and say why each other block stays\n"
+    "                   drop into, and say why each other block stays\n" FIELD_HELP
     "  --output FORM    count (the default) or jsonl\n" SHARED_HELP "\n"
     "examples:\n"
     "  echo '[[1,0,0],[1,1,1]]' | flipdrop blocks solve --explain\n"
@@ -126,6 +126,7 @@ static void solve_job(const void *context, const implementation *rules, job *cur
 int blocks_solve_command(int argc, char **argv)
 {
     static const struct option options[] = {{"explain", no_argument, NULL, 'e'},
+                                            {"field", required_argument, NULL, 'F'},
                                             {"output", required_argument, NULL, 'o'},
                                             SHARED_OPTIONS};
     static const char *const outputs[] = {"count", "jsonl", NULL};
@@ -134,6 +135,8 @@ int blocks_solve_command(int argc, char **argv)
     for (int option; (option = next_own_option(argc, argv, options, HELP, &plan.options)) != -1;) {
         if (option == 'e')
             self.explains = true;
+        else if (option == 'F')
+            self.input.field = optarg;
         else
             self.as_json = parse_choice("--output", optarg, outputs) == 1;
     }

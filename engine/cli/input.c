@@ -14,6 +14,8 @@ enum { LONG_NAME = 128, LONG_NAME_BATCH = 64 };
 void input_open(input *self, int argc, char **argv)
 {
     static char *standard_input[] = {"-", NULL};
+    if (self->field && !*self->field)
+        fail("--field takes the name of a column or key");
     self->files = optind < argc ? argv + optind : standard_input;
     for (char **file = self->files; *file; file++)
         if (strlen(*file) > LONG_NAME && self->batch_capacity > LONG_NAME_BATCH)
@@ -51,6 +53,7 @@ static const char *open_file(input *self)
     }
     fail_on_error(flipdrop_reader_from_descriptor(self->descriptor, self->format, &self->reader));
     fail_on_error(flipdrop_reader_set_size(self->reader, self->size));
+    fail_on_error(flipdrop_reader_set_field(self->reader, self->field));
     return NULL;
 }
 

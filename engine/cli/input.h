@@ -7,6 +7,7 @@
 typedef struct input {
     flipdrop_format format;
     int size;
+    const char *field; /* NULL to let the reader choose */
     size_t batch_capacity;
     /* For taking jobs. */
     char **files; /* those to come; ends with NULL */
@@ -19,6 +20,9 @@ typedef struct input {
     summary totals;
     int status;
 } input;
+
+#define FIELD_HELP \
+    "  --field NAME     the CSV column or JSON key to read (default: by name and content)\n"
 
 /* Takes the operands as the files, or standard input if there are none. */
 void input_open(input *self, int argc, char **argv);

@@ -3,6 +3,9 @@
 #include "cli/input.h"
 #include "cli/options.h"
 #include "cli/size_advice.h"
+#include "formats/draft.h"
+
+#include <inttypes.h>
 
 static const char HELP[] =
     "usage: flipdrop othello replay [FILE...] [OPTIONS]\n"
@@ -11,7 +14,8 @@ static const char HELP[] =
     "with -, it reads standard input. Exits with 1 if a game is illegal or invalid.\n"
     "\n"
     "  --size 6|8       for games that do not state it (default: 8; contest logs 6)\n"
-    "  --format NAME    boj, transcript, wthor, pgn, ggf or obf (default: by content)\n"
+    "  --format NAME    boj, transcript, wthor, pgn, ggf, sgf or obf (default: by content),\n"
+    "                   or squares, for numbers size * row + column\n" FIELD_HELP
     "  --output FORM    board (the default), tsv, jsonl, transcript, plies or summary\n"
     "  --trace          draw each ply, with the flipped discs marked\n" SHARED_HELP "\n"
     "examples:\n"
@@ -20,8 +24,12 @@ static const char HELP[] =
     "  flipdrop othello replay *.wtb --output summary\n"
     "  zcat games.ggf.gz | flipdrop othello replay --output transcript\n";
 
-/* In the order of flipdrop_format, from FLIPDROP_FORMAT_BOJ. */
-static const char *const FORMATS[] = {"boj", "transcript", "wthor", "pgn", "ggf", "obf", NULL};
+static const char *const FORMAT_NAMES[] = {"boj", "transcript", "wthor",   "pgn", "ggf",
+                                           "sgf", "obf",        "squares", NULL};
+static const flipdrop_format FORMATS[] = {FLIPDROP_FORMAT_BOJ,   FLIPDROP_FORMAT_TRANSCRIPT,
+                                          FLIPDROP_FORMAT_WTHOR, FLIPDROP_FORMAT_PGN,
+                                          FLIPDROP_FORMAT_GGF,   FLIPDROP_FORMAT_SGF,
+                                          FLIPDROP_FORMAT_OBF,   FLIPDROP_FORMAT_SQUARES};
 
 typedef enum output { BOARD, TSV, JSONL, TRANSCRIPT, PLIES, SUMMARY, TRACE } output;
 
@@ -40,16 +48,31 @@ typedef struct replay {
     output output;
 } replay;
 
-static void report_faults(job *current, const flipdrop_result *results)
+static void warn_of_score(job *current, size_t index, const flipdrop_result *result)
 {
+    flipdrop_note note;
+    const flipdrop_record *record = &current->read->records[index];
+    note_write(&note, FLIPDROP_WARNING, record->place,
+               "the score of game %" PRIu64 " is recorded as %d-%d, but its board has %d-%d",
+               current->first + index + 1, record->black_score, record->white_score,
+               __builtin_popcountll(result->black), __builtin_popcountll(result->white));
+    report(current, &note);
+}
+
+static void report_faults(job *current, const flipdrop_result *results, bool checks_scores)
+{
+    const flipdrop_batch *read = current->read;
     size_t next_note = 0;
     for (size_t i = 0; i < current->count; i++) {
         flipdrop_note fault;
-        if (!results[i].fault)
+        if (!results[i].fault &&
+            !(checks_scores && score_disagrees(&read->records[i], read->size, &results[i])))
             continue;
         report_notes(current, i, &next_note);
-        fail_on_error(flipdrop_batch_fault(current->read, i, &results[i], &fault));
-        report(current, &fault);
+        if (flipdrop_batch_fault(read, i, &results[i], &fault) == FLIPDROP_OK)
+            report(current, &fault);
+        else
+            warn_of_score(current, i, &results[i]);
     }
     report_notes(current, current->count, &next_note);
 }
@@ -64,7 +87,7 @@ static void replay_job(const void *context, const implementation *rules, job *cu
     played set = {rules, read->size, read->games, results};
     fail_on_error(
         othello_of(rules, set.size)->replay(rules, set.size, set.games, results, read->count));
-    report_faults(current, results);
+    report_faults(current, results, self->output == SUMMARY);
     if (!self->input.size)
         advise_on_size(current, &set);
 
@@ -79,17 +102,18 @@ static void replay_job(const void *context, const implementation *rules, job *cu
 
 static void parse_options(int argc, char **argv, replay *self, pipeline *plan)
 {
-    static const struct option options[] = {{"size", required_argument, NULL, 's'},
-                                            {"format", required_argument, NULL, 'f'},
-                                            {"output", required_argument, NULL, 'o'},
-                                            {"trace", no_argument, NULL, 'T'},
-                                            SHARED_OPTIONS};
+    static const struct option options[] = {
+        {"size", required_argument, NULL, 's'},  {"format", required_argument, NULL, 'f'},
+        {"field", required_argument, NULL, 'F'}, {"output", required_argument, NULL, 'o'},
+        {"trace", no_argument, NULL, 'T'},       SHARED_OPTIONS};
     bool traces = false;
     for (int option; (option = next_own_option(argc, argv, options, HELP, &plan->options)) != -1;) {
         if (option == 's')
             self->input.size = parse_size(optarg);
         else if (option == 'f')
-            self->input.format = FLIPDROP_FORMAT_BOJ + parse_choice("--format", optarg, FORMATS);
+            self->input.format = FORMATS[parse_choice("--format", optarg, FORMAT_NAMES)];
+        else if (option == 'F')
+            self->input.field = optarg;
         else if (option == 'o')
             self->output = parse_choice("--output", optarg, OUTPUTS);
         else

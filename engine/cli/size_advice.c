@@ -61,7 +61,8 @@ static size_t first_foreign_opening(const played *set, int other_size, size_t co
 void advise_on_size(job *current, const played *set)
 {
     flipdrop_format format = current->read->format;
-    if (format == FLIPDROP_FORMAT_WTHOR || format == FLIPDROP_FORMAT_GGF)
+    if (format == FLIPDROP_FORMAT_WTHOR || format == FLIPDROP_FORMAT_GGF ||
+        format == FLIPDROP_FORMAT_SGF)
         return;
     int other = set->size == 8 ? 6 : 8;
     size_t opener = first_foreign_opening(set, other, current->count);

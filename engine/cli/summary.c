@@ -3,17 +3,19 @@
 #include "cli/buffer.h"
 
 #include <inttypes.h>
-#include <stdbool.h>
 
-/* A recorded score gives the empty squares to the winner, and splits them in a draw. */
-static bool agrees(const flipdrop_record *record, int size, const flipdrop_result *result, int lead)
+/* Most records give the empty squares to the winner, and split them in a draw. PlayOK's give
+ * the bare counts of discs. */
+bool score_disagrees(const flipdrop_record *record, int size, const flipdrop_result *result)
 {
-    int squares = size * size, black = squares / 2;
-    if (lead > 0)
-        black = squares - __builtin_popcountll(result->white);
-    if (lead < 0)
-        black = __builtin_popcountll(result->black);
-    return record->black_score == black && record->white_score == squares - black;
+    if (!record->has_score || result->status != FLIPDROP_FINISHED)
+        return false;
+    int black = __builtin_popcountll(result->black), white = __builtin_popcountll(result->white);
+    if (record->black_score == black && record->white_score == white)
+        return false;
+    int squares = size * size;
+    black = black > white ? squares - white : black < white ? black : squares / 2;
+    return record->black_score != black || record->white_score != squares - black;
 }
 
 void summary_count(summary *self, int size, const flipdrop_result *results,
@@ -35,7 +37,7 @@ void summary_count(summary *self, int size, const flipdrop_result *results,
         sum.black_wins += lead > 0;
         sum.white_wins += lead < 0;
         sum.checked_scores += has_score;
-        sum.wrong_scores += has_score && !agrees(&records[i], size, result, lead);
+        sum.wrong_scores += has_score && score_disagrees(&records[i], size, result);
     }
     *self = sum;
 }

@@ -3,6 +3,7 @@
 #define CLI_SUMMARY_H
 
 #include <flipdrop.h>
+#include <stdbool.h>
 
 typedef struct summary {
     uint64_t statuses[FLIPDROP_INVALID + 1];
@@ -22,6 +23,9 @@ static inline int lead_of(const flipdrop_result *result)
 {
     return __builtin_popcountll(result->black) - __builtin_popcountll(result->white);
 }
+
+/* Whether a game is finished, and its record has a score that the board does not bear out. */
+bool score_disagrees(const flipdrop_record *record, int size, const flipdrop_result *result);
 
 /* `records` is NULL for games that were not read from a file. */
 void summary_count(summary *self, int size, const flipdrop_result *results,

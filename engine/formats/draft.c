@@ -3,45 +3,54 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static void note_fill(flipdrop_note *note, flipdrop_severity severity, flipdrop_place place,
-                      const char *format, va_list arguments)
-{
-    *note = (flipdrop_note){.place = place, .severity = severity};
-    vsnprintf(note->text, sizeof note->text, format, arguments);
-}
+/* Fills `note` from the calling function's `place`, `format` and further arguments. */
+#define FILL_NOTE(note, its_severity)                                          \
+    do {                                                                       \
+        va_list arguments;                                                     \
+        va_start(arguments, format);                                           \
+        *(note) = (flipdrop_note){.place = place, .severity = (its_severity)}; \
+        vsnprintf((note)->text, sizeof(note)->text, format, arguments);        \
+        va_end(arguments);                                                     \
+    } while (0)
 
 void note_write(flipdrop_note *note, flipdrop_severity severity, flipdrop_place place,
                 const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    note_fill(note, severity, place, format, arguments);
-    va_end(arguments);
+    FILL_NOTE(note, severity);
 }
 
 void draft_note(draft *self, flipdrop_severity severity, flipdrop_place place, const char *format,
                 ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    note_fill(&self->notes[self->note_count++], severity, place, format, arguments);
-    va_end(arguments);
+    flipdrop_note *note = &self->notes[self->note_count++];
+    FILL_NOTE(note, severity);
 }
 
-void draft_skip(draft *self, const text_line *line, const char *at, const char *end, bool is_title,
-                const char *kind)
+void draft_refuse(draft *self, flipdrop_place place, const char *format, ...)
+{
+    flipdrop_note *note = &self->notes[self->note_count++];
+    FILL_NOTE(note, FLIPDROP_FAILURE);
+}
+
+void draft_skip(draft *self, const text_line *line, const char *at, const char *end,
+                bool may_be_title, const char *kind)
 {
     bool is_binary = holds_control_bytes(at, end);
-    if (is_binary || !is_title)
+    if (may_be_title && !self->past_title && !is_binary)
+        draft_account(self, LINE_TITLE, line->number, line->number);
+    else
         draft_note(self, is_binary ? FLIPDROP_FINDING : FLIPDROP_WARNING, place_at(line, at),
-                   "skipped '%s', which is no %s", quote(at, end).text, kind);
+                   "skipped '%s', which is not %s", quote(at, end).text, kind);
+    self->past_title = true;
 }
 
 void draft_begin(draft *self, int size, flipdrop_place place, uint64_t offset)
 {
-    self->open = true;
+    self->open = self->past_title = true;
     self->record = (flipdrop_record){.place = place};
     self->offset = offset;
+    self->last_line = place.line;
+    self->comment.line = 0;
     self->size = size;
     self->trail = (move_trail){0};
     self->rows = self->columns = 0;
@@ -57,29 +66,33 @@ void draft_end(draft *self)
     if (self->record.unreadable)
         self->rows = self->columns = 0;
     self->open = false;
-    self->ready = self->has_ended_any = true;
+    self->ready = true;
+    self->count++;
+    draft_account(self, LINE_RECORD, self->record.place.line, self->last_line);
 }
 
 void draft_spoil(draft *self, flipdrop_place place, const char *format, ...)
 {
-    if (self->record.unreadable)
-        return;
+    if (!self->record.unreadable)
+        FILL_NOTE(&self->fault, FLIPDROP_FINDING);
     self->record.unreadable = true;
-    va_list arguments;
-    va_start(arguments, format);
-    note_fill(&self->fault, FLIPDROP_FINDING, place, format, arguments);
-    va_end(arguments);
 }
 
-void draft_spoil_long(draft *self)
+void draft_reject(draft *self, flipdrop_place place, const char *format, ...)
 {
-    draft_spoil(self, self->record.place, "the record is longer than the limit of 1 MiB");
+    if (!self->open)
+        draft_begin(self, self->usual_size, place, 0);
+    if (!self->record.unreadable)
+        FILL_NOTE(&self->fault, FLIPDROP_FINDING);
+    self->record.unreadable = true;
+    draft_end(self);
 }
 
-void draft_reach(draft *self, uint64_t offset)
+void draft_reach(draft *self, const text_line *line, const char *at)
 {
-    if (offset - self->offset > FLIPDROP_MAX_RECORD_BYTES)
-        draft_spoil_long(self);
+    self->last_line = line->number;
+    if (offset_at(line, at) - self->offset > FLIPDROP_MAX_RECORD_BYTES)
+        draft_spoil(self, self->record.place, TOO_LONG);
 }
 
 void draft_set_start(draft *self, int size, uint64_t black, uint64_t white, int side)

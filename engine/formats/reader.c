@@ -8,21 +8,15 @@
 
 typedef enum phase { PHASE_SNIFF, PHASE_LINES, PHASE_WTHOR, PHASE_DONE } phase;
 
-enum {
-    MAGIC_BYTES = WTHOR_HEADER_BYTES,
-    /* This much binary data before any record shows that the input is no text. */
-    MAX_JUNK_BYTES = 1024
-};
-
 struct flipdrop_reader {
     source input;
     draft draft;
     bool of_boards;
+    table table;
     game_reader games;
     board_reader boards;
     phase phase;
-    bool has_line; /* the source's line is not yet done with */
-    size_t junk_bytes;
+    bool has_line;        /* the source's line is not yet done with */
     flipdrop_error error; /* once it is set, `failure` and `cause` tell why */
     flipdrop_note failure;
     int cause;
@@ -31,16 +25,19 @@ struct flipdrop_reader {
 static flipdrop_error reader_new(source input, flipdrop_format format, flipdrop_reader **reader)
 {
     *reader = NULL;
-    if ((unsigned)format > FLIPDROP_FORMAT_BOARDS)
+    if ((unsigned)format > FLIPDROP_FORMAT_SQUARES)
         return FLIPDROP_ERROR_ARGUMENT;
     flipdrop_reader *self = calloc(1, sizeof *self);
     if (!self)
         return FLIPDROP_ERROR_MEMORY;
     self->input = input;
     self->of_boards = format == FLIPDROP_FORMAT_BOARDS;
-    self->games.draft = self->boards.draft = &self->draft;
+    self->table.draft = &self->draft;
     self->games.format = format;
-    self->games.format_is_given = format != FLIPDROP_FORMAT_GAMES;
+    if (self->of_boards)
+        boards_open(&self->boards, &self->table);
+    else
+        games_open(&self->games, &self->table);
     *reader = self;
     return FLIPDROP_OK;
 }
@@ -75,7 +72,9 @@ void flipdrop_reader_free(flipdrop_reader *reader)
     if (!reader)
         return;
     source_free(&reader->input);
+    table_free(&reader->table);
     boards_free(&reader->boards);
+    flipdrop_engine_free(reader->games.engine);
     free(reader);
 }
 
@@ -84,41 +83,30 @@ flipdrop_error flipdrop_reader_set_size(flipdrop_reader *reader, int size)
     if ((size != 0 && size != 6 && size != 8) || reader->phase != PHASE_SNIFF)
         return FLIPDROP_ERROR_ARGUMENT;
     reader->games.size = size;
+    reader->draft.usual_size = reader->of_boards ? 0 : size ? size : 8;
     return FLIPDROP_OK;
 }
 
-static void refuse(flipdrop_reader *self, const char *reason)
+flipdrop_error flipdrop_reader_set_field(flipdrop_reader *reader, const char *name)
 {
-    draft_note(&self->draft, FLIPDROP_FAILURE, WHOLE_INPUT, "%s", reason);
+    if ((name && !*name) || reader->phase != PHASE_SNIFF)
+        return FLIPDROP_ERROR_ARGUMENT;
+    free(reader->table.chooser.wanted);
+    reader->table.chooser.wanted = name ? strdup(name) : NULL;
+    return name && !reader->table.chooser.wanted ? FLIPDROP_ERROR_MEMORY : FLIPDROP_OK;
 }
 
-static bool refuse_packed(flipdrop_reader *self, const char *bytes, size_t size)
+void reader_set_witness(flipdrop_reader *reader, line_witness *witness, void *context)
 {
-    static const struct {
-        const char *magic, *name, *unpack;
-    } packers[] = {
-        {"\x1f\x8b", "gzip", "zcat"},      {"BZh", "bzip2", "bzcat"},
-        {"\xfd\x37zXZ", "xz", "xzcat"},    {"\x28\xb5\x2f\xfd", "zstd", "zstdcat"},
-        {"PK\x03\x04", "zip", "unzip -p"}, {"7z\xbc\xaf", "7-Zip", "7z x -so"},
-    };
-    for (size_t i = 0; i < sizeof packers / sizeof *packers; i++) {
-        size_t length = strlen(packers[i].magic);
-        if (size >= length && memcmp(bytes, packers[i].magic, length) == 0) {
-            draft_note(&self->draft, FLIPDROP_FAILURE, WHOLE_INPUT,
-                       "this is compressed with %s; pipe it in: %s FILE | flipdrop %s",
-                       packers[i].name, packers[i].unpack,
-                       self->of_boards ? "blocks solve" : "othello replay");
-            return true;
-        }
-    }
-    return false;
+    reader->draft.witness = witness;
+    reader->draft.witness_context = context;
 }
 
 /* A short first line must not wait for more, since it may have been typed. */
 static supply read_magic(source *input)
 {
     supply state = source_need(input, 1);
-    while (state == SUPPLY_READY && source_size(input) < MAGIC_BYTES) {
+    while (state == SUPPLY_READY && source_size(input) < WTHOR_HEADER_BYTES) {
         const char *bytes = source_bytes(input);
         if (!wthor_may_start_with((uint8_t)bytes[0]) && memchr(bytes, '\n', source_size(input)))
             break;
@@ -132,51 +120,36 @@ static supply sniff(flipdrop_reader *self)
     supply state = read_magic(&self->input);
     const char *bytes = source_bytes(&self->input);
     size_t size = source_size(&self->input);
-    if (state != SUPPLY_READY || refuse_packed(self, bytes, size))
+    if (state != SUPPLY_READY)
         return state;
     if (size == 0) {
-        refuse(self, "the input is empty");
+        draft_refuse(&self->draft, WHOLE_INPUT, "the input is empty");
         return state;
     }
-    if (!self->games.format_is_given && size >= WTHOR_HEADER_BYTES &&
+    if (self->games.format == FLIPDROP_FORMAT_GAMES && size >= WTHOR_HEADER_BYTES &&
         wthor_is_header((const uint8_t *)bytes))
         self->games.format = FLIPDROP_FORMAT_WTHOR;
     self->phase = self->games.format == FLIPDROP_FORMAT_WTHOR ? PHASE_WTHOR : PHASE_LINES;
     return self->phase == PHASE_WTHOR || source_begin_text(&self->input) ? state : SUPPLY_FAILED;
 }
 
-static void refuse_binary(flipdrop_reader *self)
+/* Control bytes before any record, unless in what begins as one, show that this is not text. */
+static bool is_binary(const flipdrop_reader *self, const text_line *line)
 {
-    refuse(self, "this is binary data of no known format; if it is text, save it as UTF-8");
-}
-
-static bool begins_like_a_record(flipdrop_reader *self, const text_line *line)
-{
+    if (self->draft.count > 0 || self->draft.open || self->table.header.delimiter ||
+        !holds_control_bytes(line->start, line->end))
+        return false;
     const char *at = skip_spaces(line->start);
     if (self->of_boards)
-        return starts_with(at, "[[") || starts_with(at, "{{");
-    return count_squares(at, at + 2) || pgn_claims(&self->games, line) ||
-           ggf_claims(&self->games, line);
-}
-
-/* Junk often holds what looks like a square or a bracket, so it may not begin the input. */
-static bool skip_leading_junk(flipdrop_reader *self, const text_line *line)
-{
-    if (self->draft.has_ended_any || self->draft.open ||
-        !holds_control_bytes(line->start, line->end) ||
-        (self->junk_bytes == 0 && begins_like_a_record(self, line)))
-        return false;
-    if (self->junk_bytes == 0)
-        draft_note(&self->draft, FLIPDROP_FINDING, place_at(line, line->start),
-                   "skipped binary data: '%s'", quote(line->start, line->end).text);
-    self->junk_bytes += (size_t)(line->end - line->start);
-    if (self->junk_bytes > MAX_JUNK_BYTES)
-        refuse_binary(self);
-    return true;
+        return !starts_with(at, "[[") && !starts_with(at, "{{");
+    return !count_squares(at, at + 2) && !pgn_claims(line) && !tree_claims(line);
 }
 
 static supply finish_text(flipdrop_reader *self)
 {
+    table_finish(&self->table, self->input.line.number);
+    if (self->draft.ready)
+        return SUPPLY_READY;
     if (self->of_boards)
         return boards_finish(&self->boards, &self->input) ? SUPPLY_ENDED : SUPPLY_READY;
     games_finish(&self->games);
@@ -186,27 +159,42 @@ static supply finish_text(flipdrop_reader *self)
 static supply read_line(flipdrop_reader *self)
 {
     text_line *line = &self->input.line;
-    if (!self->has_line) {
-        supply state = source_next_line(&self->input);
-        if (state != SUPPLY_READY)
-            return state == SUPPLY_ENDED ? finish_text(self) : state;
-        if (skip_leading_junk(self, line))
-            return state;
-    }
-    self->has_line =
-        !(self->of_boards ? boards_read(&self->boards, line) : games_read(&self->games, line));
-    return SUPPLY_READY;
+    supply state = self->has_line ? SUPPLY_READY : source_next_line(&self->input);
+    if (state != SUPPLY_READY)
+        return state == SUPPLY_ENDED ? finish_text(self) : state;
+    if (!self->has_line && is_binary(self, line))
+        draft_refuse(
+            &self->draft, WHOLE_INPUT,
+            "this is binary data, not text or WTHOR. If it is compressed, unpack it into a "
+            "pipe, as in: zcat FILE | flipdrop %s",
+            self->of_boards ? "blocks solve" : "othello replay");
+    else
+        self->has_line =
+            !(self->of_boards ? boards_read(&self->boards, line) : games_read(&self->games, line));
+    return state;
 }
 
 static void end_input(flipdrop_reader *self)
 {
     self->phase = PHASE_DONE;
-    if (self->draft.has_ended_any)
+    if (self->draft.count == 0)
+        draft_refuse(&self->draft, WHOLE_INPUT,
+                     self->of_boards
+                         ? "found no board; expected rows of numbers, in brackets or a line each"
+                         : "found no game; expected a line of moves (f5d6c3), a line of 64 or 36 "
+                           "squares (X, O, -), "
+                           "a contest log, PGN, GGF, SGF or WTHOR");
+}
+
+/* A field that was asked for must not be passed over for whatever else the input holds. */
+static void require_field(flipdrop_reader *self)
+{
+    const table *rows = &self->table;
+    if (!self->draft.ready || rows->has_rows || rows->header.is_sure || rows->json.has_rows)
         return;
-    if (self->junk_bytes)
-        refuse_binary(self);
-    else
-        refuse(self, self->of_boards ? "found no board" : "found no game");
+    self->draft.ready = false;
+    draft_refuse(&self->draft, WHOLE_INPUT, "no CSV column or JSON key is named '%s'",
+                 quote(rows->chooser.wanted, strchr(rows->chooser.wanted, 0)).text);
 }
 
 static void fail_to_read(flipdrop_reader *self)
@@ -229,6 +217,8 @@ static bool step(flipdrop_reader *self)
         end_input(self);
     if (state == SUPPLY_FAILED)
         fail_to_read(self);
+    if (self->table.chooser.wanted)
+        require_field(self);
     return state != SUPPLY_LATER;
 }
 

@@ -155,5 +155,7 @@ const target reader_targets[] = {
     [FLIPDROP_FORMAT_GGF] = {.name = "read.ggf", .run = run_reader},
     [FLIPDROP_FORMAT_OBF] = {.name = "read.obf", .run = run_reader},
     [FLIPDROP_FORMAT_BOARDS] = {.name = "read.boards", .run = run_reader},
+    [FLIPDROP_FORMAT_SGF] = {.name = "read.sgf", .run = run_reader},
+    [FLIPDROP_FORMAT_SQUARES] = {.name = "read.squares", .run = run_reader},
     {0},
 };

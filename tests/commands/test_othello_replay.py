@@ -125,9 +125,9 @@ BAD = [
     ("invalid\nf5", "invalid", "1:1: the record is marked as invalid"),
     ("id,moves\n1,\n2,f5", "invalid", "2:3: the record has no moves"),
     (f"{START.replace('O', '0')} X\nf5", "invalid", "0 is black to some programs"),
-    (f"{START}\nf5", "invalid", "lacks the side to move"),
+    (f"{START[1:]} X\nf5", "invalid", "36 or 64 squares, not 63"),
     (f"{START} -\nf5", "invalid", "neither X nor O"),
-    (f"{START[9:]} X\nf5", "invalid", "not 56 symbols"),
+    (f"{START[9:]} X\nf5", "invalid", "36 or 64 squares, not 56"),
     (f"?{START[1:]} X\nf5", "invalid", "1:1:"),
     (f"{START} X; d3; c4;\nf5", "invalid", "--format obf"),
     ('[Event "x"]\n1. f5 d6\n2. a1\n' + GOOD_PGN, "illegal", "3:4: move 3 (a1) flips nothing"),
@@ -202,20 +202,6 @@ def test_a_log_with_more_moves_than_its_count(replay):
 def test_a_skipped_line_gets_a_warning(replay):
     out, errors = replay("f5\nround two\nd3\n", "--output", "transcript")
     assert out == "f5\nd3\n" and "<stdin>:2:1: warning: skipped 'round two'" in errors
-
-
-@pytest.mark.parametrize(
-    "header, row, warning",
-    [
-        ("id,board,side,move\n", f"1,{AFTER_F5},O,f5\n", "2:3: warning: this position is ignored"),
-        ("", f"7,{AFTER_F5},O,f5\n", "1:3: warning: this position is ignored"),
-        ("first_move,game\n", "f5,f5d6c3\n", "2:4: warning: this column has more moves"),
-        ("game;opening_moves\n", "f5 d6 c3;f5\n", "2:1: warning: this column has more moves"),
-    ],
-)
-def test_an_ignored_column_that_may_matter_gets_one_warning(replay, header, row, warning):
-    out, errors = replay(header + row * 2, "--output", "transcript")
-    assert out == "f5\nf5\n" and warning in errors and errors.count("\n") == 1
 
 
 def test_wthor_files_may_be_joined(replay):

@@ -18,17 +18,29 @@ def source_of(answer):
     return answer.with_suffix("").with_suffix("")
 
 
+OPTIONS = {
+    "six_perfect.txt": ["--size", 6],
+    "six_perfect_b2g7.txt": ["--size", 6],
+    "game-on-many-lines.txt": ["--format", "pgn"],
+    "square-numbers.txt": ["--format", "squares"],
+    "two-move-columns.csv": ["--field", "game"],
+}
+WARNINGS = {"cut-short.txt": 1, "no-side.txt": 1}
+
+
 @files("*/*.expected.*")
 def test_expected_output(flipdrop, backends, path):
-    command = ["blocks", "solve"] if path.parent.name == "blocks" else ["othello", "replay"]
+    source = source_of(path)
+    of_boards = path.parent.name == "blocks" or ".boards." in path.name
+    command = ["blocks", "solve"] if of_boards else ["othello", "replay"]
     command += ["--output", "tsv"] if path.suffix == ".tsv" else []
-    command += ["--size", 6] if path.name.startswith("six_") else []
+    command += OPTIONS.get(source.name, [])
     expected = path.read_text()
     status = int("illegal" in expected or "invalid" in expected)
     for backend in backends:
-        done = flipdrop(*command, source_of(path), "--backend", backend, status=status)
+        done = flipdrop(*command, source, "--backend", backend, status=status)
         assert done.stdout == expected, backend
-        assert status or not done.stderr
+        assert status or done.stderr.count("\n") == WARNINGS.get(source.name, 0)
 
 
 @files("*/*.legal.tsv")

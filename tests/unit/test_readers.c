@@ -137,7 +137,7 @@ static void misuse_is_refused(void **state)
     assert_int_equal(flipdrop_reader_from_descriptor(-1, 0, &reader), FLIPDROP_ERROR_ARGUMENT);
     assert_int_equal(flipdrop_reader_from_callback(NULL, NULL, 0, &reader),
                      FLIPDROP_ERROR_ARGUMENT);
-    assert_int_equal(flipdrop_reader_from_memory("", 0, 8, &reader), FLIPDROP_ERROR_ARGUMENT);
+    assert_int_equal(flipdrop_reader_from_memory("", 0, 10, &reader), FLIPDROP_ERROR_ARGUMENT);
     assert_int_equal(flipdrop_batch_new(0, &batch), FLIPDROP_ERROR_ARGUMENT);
     assert_true(!reader && !batch);
     assert_int_equal(read_text(self, "", FLIPDROP_FORMAT_GAMES), FLIPDROP_ERROR_INPUT);

@@ -1,92 +1,84 @@
-/* Hands each line of a text of boards to the reader of grids or of brackets. */
-#include "formats/blocks/groups.h"
+/* Hands each line of a text of boards to the reader of tables, of grids or of brackets. */
+#include "formats/blocks/boards.h"
 
 #include <stdlib.h>
 
-static bool is_between_boards(const board_reader *self)
+static board_text new_text(draft *board, bool is_inner)
 {
-    return self->brackets.depth == 0 && !self->draft->open && !self->grid.has_size &&
-           !self->comments.in_block;
+    return (board_text){.grid.draft = board, .brackets.draft = board, .is_inner = is_inner};
 }
 
-static bool end_line(board_reader *self)
+static bool end_line(board_text *self)
 {
-    self->is_stripped = self->in_brackets = false;
+    self->stage = LINE_IS_NEW;
     return true;
 }
 
-static bool has_inner_comment(const board_reader *self)
+static void end_run(board_text *self)
 {
-    return self->inner_comment.line > self->draft->record.place.line;
+    if (!self->grid.is_open && brackets_in_run(&self->brackets))
+        board_end_unbounded(self->brackets.draft);
 }
 
-static bool skip_comment_line(board_reader *self, const text_line *line)
+static bool skip_comment_line(board_text *self, const text_line *line)
 {
-    if ((self->grid.is_open || is_in_run(self)) && !has_inner_comment(self)) {
-        self->inner_comment = place_at(line, line->start);
-        self->rows_above_comment = self->draft->rows;
+    draft *board = self->grid.draft;
+    if ((self->grid.is_open || brackets_in_run(&self->brackets)) && !board->comment.line) {
+        board->comment = place_at(line, line->start);
+        board->rows_above_comment = board->rows;
     }
+    draft_account(board, LINE_COMMENT, line->number, line->number);
     return end_line(self);
 }
 
-/* A comment line ends no board, but may be meant to part two. A square is plainly one. */
-void boards_end_unbounded(board_reader *self)
+static bool read_brackets(board_text *self, text_line *line)
 {
-    draft *board = self->draft;
-    if (has_inner_comment(self) && board->rows > self->rows_above_comment &&
-        board->rows != board->columns)
-        draft_note(board, FLIPDROP_WARNING, self->inner_comment,
-                   "the rows around this comment are read as one board; a blank line parts two");
-    draft_end(board);
-}
-
-static bool read_brackets(board_reader *self, text_line *line)
-{
-    if (!brackets_read(self, line))
+    draft *board = self->brackets.draft;
+    if (!brackets_read(&self->brackets, line))
         return false;
     const char *at = skip_spaces(line->start), *last = line->end;
     while (last > at && is_space(last[-1]))
         last--;
-    bool is_code = self->was_nested || self->brackets.depth > 0 || last == at || last[-1] == '=' ||
-                   self->brackets.used_line == line->number || line->skipped;
-    if (!is_code && !is_plain_filler(at) && !self->comments.are_being_read)
-        draft_skip(self->draft, line, at, last, !self->past_title, "board");
-    self->past_title = true;
+    if (self->was_nested || self->brackets.depth > 0 || last == at || last[-1] == '=' ||
+        self->brackets.used_line == line->number || line->resumes)
+        draft_account(board, LINE_CODE, line->number, line->number);
+    else if (!is_plain_filler(at) && !self->is_inner)
+        draft_skip(board, line, at, last, true, "a board");
+    board->past_title = true;
     return end_line(self);
 }
 
-static bool read_outside_brackets(board_reader *self, text_line *line)
+static bool read_outside_brackets(board_text *self, text_line *line)
 {
-    if (!line->cut && !line->skipped && grid_claims(self, line)) {
-        brackets_end_run(self);
-        if (self->draft->ready || !grid_read(self, line))
+    draft *board = self->grid.draft;
+    if (!line->cut && !line->resumes && grid_claims(&self->grid, line)) {
+        end_run(self);
+        if (board->ready || !grid_read(&self->grid, line))
             return false;
-        self->past_title = true;
+        board->past_title = true;
         return end_line(self);
     }
     bool is_blank = *skip_any(line->start, " \t\"'") == '\n';
-    grid_end(self, is_blank);
+    grid_end(&self->grid, is_blank);
     if (!is_blank)
-        self->in_brackets = true;
-    else if (!self->draft->ready)
-        brackets_end_run(self);
+        self->stage = LINE_IS_IN_BRACKETS;
+    else if (!board->ready)
+        end_run(self);
     return is_blank && end_line(self);
 }
 
-bool boards_read(board_reader *self, text_line *line)
+static bool read_text(board_text *self, text_line *line)
 {
-    if (self->in_brackets)
+    draft *board = self->grid.draft;
+    if (self->stage == LINE_IS_IN_BRACKETS)
         return read_brackets(self, line);
-    if (!self->is_stripped) {
-        if (is_between_boards(self) && !line->skipped) {
-            const char *end = read_compact_board(self->draft, line, line->start);
-            if (end == line->end && !line->cut)
-                return self->past_title = true;
-            /* With more on its line, the board is read again below. */
-            self->draft->ready = false;
-        }
-        self->is_stripped = true;
-        bool keep = !self->draft->has_ended_any && !self->comments.are_being_read;
+    if (self->stage == LINE_IS_NEW) {
+        if (self->brackets.depth == 0 && !board->open && !self->grid.has_size &&
+            !self->comments.in_block && !line->resumes && !line->cut &&
+            read_compact_board(board, line, line->start, true))
+            return true;
+        self->stage = LINE_IS_STRIPPED;
+        bool keep = board->count == 0 && !self->is_inner;
         if (comments_strip(&self->comments, line, keep) && *skip_any(line->start, " \t\"") == '\n')
             return skip_comment_line(self, line);
     }
@@ -95,38 +87,111 @@ bool boards_read(board_reader *self, text_line *line)
         return read_outside_brackets(self, line);
     if (*skip_spaces(line->start) == '\n') {
         if (self->brackets.owner == self->brackets.depth)
-            brackets_end_run(self);
+            end_run(self);
         return end_line(self);
     }
-    self->in_brackets = true;
+    self->stage = LINE_IS_IN_BRACKETS;
     return false;
 }
 
-static void read_comments(board_reader *self, source *input)
+static void finish_text(board_text *self)
 {
-    comment_state comments = {.kept = self->comments.kept, .are_being_read = true};
-    source_restart(input, comments.kept, self->comments.size);
-    *self = (board_reader){.draft = self->draft, .comments = comments};
+    grid_end(&self->grid, false);
+    if (!self->grid.draft->ready)
+        brackets_finish(&self->brackets);
+}
+
+/* A board is rows of numbers: in brackets, or on lines of their own. */
+static content classify(const text_line *text)
+{
+    const char *digit = text->start;
+    int openers = 0;
+    for (; digit < text->end && !is_digit(*digit); digit++)
+        openers += is_one_of(*digit, "[{(");
+    const char *row_end = skip_any(digit, DIGITS PADDING ".");
+    if (openers == 0 && digit == text->start)
+        return row_end < text->end && *row_end == '\n' && is_digit(*skip_spaces(row_end + 1))
+                   ? HOLDS_RECORD
+                   : HOLDS_TEXT;
+    const char *last = text->end;
+    int closers = 0;
+    while (last > digit && !is_digit(*--last))
+        closers += is_one_of(*last, "]})");
+    return openers > 1 && closers > 1 ? HOLDS_RECORD : HOLDS_TEXT;
+}
+
+void boards_open(board_reader *self, table *rows)
+{
+    static const table_kind boards = {"a board",
+                                      "board grid",
+                                      "board grid matrix cells input puzzle",
+                                      "expected answer output result",
+                                      "boards cases tests testcases records items",
+                                      classify,
+                                      true};
+    rows->chooser.kind = &boards;
+    rows->json.is_amid_code = true;
+    *self = (board_reader){.table = rows, .text = new_text(rows->draft, false)};
+}
+
+static void read_field(board_reader *self)
+{
+    text_line *line = &self->field_line;
+    const text_line *field = &self->table->value;
+    if (!line->start) {
+        self->field = new_text(self->table->draft, true);
+        *line = *field;
+    } else if (line->start > field->end) {
+        finish_text(&self->field);
+        line->start = NULL;
+        return;
+    } else if (read_text(&self->field, line)) {
+        *line =
+            (text_line){.start = line->end + 1, .at = line->end + 1, .number = line->number + 1};
+    }
+    if (line->start <= field->end)
+        line->end = (char *)find_byte(line->start, field->end, '\n');
+}
+
+bool boards_read(board_reader *self, text_line *line)
+{
+    board_text *text = &self->text;
+    table_outcome outcome = self->field_line.start ? TABLE_VALUE : TABLE_DECLINED;
+    if (outcome == TABLE_DECLINED && table_may_read(self->table, line) &&
+        text->stage == LINE_IS_NEW && !text->grid.draft->open && !text->comments.in_block) {
+        bool follows_brace = self->table->lone_brace.line;
+        outcome = table_read(self->table, line);
+        /* Only the key after it shows that a lone '{' was JSON's, and not a board's. */
+        if (follows_brace && outcome != TABLE_DECLINED && text->brackets.depth > 0)
+            text->brackets.depth--;
+    }
+    if (outcome == TABLE_VALUE)
+        read_field(self);
+    return outcome == TABLE_DECLINED ? read_text(text, line) : outcome == TABLE_DONE;
 }
 
 bool boards_finish(board_reader *self, source *input)
 {
-    grid_end(self, false);
-    if (!self->draft->ready)
-        brackets_finish(self);
-    if (self->comments.in_block)
-        draft_note(self->draft, FLIPDROP_WARNING, WHOLE_INPUT,
+    draft *board = self->table->draft;
+    const comment_stripper comments = self->text.comments;
+    finish_text(&self->text);
+    if (comments.in_block)
+        draft_note(board, FLIPDROP_WARNING, WHOLE_INPUT,
                    "a comment that opens with /* is never closed");
-    if (self->draft->has_ended_any || self->comments.are_being_read)
+    if (board->count > 0 || self->text.is_inner)
         return true;
-    if (self->comments.overflowed)
-        draft_note(self->draft, FLIPDROP_FAILURE, WHOLE_INPUT,
-                   "found no board outside comments, and they are above the limit of 1 MiB");
-    read_comments(self, input);
+    if (comments.kept.overflowed)
+        draft_refuse(board, WHOLE_INPUT,
+                     "found no board outside comments, and they are above the limit of 1 MiB");
+    self->kept_comments = comments.kept.bytes;
+    source_restart(input, comments.kept.bytes, comments.kept.size);
+    self->text = new_text(board, true);
+    board->past_title = false;
     return false;
 }
 
 void boards_free(board_reader *self)
 {
-    free(self->comments.kept);
+    free(self->text.comments.kept.bytes);
+    free(self->kept_comments);
 }

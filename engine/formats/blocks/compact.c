@@ -1,7 +1,7 @@
 /* Reads a board of clean JSON 64 bytes at a time. Each window starts at a number, its
  * punctuation is checked as bit masks, and every value is worked out before it is known
  * where the numbers end. */
-#include "formats/blocks/boards.h"
+#include "formats/blocks/brackets.h"
 #include "formats/stream/bytes.h"
 
 /* One bit for each byte of the window. */
@@ -75,7 +75,7 @@ static bool take_cells(const window *self, uint64_t ends, uint8_t *cells, progre
     return done->cells <= MAX_CELLS;
 }
 
-const char *read_compact_board(draft *board, const text_line *line, const char *at)
+const char *read_compact_board(draft *board, const text_line *line, const char *at, bool fills_line)
 {
     if (at[0] != '[' || at[1] != '[' || !is_digit(at[2]))
         return NULL;
@@ -99,7 +99,8 @@ const char *read_compact_board(draft *board, const text_line *line, const char *
             return NULL;
         text += length;
     }
-    if (done.rows > FLIPDROP_MAX_SIDE || done.columns > FLIPDROP_MAX_SIDE)
+    if (done.rows > FLIPDROP_MAX_SIDE || done.columns > FLIPDROP_MAX_SIDE ||
+        (fills_line && text + 1 != line->end))
         return NULL;
     draft_begin(board, 0, place_at(line, at), offset_at(line, at));
     board->rows = done.rows;

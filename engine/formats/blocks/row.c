@@ -1,5 +1,4 @@
-/* The cells of one row, in whatever form the board has. */
-#include "formats/blocks/boards.h"
+#include "formats/blocks/row.h"
 
 static void count_up(int *count)
 {
@@ -41,7 +40,7 @@ static const char *scan_scientific(const char *at, int *value)
     int exponent;
     if (!is_digit(at[0]) || is_digit(at[1]))
         return NULL;
-    const char *digit = at + 1 + (at[1] == '.'), *mark = skip_any(digit, "0123456789");
+    const char *digit = at + 1 + (at[1] == '.'), *mark = skip_any(digit, DIGITS);
     if (!starts_with(mark, "e+") || !is_digit(mark[2]))
         return NULL;
     const char *end = scan_number(mark + 2, &exponent);
@@ -56,10 +55,16 @@ bool row_add_word(board_row *row, const text_line *line, const char *at, const c
 {
     int id = 0;
     bool is_number = scan_integer(at, &id) == end || scan_scientific(at, &id) == end;
-    if (!is_number)
+    /* Full-width digits, U+FF10 to U+FF19, and the letter O make bad cells but not words, so
+     * that their row is not taken for a title. */
+    bool is_wide = starts_with(at, "\xef\xbc") && ((uint8_t)at[2] & 0xf0) == 0x90;
+    if (is_wide)
+        row_spoil(row, line, at, end, "is in full-width digits; write 0 to 9");
+    else if (!is_number)
         row_spoil(row, line, at, end, "is not a whole number");
     else if (id < 0 || id > FLIPDROP_MAX_BLOCKS)
         row_spoil(row, line, at, end, "is not an id from 0 to 255");
+    is_number |= is_wide || (end - at == 1 && is_one_of(*at, "Oo"));
     count_up(is_number ? &row->numbers : &row->others);
     add_cell(row, id);
     return is_number;
@@ -85,4 +90,16 @@ void row_append(const board_row *row, draft *board)
     if (!board->record.unreadable)
         memcpy(board->cells + board->rows * board->columns, row->cells, (size_t)row->length);
     count_up(&board->rows);
+}
+
+/* A comment line does not end a board, though its writer may have meant it to separate two.
+ * If the rows make a square board, there is no such doubt. */
+void board_end_unbounded(draft *board)
+{
+    if (board->comment.line && board->rows > board->rows_above_comment &&
+        board->rows != board->columns)
+        draft_note(
+            board, FLIPDROP_WARNING, board->comment,
+            "the rows around this comment are read as one board; a blank line separates two");
+    draft_end(board);
 }

@@ -20,11 +20,12 @@ static int count_numbers(const char *at)
 /* A whole log may stand on one line, as `echo` writes it. */
 static bool is_one_line_log(const char *at, int numbers)
 {
-    int count;
-    return numbers >= 3 && scan_integer(at, &count) && numbers - 1 == 2 * count;
+    int count, row;
+    return numbers >= 3 && scan_integer(skip_any(scan_integer(at, &count), PADDING), &row) &&
+           numbers - 1 == 2 * count && row < 10;
 }
 
-bool boj_claims(game_reader *self, const text_line *line)
+bool boj_claims(const game_reader *self, const text_line *line)
 {
     const char *at = skip_any(line->start, PADDING);
     int numbers = count_numbers(at), row = 0;
@@ -40,6 +41,8 @@ static void drop_count(game_reader *self)
     if (state->has_count && !state->count_is_title)
         draft_note(self->draft, FLIPDROP_WARNING, state->count_place,
                    "skipped a number that no move follows");
+    else if (state->has_count)
+        draft_account(self->draft, LINE_TITLE, state->count_place.line, state->count_place.line);
     state->has_count = false;
 }
 
@@ -53,18 +56,23 @@ bool boj_take_count(game_reader *self, const text_line *line)
     scan_integer(at, &state->count);
     state->count = state->count < 0 ? 0 : state->count;
     state->has_count = true;
-    state->count_is_title = !self->past_title;
+    state->count_is_title = !self->draft->past_title;
     state->count_place = place_at(line, at);
     state->count_offset = offset_at(line, at);
-    self->past_title = true;
+    self->draft->past_title = true;
     return true;
+}
+
+static void begin_game(game_reader *self, const text_line *line, const char *at)
+{
+    draft_begin(self->draft, self->size ? self->size : 6, place_at(line, at), offset_at(line, at));
 }
 
 static void begin_log(game_reader *self, const text_line *line, const char *at)
 {
     boj_state *state = &self->boj;
     bool follows_a_log = state->moves > 0;
-    games_begin(self, line, at, 6);
+    begin_game(self, line, at);
     if (state->has_count) {
         self->draft->record.place = state->count_place;
         self->draft->offset = state->count_offset;
@@ -105,7 +113,7 @@ static void read_one_line_log(game_reader *self, const text_line *line, const ch
 {
     int count = 0;
     drop_count(self);
-    games_begin(self, line, at, 6);
+    begin_game(self, line, at);
     for (at = scan_integer(at, &count); count > 0; count--)
         at = add_pair(self->draft, line, skip_any(at, PADDING));
     draft_end(self->draft);
@@ -120,7 +128,7 @@ static bool is_pass(const char *at)
 
 static void read_move(game_reader *self, const text_line *line, const char *at, int numbers)
 {
-    draft_reach(self->draft, offset_at(line, line->end));
+    draft_reach(self->draft, line, line->end);
     if (numbers == 2)
         add_pair(self->draft, line, at);
     else if (is_pass(at))
@@ -159,7 +167,7 @@ bool boj_read(game_reader *self, text_line *line)
 
 void boj_finish(game_reader *self)
 {
-    if (self->draft->open)
+    if (self->draft->open && self->format == FLIPDROP_FORMAT_BOJ)
         end_log(self);
     drop_count(self);
 }

@@ -7,15 +7,8 @@
 #ifndef FORMATS_OTHELLO_GAMES_H
 #define FORMATS_OTHELLO_GAMES_H
 
-#include "formats/draft.h"
 #include "formats/stream/source.h"
-
-typedef struct csv_header {
-    char delimiter; /* 0 if there is no header */
-    int fields;
-    uint64_t named; /* the fields whose names suggest moves */
-    int column;     /* of the moves, or -1 until a row shows it */
-} csv_header;
+#include "formats/table/table.h"
 
 typedef struct boj_state {
     bool has_count; /* a lone number, which may yet begin a log */
@@ -32,18 +25,20 @@ typedef struct pgn_state {
     unsigned single_tags; /* a bit for each that it has had */
     excerpt first_tag;
     flipdrop_place comment_place;
-    flipdrop_place junk_place; /* of a word among the moves that is none; line 0 if no such */
+    flipdrop_place junk_place; /* of a word among the moves that is not one; line 0 if none */
     excerpt junk;
 } pgn_state;
 
-typedef struct ggf_state {
-    bool in_value, has_board, has_komi, has_lead;
+typedef struct tree_state {
+    bool is_sgf, in_value, has_board, has_side, has_komi, has_lead, is_anti;
     int lead;
-    char key[3];     /* in lower case; empty for a key that is too long to matter */
-    char value[160]; /* as much as fits, with spaces squeezed, ended by '\n' */
+    int depth;         /* of SGF's parentheses */
+    bool in_variation; /* past the end of the main line */
+    char key[3];       /* in lower case; empty for a key that is too long to matter */
+    char value[160];   /* as much as fits, with spaces squeezed, ended by '\n' */
     size_t length;
     flipdrop_place value_place;
-} ggf_state;
+} tree_state;
 
 typedef struct wthor_state {
     bool has_header;
@@ -51,62 +46,80 @@ typedef struct wthor_state {
     uint64_t promised, found; /* under the last header */
 } wthor_state;
 
+/* Warnings that are given once for a file. */
+enum { WARNED_SIDE = 1, WARNED_MOVE = 2, WARNED_NUMBER = 4, WARNED_SETUP = 8 };
+
 typedef struct game_reader {
     draft *draft;
+    table *table;
+    flipdrop_engine *engine; /* made when it is first needed */
     flipdrop_format format;
     bool format_is_given;
-    int size;        /* as given, or 0 */
-    bool past_title; /* a line that is no filler has been seen */
-    csv_header csv;
+    int size; /* as given, or 0 */
+    unsigned warned;
+    bool lacks_side; /* the position that is being read */
     boj_state boj;
     pgn_state pgn;
-    ggf_state ggf;
+    tree_state tree;
     wthor_state wthor;
 } game_reader;
 
+/* `format` is set already. */
+void games_open(game_reader *self, table *rows);
 bool games_read(game_reader *self, text_line *line);
 void games_finish(game_reader *self);
 
 /* These pass over what holds no game, with a warning unless it is the title. */
 void games_skip_text(game_reader *self, const text_line *line, const char *at, const char *end);
 bool games_skip_line(game_reader *self, const text_line *line);
+void games_warn_once(game_reader *self, unsigned warning, flipdrop_place place, const char *text);
 
-/* Begins a game at `at`, of the size given or else of `usual_size`. */
-void games_begin(game_reader *self, const text_line *line, const char *at, int usual_size);
+/* Whether the draft's moves so far can be played. It settles what a line means, not its status. */
+bool games_is_legal(game_reader *self);
 
-bool boj_claims(game_reader *self, const text_line *line);
+/* How tables of this format are read, and the making of a record from the chosen field. */
+const table_kind *rows_kind(flipdrop_format format);
+void rows_read(game_reader *self);
+
+bool boj_claims(const game_reader *self, const text_line *line);
 bool boj_read(game_reader *self, text_line *line);
 void boj_finish(game_reader *self);
 /* If the line is a lone number, keeps it as the count of a log that may follow. */
 bool boj_take_count(game_reader *self, const text_line *line);
 
-bool transcript_claims(game_reader *self, const text_line *line);
+bool transcript_claims(const game_reader *self, const text_line *line);
 bool transcript_read(game_reader *self, text_line *line);
+/* Makes a record of the whole line. */
+void transcript_read_game(game_reader *self, text_line *line);
 /* Adds all the moves of a game, and checks the rest of the text up to `end`. */
 void transcript_add_moves(draft *game, const text_line *line, const char *at, const char *end);
 
-bool position_claims(game_reader *self, const text_line *line);
-/* Reads a position, and in a transcript the moves that follow it. */
-bool position_read(game_reader *self, text_line *line);
-/* The first word of a board's length that holds discs of both sides, or NULL. */
-const char *position_find(const char *at, const char *end);
-/* Sets the draft's start from "<squares> <side>" at `at`, and returns the end of that. */
-const char *position_scan(draft *game, const char *at, flipdrop_place place);
+/* Whether the line is two or more numbers, and nothing else but commas and brackets. */
+bool numbers_claims(const char *at);
+bool numbers_read(game_reader *self, text_line *line);
+void numbers_read_game(game_reader *self, const text_line *line);
 
-bool pgn_claims(game_reader *self, const text_line *line);
+/* Where a position begins on the line, past any id, or NULL. */
+const char *position_find(const char *at);
+/* Reads a position, and in a transcript the moves that follow it. The draft stays open until
+ * position_finish, since the side to move may be in another field or line. */
+void position_read(game_reader *self, const text_line *line, const char *at);
+/* If the text gives the side to move, takes it. */
+bool position_read_side(game_reader *self, const text_line *line);
+void position_finish(game_reader *self);
+/* Sets the draft's start from "<squares> <side>", and returns the end of that. */
+const char *position_scan(draft *game, const char *at, flipdrop_place place, bool *has_side);
+/* Reads "X", "white" or "side: Black to move", and returns its end, or NULL. */
+const char *position_scan_side(const char *at, int *side);
+
+bool pgn_claims(const text_line *line);
 bool pgn_read(game_reader *self, text_line *line);
 void pgn_finish(game_reader *self);
 
-bool ggf_claims(game_reader *self, const text_line *line);
-bool ggf_read(game_reader *self, text_line *line);
-void ggf_finish(game_reader *self);
-
-/* If the line could head a CSV file, keeps it as the header. */
-bool csv_take_header(csv_header *self, const text_line *line);
-/* If the line is a row under the header, finds the field that holds its moves. */
-bool csv_find_moves(csv_header *self, const text_line *line, const char **start, const char **end);
-/* The first field that holds more moves than `count`, or NULL. */
-const char *csv_find_longer(const csv_header *self, const text_line *line, int count);
+/* GGF and SGF. */
+bool tree_claims(const text_line *line);
+bool tree_read(game_reader *self, text_line *line);
+void tree_finish(game_reader *self);
 
 enum { WTHOR_HEADER_BYTES = 16 };
 

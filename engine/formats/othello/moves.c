@@ -42,12 +42,55 @@ int count_moves(const char *at, const char *end)
     return at ? count : 0;
 }
 
+/* The ASCII character at `*at`, or the one that a full-width or Cyrillic character there looks
+ * like. */
+static char take_narrow(const char **at)
+{
+    const uint8_t *bytes = (const uint8_t *)(*at)++;
+    static const char cyrillic[] = u8"\u0430\u0441\u0435\u0410\u0421\u0415";
+    if (bytes[0] < 0xd0)
+        return (char)bytes[0];
+    const char *twin = memmem(cyrillic, sizeof cyrillic - 1, bytes, 2);
+    if (twin) {
+        ++*at;
+        return "aceACE"[(twin - cyrillic) / 2];
+    }
+    if (bytes[0] != 0xef || (bytes[1] != 0xbc && bytes[1] != 0xbd) || bytes[2] < 0x80)
+        return (char)bytes[0];
+    /* U+FF01 to U+FF5E follow ASCII from '!' on. */
+    *at += 2;
+    return (char)(' ' + (bytes[1] & 1) * 64 + (bytes[2] & 63));
+}
+
 int count_squares(const char *at, const char *end)
 {
     int count = 0;
-    for (; end - at >= 2; at++)
-        count += is_digit(at[1]) && lower(at[0]) >= 'a' && lower(at[0]) <= 'h';
+    for (char last = 0, next; at < end; last = lower(next)) {
+        next = take_narrow(&at);
+        count += is_digit(next) && last >= 'a' && last <= 'h';
+        if (last == '0' && next == 'x')
+            at = skip_any(at, DIGITS "abcdefABCDEF");
+    }
     return count;
+}
+
+bool begins_game(const char *at)
+{
+    uint8_t move;
+    const char *end = is_letter(*at) ? scan_move(at, &move) : NULL;
+    return end && (is_opening(8, move) || is_opening(6, move)) &&
+           (!is_letter(*end) || scan_move(end, &move)) && move != FLIPDROP_UNREADABLE;
+}
+
+bool may_be_a_title(const char *at, const char *end)
+{
+    int squares = count_squares(at, end);
+    for (const char *letter = at + 2; squares > 0 && end - letter >= 2; letter++)
+        squares -=
+            is_letter(letter[-2]) && is_letter(letter[-1]) && count_squares(letter, letter + 2);
+    const char *first = skip_any(at, PADDING DIGITS ".:+-)");
+    bool is_wide = (uint8_t)*first == 0xef && end - first >= 6 && count_squares(first, first + 6);
+    return squares < 2 && (first >= end || !(is_wide || count_squares(first, first + 2)));
 }
 
 /* Marks the move with its side, in a game whose first move has a sign. */

@@ -14,8 +14,15 @@ const char *word_end(const char *at);
 /* How many moves make up the word, or 0 unless all of it is moves. */
 int count_moves(const char *at, const char *end);
 
-/* How often a letter from a to h stands before a digit. */
+/* How often a letter from a to h stands before a digit, but in a number such as 0x1c4. Characters
+ * that look like those count too, so that a line of them is refused and not passed over. */
 int count_squares(const char *at, const char *end);
+
+/* Whether the text begins with a move that opens a game on either board, and not with an id. */
+bool begins_game(const char *at);
+
+/* A title may name one square, and any number of words like "game1". */
+bool may_be_a_title(const char *at, const char *end);
 
 /* Adds the moves with which a word begins, and spoils the game at anything else in it. */
 void add_word(draft *game, const text_line *line, const char *at, const char *end);

@@ -17,9 +17,8 @@ static bool is_tag(const char *at)
     return is_letter(*name) && *skip_spaces(skip_name(name)) == '"';
 }
 
-bool pgn_claims(game_reader *self, const text_line *line)
+bool pgn_claims(const text_line *line)
 {
-    (void)self;
     return is_tag(skip_any(line->start, PADDING));
 }
 
@@ -27,7 +26,7 @@ static void begin_game(game_reader *self, const text_line *line, const char *at)
 {
     if (self->draft->open)
         return;
-    games_begin(self, line, at, 8);
+    draft_begin_at(self->draft, line, at);
     self->pgn = (pgn_state){0};
 }
 
@@ -57,7 +56,7 @@ static const char *scan_score(draft *game, const char *at)
     if (dash == at || *dash != '-' || !is_digit(dash[1]))
         return NULL;
     const char *end = scan_number(dash + 1, &white);
-    if (black + white > 2 && game->open && !game->record.has_score)
+    if (black + white > 2 && !game->record.has_score)
         draft_set_score(game, black, white);
     return end;
 }
@@ -106,16 +105,6 @@ static const char *tag_end(const char *at)
     return at;
 }
 
-/* A bit for each tag that a game has only once. Edax repeats Date. */
-static unsigned single_tag_bit(const char *name, const char *end)
-{
-    static const char *const tags[] = {"event", "site", "round", "black", "white", "result", "fen"};
-    for (size_t i = 0; i < sizeof tags / sizeof *tags; i++)
-        if (is_word(name, end, tags[i]))
-            return 1u << i;
-    return 0;
-}
-
 /* A game with no moves ends where its first tag, or a single one, comes again. */
 static bool starts_next_game(const pgn_state *state, excerpt name, unsigned single_tag)
 {
@@ -128,13 +117,15 @@ static const char *read_tag(game_reader *self, const text_line *line, const char
     pgn_state *state = &self->pgn;
     const char *name = skip_spaces(at + 1), *end = skip_name(name);
     const char *value = skip_any(end, " \t\"");
-    unsigned single_tag = single_tag_bit(name, end);
+    /* A bit for each tag that a game has only once. Edax repeats Date. */
+    unsigned single_tag =
+        1U << (find_word(name, end, "event site round black white result fen") + 1) >> 1;
     if (self->draft->open && starts_next_game(state, quote(name, end), single_tag)) {
         pgn_finish(self);
         return at;
     }
     begin_game(self, line, at);
-    draft_reach(self->draft, offset_at(line, at));
+    draft_reach(self->draft, line, at);
     if (state->tags == 0)
         state->first_tag = quote(name, end);
     state->single_tags |= single_tag;
@@ -168,7 +159,7 @@ static const char *read_other_word(game_reader *self, const text_line *line, con
     }
     /* Spare the rest of the line, unless something in it would be lost. */
     const char *rest = skip_until(at + 1, "[{");
-    if (self->past_title && count_squares(at, rest)) {
+    if (self->draft->past_title && count_squares(at, rest)) {
         begin_game(self, line, at);
         state->in_moves = true;
         draft_add_bad_move(self->draft, line, at, end, "is not a move");
@@ -182,7 +173,7 @@ static void read_moves(game_reader *self, const text_line *line, const char *at,
 {
     pgn_state *state = &self->pgn;
     begin_game(self, line, at);
-    draft_reach(self->draft, offset_at(line, end));
+    draft_reach(self->draft, line, end);
     if (state->junk_place.line)
         draft_spoil(self->draft, state->junk_place, "move %d (%s) is not a move",
                     self->draft->game.length + 1, state->junk.text);
@@ -197,13 +188,18 @@ static const char *read_word(game_reader *self, const text_line *line, const cha
     const char *end = word_end(at), *plain_end = end;
     while (plain_end > at && is_one_of(plain_end[-1], "!?"))
         plain_end--;
-    if (scan_number(at + (*at == '$'), &number) == end) {
+    if (self->draft->open)
+        draft_reach(self->draft, line, at);
+    /* A lone '-' holds the place of a side that has no move. */
+    if (scan_number(at + (*at == '$'), &number) == end || is_word(at, end, "-")) {
         self->pgn.after_number = self->draft->open && *end == '.';
-    } else if (is_result(self->draft, at, end)) {
+        if (!self->draft->open && line->at == line->start && !count_squares(end, line->end))
+            games_skip_text(self, line, at, end);
+    } else if (self->draft->open && is_result(self->draft, at, end)) {
         pgn_finish(self);
     } else if (count_moves(at, plain_end)) {
         read_moves(self, line, at, plain_end);
-    } else if (self->past_title && count_squares(at, end)) {
+    } else if (self->draft->past_title && count_squares(at, end)) {
         read_moves(self, line, at, end);
     } else {
         return read_other_word(self, line, at);
@@ -232,7 +228,7 @@ bool pgn_read(game_reader *self, text_line *line)
     pgn_state *state = &self->pgn;
     if (line->at == line->start && (state->in_comment || state->variations)) {
         /* A brace left open must not swallow the games after it. */
-        if (pgn_claims(self, line)) {
+        if (pgn_claims(line)) {
             pgn_finish(self);
             return false;
         }
@@ -245,12 +241,17 @@ bool pgn_read(game_reader *self, text_line *line)
     while (!draft_is_due(self->draft)) {
         const char *at = skip_any(line->at, " \t,.:|\"'");
         bool is_aside = state->in_comment || state->variations;
-        if (*at == '\n' || (*at == ';' && !is_aside))
+        if (*at == '\n' || (*at == ';' && !is_aside)) {
+            if (*at == ';')
+                draft_account(self->draft, LINE_COMMENT, line->number, line->number);
             return true;
-        if (is_aside || *at == '{' || *at == '(')
+        }
+        if (is_aside || *at == '{' || *at == '(') {
+            draft_account(self->draft, LINE_COMMENT, line->number, line->number);
             line->at = read_aside(state, line, at);
-        else
+        } else {
             line->at = is_tag(at) ? read_tag(self, line, at) : read_word(self, line, at);
+        }
     }
     return false;
 }

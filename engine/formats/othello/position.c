@@ -2,6 +2,9 @@
 #include "formats/othello/games.h"
 #include "formats/othello/moves.h"
 
+#define BETWEEN_ROWS " \t/,\"'"
+#define AROUND_SQUARES PADDING ":=()[]{}"
+
 enum { EMPTY = 2, AMBIGUOUS, NO_DISC };
 
 /* FLIPDROP_BLACK, FLIPDROP_WHITE or one of the above. */
@@ -30,105 +33,119 @@ static const char *skip_discs(const char *at)
     return at;
 }
 
-static bool ends_squares(char c)
+static bool ends_word(char c)
 {
-    return is_one_of(c, "\n" PADDING "%/");
+    return is_one_of(c, "\n" AROUND_SQUARES "%/");
 }
 
 /* Generous, so that a damaged position keeps its row instead of being skipped. */
-bool position_claims(game_reader *self, const text_line *line)
+static bool looks_like_position(const char *at, int shortest)
 {
-    (void)self;
-    const int shortest = 12, plainly_enough = 30;
+    const int plainly_enough = 30, most_damage = 4;
     int counts[NO_DISC + 1] = {0};
-    const char *at = skip_any(line->start, PADDING);
-    for (; !is_one_of(*at, "\n,;|%") && counts[NO_DISC] < 4; at++)
-        if (!is_space(*at))
+    bool is_rule = is_one_of(*at, "-*.");
+    for (; !is_one_of(*at, "\n;|%]") && counts[NO_DISC] < most_damage && counts[EMPTY] < 64; at++)
+        if (!is_one_of(*at, BETWEEN_ROWS))
             counts[disc_of(*at)]++;
     int discs = counts[FLIPDROP_BLACK] + counts[FLIPDROP_WHITE];
-    int squares = discs + counts[EMPTY] + counts[AMBIGUOUS];
-    bool is_banner = is_one_of(*skip_any(line->start, PADDING), "-*.") && counts[NO_DISC] == 4 &&
-                     !counts[FLIPDROP_WHITE] && !(counts[FLIPDROP_BLACK] && counts[EMPTY]);
-    return discs > 0 && squares >= (counts[NO_DISC] ? plainly_enough : shortest) && !is_banner;
+    bool is_banner = is_rule && counts[NO_DISC] == most_damage && !counts[FLIPDROP_WHITE] &&
+                     !(counts[FLIPDROP_BLACK] && counts[EMPTY]);
+    return discs > 0 && !is_banner &&
+           discs + counts[EMPTY] + counts[AMBIGUOUS] >=
+               (counts[NO_DISC] ? plainly_enough : shortest);
 }
 
-const char *position_find(const char *at, const char *end)
+const char *position_find(const char *at)
 {
-    for (; at < end; at++) {
-        const char *word = at;
-        bool seen[NO_DISC] = {false};
-        for (int disc; at < end && (disc = disc_of(*at)) != NO_DISC; at++)
-            seen[disc] = true;
-        if (at - word >= 36 && seen[FLIPDROP_BLACK] && seen[FLIPDROP_WHITE])
+    const int shortest = 12, shortest_after_id = 30, shortest_row = 6, most_id_words = 16;
+    const char *first = skip_any(at, AROUND_SQUARES), *word = first;
+    for (int words = 0; *word != '\n' && !begins_game(word) && words < most_id_words; words++) {
+        const char *end = skip_discs(word),
+                   *next = skip_any(skip_until(word, AROUND_SQUARES), AROUND_SQUARES);
+        /* An id may be "0" or "b". */
+        bool is_id = end - word < shortest_row && (*word == '0' || disc_of(*next) == NO_DISC ||
+                                                   skip_discs(next) - next >= shortest_row);
+        if (end > word && ends_word(*end) && !is_id &&
+            looks_like_position(word, words ? shortest_after_id : shortest))
             return word;
-        if (at == end)
-            break;
+        word = next;
     }
-    return NULL;
+    return !begins_game(first) && looks_like_position(first, shortest) ? first : NULL;
 }
 
-typedef struct symbols {
-    uint8_t discs[64 + 1];
-    int count;
-} symbols;
-
-static bool is_complete(int count)
+const char *position_scan_side(const char *at, int *side)
 {
-    return count == 36 + 1 || count == 64 + 1;
+    const char *end = at;
+    do {
+        for (end = at = skip_any(end, AROUND_SQUARES "/"); is_letter(*end) || *end == '*';)
+            end++;
+    } while (find_word(at, end, "side turn player next to move") >= 0);
+    *side = disc_of(*at);
+    if (*side >= EMPTY || !ends_word(*end == '.' ? end[1] : *end) ||
+        (end - at > 1 && find_word(at, end, "black white") < 0))
+        return NULL;
+    at = skip_spaces(end);
+    return starts_with(at, "to move") || starts_with(at, "to play") ? at + strlen("to move") : end;
 }
 
-/* Collects the squares and the side, which may be spaced in any way. */
-static const char *collect(draft *game, const char *at, flipdrop_place place, symbols *found)
+static bool is_board(int count)
 {
-    for (;;) {
-        const char *word = skip_any(at, " \t/\"'"), *end = skip_discs(word);
-        if (is_complete(found->count + 1)) {
-            word = skip_any(word, " \t,\"'");
-            end = skip_discs(word);
-            if (starts_with(word, "black") || starts_with(word, "white")) {
-                found->discs[found->count++] = (uint8_t)disc_of(*word);
-                return word + strlen("black");
-            }
-        }
-        if (end == word || (is_complete(found->count) && !ends_squares(*end)))
-            return at;
-        for (; word < end; word++, found->count++) {
-            if (found->count < (int)sizeof found->discs)
-                found->discs[found->count] = (uint8_t)disc_of(*word);
-            if (*word == '0')
+    return count == 36 || count == 64;
+}
+
+/* Collects the squares, which may be spaced in any way. A side that is written with no space
+ * before it is collected too, and so is one that follows 36 single squares. */
+static const char *collect(draft *game, const char *at, flipdrop_place place, uint8_t *discs,
+                           int *count)
+{
+    const int first_width = (int)(skip_discs(at) - at);
+    for (int width = 0; *count < 64;) {
+        const char *word = skip_any(at, BETWEEN_ROWS), *end = skip_discs(word);
+        bool is_complete = is_board(*count) || is_board(*count - 1);
+        if (end == word || (is_complete && (!ends_word(*end) || (end - word < 3 && width > 2))))
+            break;
+        width = (int)(end - word);
+        if (width == 1 && first_width > 2 && is_board(*count + 1) &&
+            disc_of(*skip_spaces(end)) == NO_DISC)
+            break;
+        for (at = word; at < end; at++, ++*count) {
+            discs[*count < 64 ? *count : 64] = (uint8_t)disc_of(*at);
+            if (*at == '0')
                 draft_spoil(game, place,
                             "0 is black to some programs and white to others; write X or O");
         }
-        if (!ends_squares(*end))
-            draft_spoil(game, place, "square %d ('%s') is none of X, O and -", found->count + 1,
+        if (!ends_word(*end))
+            draft_spoil(game, place, "square %d ('%s') is none of X, O and -", *count + 1,
                         quote(end, end + 1).text);
-        at = end;
-        if (found->count > 64)
-            return at;
     }
+    return at;
 }
 
-const char *position_scan(draft *game, const char *at, flipdrop_place place)
+const char *position_scan(draft *game, const char *at, flipdrop_place place, bool *has_side)
 {
-    symbols found = {.count = 0};
-    at = collect(game, at, place, &found);
-    if (is_complete(found.count + 1))
-        draft_spoil(game, place, "the position lacks the side to move, or one square");
-    else if (!is_complete(found.count))
-        draft_spoil(game, place, "a position is 36 or 64 squares and a side, not %d symbols",
-                    found.count);
-    else if (found.discs[found.count - 1] == EMPTY)
+    uint8_t discs[64 + 1];
+    int count = 0, side = FLIPDROP_BLACK;
+    at = collect(game, skip_spaces(at), place, discs, &count);
+    const char *next = skip_any(at, BETWEEN_ROWS), *side_end = position_scan_side(at, &side);
+    /* With another side after it, the last symbol was one square too many. */
+    bool is_joined = is_board(count - 1) && !side_end;
+    if (is_joined)
+        side = discs[--count];
+    if (!is_board(count))
+        draft_spoil(game, place, "a position has 36 or 64 squares, not %d", count);
+    else if (is_joined ? side == EMPTY : disc_of(*next) == EMPTY && ends_word(next[1]))
         draft_spoil(game, place, "the side to move is neither X nor O");
+    *has_side = is_joined || side_end;
     if (game->record.unreadable)
         return at;
 
-    int size = found.count > 64 ? 8 : 6;
+    int size = count == 64 ? 8 : 6;
     uint64_t sides[EMPTY + 1] = {0};
-    for (int i = 0; i < size * size; i++)
-        sides[found.discs[i]] |= UINT64_C(1) << (i / size * 8 + i % size);
+    for (int i = 0; i < count; i++)
+        sides[discs[i]] |= UINT64_C(1) << (i / size * 8 + i % size);
     draft_set_start(game, size, sides[FLIPDROP_BLACK], sides[FLIPDROP_WHITE],
-                    found.discs[size * size]);
-    return at;
+                    *has_side ? side : FLIPDROP_BLACK);
+    return side_end ? side_end : at;
 }
 
 /* "G8:+18" is the score of a move that was not played. */
@@ -139,30 +156,60 @@ static bool is_score(const char *at)
     return at && *skip_spaces(at) == ':';
 }
 
-static void read_rest(game_reader *self, const text_line *line, const char *at)
+static void read_rest(game_reader *self, const text_line *line, const char *rest)
 {
-    const char *end = skip_until(at, "%");
-    at = skip_any(at, PADDING);
+    draft *game = self->draft;
+    const char *end = skip_until(rest, "%"), *at = skip_any(rest, PADDING "]");
     bool is_given = self->format_is_given;
-    if (at >= end || (is_score(at) && !is_given))
+    if (self->format == FLIPDROP_FORMAT_OBF || game->record.unreadable || at >= end ||
+        (is_score(at) && !is_given))
         return;
     if (is_score(at) || (!is_given && count_squares(at, end) && *skip_until(at, ";%") == ';'))
-        draft_spoil(self->draft, place_at(line, at),
+        draft_spoil(game, place_at(line, at),
                     "'%s' may be moves or scores; use --format transcript or --format obf",
                     quote(at, end).text);
+    else if (position_find(at))
+        draft_spoil(game, place_at(line, at),
+                    "a second position follows; give one a line, or name the columns in a header");
     else
-        transcript_add_moves(self->draft, line, at, end);
+        transcript_add_moves(game, line, at, end);
+    if (!is_given && game->game.length == 1 && find_byte(rest, at, ';') == at)
+        games_warn_once(
+            self, WARNED_MOVE, place_at(line, at),
+            "the move after this position is played; to read the position alone, use --format obf");
 }
 
-bool position_read(game_reader *self, text_line *line)
+void position_read(game_reader *self, const text_line *line, const char *at)
 {
-    if (is_plain_filler(line->start) || !position_claims(self, line))
-        return games_skip_line(self, line);
-    const char *at = skip_any(line->start, PADDING);
-    games_begin(self, line, at, 8);
-    at = position_scan(self->draft, at, place_at(line, at));
-    if (self->format != FLIPDROP_FORMAT_OBF && !self->draft->record.unreadable)
-        read_rest(self, line, at);
-    draft_end(self->draft);
+    bool has_side;
+    draft_begin_at(self->draft, line, at);
+    read_rest(self, line, position_scan(self->draft, at, place_at(line, at), &has_side));
+    self->lacks_side = !has_side;
+}
+
+bool position_read_side(game_reader *self, const text_line *line)
+{
+    int side;
+    const char *rest = position_scan_side(line->start, &side);
+    /* "Black wins" gives no side. */
+    if (!rest ||
+        (is_letter(*skip_spaces(rest)) && !count_squares(skip_spaces(rest), skip_spaces(rest) + 2)))
+        return false;
+    self->draft->game.side = (uint8_t)side;
+    self->draft->last_line = line->number;
+    if (self->draft->game.length == 0)
+        read_rest(self, line, rest);
+    self->lacks_side = false;
     return true;
+}
+
+void position_finish(game_reader *self)
+{
+    if (!self->draft->open)
+        return;
+    if (self->lacks_side && !self->draft->record.unreadable)
+        games_warn_once(self, WARNED_SIDE, self->draft->record.place,
+                        "this position names no side to move (X or O), so X is assumed, here and "
+                        "in any others");
+    draft_end(self->draft);
 }

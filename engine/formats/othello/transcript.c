@@ -27,6 +27,13 @@ static bool is_move_number(const draft *game, const char *at, const char *end)
     return is_one_of(*end, ".:)") || number == length + 1 || number == length / 2 + 1;
 }
 
+/* "f5d6..." and "f5 d6 c" do. A lone b may name the winner. */
+static bool looks_cut_short(const char *at, const char *word)
+{
+    return contains(at, word, "..") ||
+           (is_one_of(*word, "acdefgh") && *skip_spaces(word + 1) == '\n');
+}
+
 /* What follows the moves may be a result or a name, but must not hide more moves. */
 static void read_trailer(draft *game, const text_line *line, const char *at, const char *end)
 {
@@ -43,6 +50,8 @@ static void read_trailer(draft *game, const text_line *line, const char *at, con
             draft_add_bad_move(game, line, word, stop, "is not a move, yet squares follow it");
     } else if (game->game.names_sides && *skip_spaces(at) == ':' && scan_integer(word, &lead)) {
         draft_set_lead(game, lead);
+    } else if (looks_cut_short(at, word)) {
+        draft_note(game, FLIPDROP_WARNING, place_at(line, at), "the record looks cut short");
     }
 }
 
@@ -75,17 +84,27 @@ void transcript_add_moves(draft *game, const text_line *line, const char *at, co
     read_trailer(game, line, at, end);
 }
 
-/* "2. c3 d3" cannot open a game, and so goes on from the line before. */
-static bool continues_a_game(int number, const char *word)
+/* After "2.", a move that opens no game goes on from the line before, and two moves may. */
+static void check_number(game_reader *self, int number, const char *word, const char *end)
 {
     uint8_t move;
-    return number > 1 && scan_move(word, &move) == word_end(word) && move <= FLIPDROP_PASS &&
-           !is_opening(8, move) && !is_opening(6, move);
+    draft *game = self->draft;
+    if (number < 2 || scan_move(word, &move) != word_end(word) || move > FLIPDROP_PASS)
+        return;
+    if (!is_opening(8, move) && !is_opening(6, move))
+        draft_spoil(game, game->record.place,
+                    "the moves start at number %d; if a game spans lines, use --format pgn",
+                    number);
+    else if (count_squares(word, end) <= 2)
+        games_warn_once(self, WARNED_NUMBER, game->record.place,
+                        "this line is read as a game; if a game spans lines, use --format pgn");
 }
 
 /* Passes over numbers and labels, and returns where the moves begin. */
-static const char *skip_labels(draft *game, const text_line *line, const char *at, const char *end)
+static const char *skip_labels(game_reader *self, const text_line *line, const char *at,
+                               const char *end)
 {
+    draft *game = self->draft;
     const char *label = NULL;
     int number = 0, move_number = 0;
     while ((at = skip_any(at, BETWEEN_MOVES "[)")) < end) {
@@ -94,50 +113,109 @@ static const char *skip_labels(draft *game, const text_line *line, const char *a
             break;
         bool is_number = is_whole_number(at, stop, &number);
         move_number = is_number && *stop == '.' ? number : 0;
-        if (ends_column(stop, ":,;|\t"))
+        if (ends_column(stop, ":=,;|\t"))
             label = NULL;
         else if (!is_number && !label)
             label = at;
         at = stop;
     }
     if (at >= end)
-        draft_spoil(game, game->record.place, "the record has no moves");
+        draft_spoil(game, game->record.place, "%s",
+                    numbers_claims(line->start)
+                        ? "these are numbers; if they are squares, use --format squares"
+                        : "the record has no moves");
     else if (label && count_moves(at, word_end(at)) < PLAINLY_MOVES)
         draft_add_bad_move(game, line, label, word_end(label), "is not a move");
-    else if (continues_a_game(move_number, at))
-        draft_spoil(game, game->record.place,
-                    "the moves start at number %d; if a game spans lines, use --format pgn",
-                    move_number);
+    else
+        check_number(self, move_number, at, end);
     return at;
 }
 
-/* Other columns are passed over, though one may hold the real game or its start. */
-static void warn_of_other_columns(game_reader *self, const text_line *line, const char *at,
-                                  const char *end)
-{
-    const char *position = position_find(line->start, line->end);
-    const char *longer = csv_find_longer(&self->csv, line, count_squares(at, end));
-    if (position)
-        draft_note(self->draft, FLIPDROP_WARNING, place_at(line, position),
-                   "this position is ignored; to start from it, write <squares> <side>;<moves>");
-    else if (longer)
-        draft_note(self->draft, FLIPDROP_WARNING, place_at(line, longer),
-                   "this column has more moves than the one that is read; name only one 'moves'");
-}
-
-static bool read_game(game_reader *self, const text_line *line, const char *at, const char *end)
+/* Begins the draft anew, with the moves from `at` to `end`. */
+static void read_moves(game_reader *self, const text_line *line, const char *at, const char *end)
 {
     draft *game = self->draft;
-    games_begin(self, line, at, 8);
-    if (count_squares(at, at + 2) == 0)
-        at = skip_labels(game, line, at, end);
+    draft_begin_at(game, line, skip_spaces(line->start));
+    if (!is_letter(at[0]) || !is_digit(at[1]) || lower(at[0]) > 'h')
+        at = skip_labels(self, line, at, end);
     if (!game->record.unreadable)
         transcript_add_moves(game, line, at, end);
-    if (!game->has_ended_any && !game->record.unreadable)
-        warn_of_other_columns(self, line, at, end);
     settle_coordinates(game);
+}
+
+/* The last ':', '=' or '|' that moves follow, or NULL. One that ends a move number, as in
+ * "1: f5 2: d6", does not count, and nor does one of many between single moves. */
+static const char *find_label_end(const text_line *line)
+{
+    const char *at = line->end, *first = skip_spaces(line->start);
+    for (bool has_moves = false; at-- > first;) {
+        has_moves |= is_digit(at[1]) && count_squares(at, at + 2);
+        if (!has_moves || (*at != ':' && *at != '=' && *at != '|'))
+            continue;
+        const char *word = at;
+        while (word > first && !is_one_of(word[-1], " \t:=|"))
+            word--;
+        bool is_numbered = starts_with(first, "1:") && skip_any(word, DIGITS) == at;
+        bool is_listed =
+            word > first && word[-1] == *at && at - word == 2 && count_squares(at, line->end) == 1;
+        return is_numbered || is_listed ? NULL : at;
+    }
+    return NULL;
+}
+
+/* Tries the line as a name and then moves. The draft holds it as moves alone. */
+static void read_label(game_reader *self, text_line *line, int notes)
+{
+    draft *game = self->draft;
+    const char *first = skip_spaces(line->start);
+    char *mark = (char *)find_label_end(line);
+    if (!mark ||
+        ((!game->record.unreadable && !count_squares(first, mark)) || games_is_legal(self)))
+        return;
+    char kept = *mark;
+    *mark = '\n';
+    read_moves(self, line, first, mark);
+    *mark = kept;
+    flipdrop_game name = game->game;
+    bool name_is_game = name.length > 0 && games_is_legal(self);
+
+    game->note_count = notes;
+    read_moves(self, line, skip_spaces(mark + 1), line->end);
+    if (game->record.unreadable && name.length > 0) {
+        game->note_count = notes;
+        read_moves(self, line, first, line->end);
+    } else if (name_is_game && (name.length > game->game.length ||
+                                memcmp(name.moves, game->game.moves, name.length) != 0)) {
+        draft_note(game, FLIPDROP_WARNING, place_at(line, first),
+                   "'%s' is read as a name, but is a game with which the moves do not begin",
+                   quote(first, mark).text);
+    }
+}
+
+/* A position that follows the last square of the line, or NULL. */
+static const char *position_after(const text_line *line)
+{
+    const char *at = line->end;
+    while (at - line->start >= 2 && !count_squares(at - 2, at))
+        at--;
+    return position_find(at);
+}
+
+void transcript_read_game(game_reader *self, text_line *line)
+{
+    draft *game = self->draft;
+    int notes = game->note_count;
+    const char *first = skip_spaces(line->start);
+    read_moves(self, line, first, line->end);
+    if (first + 2 * game->trail.packed != line->end) {
+        read_label(self, line, notes);
+        const char *position = game->count == 0 ? position_after(line) : NULL;
+        if (position && !game->record.unreadable)
+            draft_note(
+                game, FLIPDROP_WARNING, place_at(line, position),
+                "this position is ignored; to start from it, write <squares> <side>;<moves>");
+    }
     draft_end(game);
-    return true;
 }
 
 static bool is_all_moves(const char *at)
@@ -151,18 +229,6 @@ static bool is_all_moves(const char *at)
     return true;
 }
 
-/* A title may name one square, and any number of words like "game1". */
-static bool is_title(const char *at, const char *end)
-{
-    int squares = 0;
-    for (const char *letter = at; end - letter >= 2; letter++) {
-        bool ends_a_word = letter - at >= 2 && is_letter(letter[-1]) && is_letter(letter[-2]);
-        squares += count_squares(letter, letter + 2) && !ends_a_word;
-    }
-    const char *first = skip_any(at, BETWEEN_MOVES "0123456789+-)");
-    return squares < 2 && !count_squares(first, first + 2) && !position_find(at, end);
-}
-
 /* The row that `--output transcript` keeps for a record that could not be read. */
 static bool is_placeholder(const char *at)
 {
@@ -173,47 +239,35 @@ static bool holds_moves(const game_reader *self, const text_line *line)
 {
     if (!count_squares(line->start, line->end))
         return is_all_moves(line->start);
-    return self->past_title || !is_title(line->start, line->end);
-}
-
-bool transcript_claims(game_reader *self, const text_line *line)
-{
-    const char *start, *end;
-    return holds_moves(self, line) || position_claims(self, line) || is_placeholder(line->start) ||
-           (self->csv.named && csv_find_moves(&self->csv, line, &start, &end));
-}
-
-static bool skip_line(game_reader *self, const text_line *line)
-{
-    /* A header is plainly one above the first game, or where joined files repeat it. */
-    bool is_early = !self->draft->has_ended_any;
-    if ((is_early || contains(line->start, line->end, "moves")) &&
-        csv_take_header(&self->csv, line) && (self->csv.named || !self->past_title)) {
-        self->past_title = true;
+    if (self->draft->past_title || !may_be_a_title(line->start, line->end))
         return true;
-    }
-    self->past_title |= count_squares(line->start, line->end) > 0;
-    return games_skip_line(self, line);
+    const char *mark = find_label_end(line);
+    return mark && is_all_moves(mark + 1);
+}
+
+bool transcript_claims(const game_reader *self, const text_line *line)
+{
+    return holds_moves(self, line) || position_find(line->start) || is_placeholder(line->start);
 }
 
 bool transcript_read(game_reader *self, text_line *line)
 {
-    const char *at = skip_spaces(line->start), *start, *end;
-    if (!self->csv.delimiter && count_squares(at, at + 2))
-        return read_game(self, line, at, line->end);
-    if (is_plain_filler(at))
+    const char *at = skip_spaces(line->start), *position = NULL;
+    bool has_games = self->format != FLIPDROP_FORMAT_OBF;
+    /* A clean transcript is spared the other tests. */
+    bool is_clean = has_games && is_letter(at[0]) && lower(at[0]) <= 'h' && is_digit(at[1]) &&
+                    is_letter(at[2]) && is_digit(at[3]) && is_letter(at[4]) && is_digit(at[5]);
+    if (!is_clean && is_plain_filler(at))
         return true;
-    if (position_claims(self, line))
-        return position_read(self, line);
-    if (is_placeholder(at)) {
-        games_begin(self, line, at, 8);
-        draft_spoil(self->draft, place_at(line, at), "the record is marked as invalid");
-        draft_end(self->draft);
-        return true;
-    }
-    if (csv_find_moves(&self->csv, line, &start, &end))
-        return read_game(self, line, start, end);
-    if (holds_moves(self, line))
-        return read_game(self, line, at, line->end);
-    return skip_line(self, line);
+    if (!is_clean && (position = position_find(at)))
+        position_read(self, line, position);
+    else if (has_games && !is_clean && is_placeholder(at))
+        draft_reject(self->draft, place_at(line, at), "the record is marked as invalid");
+    else if (is_clean || (has_games && holds_moves(self, line)))
+        transcript_read_game(self, line);
+    else
+        games_skip_line(self, line);
+    if (position && !self->lacks_side)
+        position_finish(self);
+    return true;
 }

@@ -2,43 +2,34 @@
 
 #include "formats/stream/bytes.h"
 
-decoder decoder_for(const char *bytes, size_t size)
+#include <errno.h>
+
+bool decoder_open(decoder *self, const char *bytes, size_t size)
 {
-    decoder self = {.encoding = ENCODING_BYTES};
-    if (size >= 2 && memcmp(bytes, "\xff\xfe", 2) == 0)
-        self.encoding = ENCODING_UTF16_LE;
-    if (size >= 2 && memcmp(bytes, "\xfe\xff", 2) == 0)
-        self.encoding = ENCODING_UTF16_BE;
-    return self;
+    if (size < 2 || (memcmp(bytes, "\xff\xfe", 2) != 0 && memcmp(bytes, "\xfe\xff", 2) != 0))
+        return true;
+    iconv_t opened = iconv_open("UTF-8", *bytes == '\xff' ? "UTF-16LE" : "UTF-16BE");
+    self->from_utf16 = (intptr_t)opened == -1 ? NULL : opened;
+    return self->from_utf16;
 }
 
-/* Each half of a surrogate pair is encoded alone. */
-static char *put_utf8(char *out, unsigned unit)
+/* What is not UTF-16 becomes '?', so that it spoils one record and not the file. */
+static char *to_utf8(decoder *self, char *out, size_t size)
 {
-    if (unit >= 0x800) {
-        *out++ = (char)(0xe0 | unit >> 12);
-        *out++ = (char)(0x80 | (unit >> 6 & 0x3f));
-    } else if (unit >= 0x80) {
-        *out++ = (char)(0xc0 | unit >> 6);
+    /* The input moves to the far end of the room, clear of the output. */
+    size_t room = (DECODE_GROWTH - 1) * size + 2 * sizeof self->partial;
+    size_t left = self->partial_size + size;
+    char *in = out + room;
+    memmove(in + self->partial_size, out, size);
+    memcpy(in, self->partial, self->partial_size);
+    while (iconv(self->from_utf16, &in, &left, &out, &room) == (size_t)-1 &&
+           (errno == EILSEQ || size == 0)) {
+        size_t unit = left < 2 ? left : 2;
+        *out++ = '?';
+        in += unit;
+        left -= unit;
     }
-    *out++ = (char)(unit < 0x80 ? unit : 0x80 | (unit & 0x3f));
-    return out;
-}
-
-static char *from_utf16(decoder *self, char *out, size_t size)
-{
-    if (size == 0 && self->has_half)
-        return put_utf8(out, self->half);
-    /* Moved to the far end of the room, the input stays ahead of the output. */
-    const uint8_t *in = memmove(out + (DECODE_GROWTH - 1) * size, out, size);
-    for (size_t i = 0; i < size; i++) {
-        unsigned first = self->half, second = in[i];
-        if (self->has_half)
-            out = put_utf8(out, self->encoding == ENCODING_UTF16_LE ? second << 8 | first
-                                                                    : first << 8 | second);
-        self->half = (uint8_t)second;
-        self->has_half = !self->has_half;
-    }
+    memcpy(self->partial, in, self->partial_size = left);
     return out;
 }
 
@@ -57,28 +48,19 @@ static char *find_special(char *at, char *end)
     return at < end ? at : end;
 }
 
-/* Replaces any wide space that ends at `end`, and returns the new end. */
-static char *fold_space(const char *line, char *end)
+/* Turns any wide space or mark that ends at `end` into ASCII, and returns the new end. */
+static char *fold(const char *line, char *end)
 {
-    static const struct {
-        char bytes[4];
-        uint8_t length, width;
-    } spaces[] = {
-        {"\xc2\xa0", 2, 1},     /* no-break */
-        {"\xe2\x80\xaf", 3, 1}, /* narrow no-break */
-        {"\xe2\x80\x87", 3, 1}, /* figure */
-        {"\xe2\x80\x89", 3, 1}, /* thin */
-        {"\xe3\x80\x80", 3, 1}, /* ideographic */
-        {"\xa1\xa1", 2, 1},     /* ideographic, in CP949 */
-        {"\xe2\x80\x8b", 3, 0}, /* zero width */
-        {"\xef\xbb\xbf", 3, 0}, /* a byte order mark, which joined files have anywhere */
+    /* Byte order marks are among them, since joined files have them anywhere. */
+    static const char *const folds[][2] = {
+        {u8"\u00a0", " "}, {u8"\u202f", " "}, {u8"\u2007", " "},   {u8"\u2009", " "},
+        {u8"\u3000", " "}, {u8"\u200b", ""},  {u8"\ufeff", ""},    {u8"\uff1a", ":"},
+        {u8"\uff1d", "="}, {u8"\uff5c", "|"}, {u8"\u2026", "..."},
     };
-    for (size_t i = 0; i < sizeof spaces / sizeof *spaces; i++) {
-        int length = spaces[i].length;
-        if (end - line >= length && memcmp(end - length, spaces[i].bytes, length) == 0) {
-            end[-length] = ' ';
-            return end - length + spaces[i].width;
-        }
+    for (size_t i = 0; i < sizeof folds / sizeof *folds; i++) {
+        ptrdiff_t length = (ptrdiff_t)strlen(folds[i][0]);
+        if (end - line >= length && memcmp(end - length, folds[i][0], (size_t)length) == 0)
+            return mempcpy(end - length, folds[i][1], strlen(folds[i][1]));
     }
     /* After ASCII this byte continues no character, so it is Latin-1's no-break space. */
     if (end[-1] == '\xa0' && (end - line == 1 || (uint8_t)end[-2] < 0x80))
@@ -86,32 +68,42 @@ static char *fold_space(const char *line, char *end)
     return end;
 }
 
-static char *put_special(const char *line, char *out, char byte)
+/* A CR ends its line at once, so that a terminal need not wait. A second one stays a CR
+ * until the next byte shows what it is: CR CR LF, which Python's csv module writes on
+ * Windows, ends one line, not two. */
+static char *put_special(decoder *self, const char *line, char *out, char byte)
 {
     const char dos_end_of_file = '\x1a';
-    if (byte == '\r')
+    if (byte == '\r' && !self->after_return)
         byte = '\n';
     else if (byte == '\f' || byte == '\v' || byte == dos_end_of_file)
         byte = ' ';
     *out++ = byte;
-    return (uint8_t)byte < 0x80 ? out : fold_space(line, out);
+    return (uint8_t)byte < 0x80 ? out : fold(line, out);
 }
 
 char *decode(decoder *self, const char *line, char *fresh, size_t size)
 {
-    char *end = self->encoding == ENCODING_BYTES ? fresh + size : from_utf16(self, fresh, size);
-    char *out = fresh;
+    char *end = self->from_utf16 ? to_utf8(self, fresh, size) : fresh + size, *out = fresh;
+    if (size == 0 && out > line && out[-1] == '\r')
+        out[-1] = '\n';
     for (char *in = fresh; in < end;) {
-        /* A return has ended the line already, so that a terminal need not wait. */
-        in += self->after_return && *in == '\n';
+        bool ends_return = self->after_return && *in == '\n';
+        if (out > line && out[-1] == '\r') {
+            out[-1] = '\n';
+            out -= ends_return;
+        }
+        in += ends_return;
         char *special = find_special(in, end);
         if (out != in)
             memmove(out, in, (size_t)(special - in));
         out += special - in;
-        self->after_return = special < end && *special == '\r';
+        self->after_return &= special == in && !ends_return;
         if (special == end)
             break;
-        out = put_special(line, out, *special);
+        char byte = *special;
+        out = put_special(self, line, out, byte);
+        self->after_return = byte == '\r';
         in = special + 1;
     }
     return out;

@@ -56,20 +56,8 @@ void source_free(source *self)
 {
     if (self->window)
         free(self->window - TEXT_MARGIN);
-}
-
-static bool grow(source *self, size_t capacity)
-{
-    char *block = self->window ? self->window - TEXT_MARGIN : NULL;
-    block = realloc(block, capacity + 2 * (size_t)TEXT_MARGIN);
-    if (!block) {
-        errno = ENOMEM;
-        return false;
-    }
-    memset(block, 0, TEXT_MARGIN);
-    self->window = block + TEXT_MARGIN;
-    self->capacity = capacity;
-    return true;
+    if (self->decoder.from_utf16)
+        iconv_close(self->decoder.from_utf16);
 }
 
 /* Makes room for a read of `size` bytes, and for their decoding. */
@@ -81,7 +69,16 @@ static bool make_room(source *self, size_t size)
         self->start = 0;
     }
     size_t needed = self->end + DECODE_GROWTH * size;
-    return needed <= self->capacity || grow(self, needed + self->end + size);
+    if (needed <= self->capacity)
+        return true;
+    size_t capacity = needed + self->end + size;
+    char *block = realloc(self->window ? self->window - TEXT_MARGIN : NULL,
+                          capacity + 2 * (size_t)TEXT_MARGIN);
+    if (!block)
+        return false;
+    self->window = (char *)memset(block, 0, TEXT_MARGIN) + TEXT_MARGIN;
+    self->capacity = capacity;
+    return true;
 }
 
 /* Takes in the `size` bytes that were put after the end. */
@@ -125,10 +122,9 @@ supply source_need(source *self, size_t size)
 bool source_begin_text(source *self)
 {
     size_t size = source_size(self);
-    if (!make_room(self, size))
+    if (!make_room(self, size) || !decoder_open(&self->decoder, source_bytes(self), size))
         return false;
     self->is_text = true;
-    self->decoder = decoder_for(source_bytes(self), size);
     self->end = self->start;
     take_in(self, size);
     if (self->ended)
@@ -138,22 +134,17 @@ bool source_begin_text(source *self)
 
 void source_restart(source *self, const char *text, size_t size)
 {
-    *self = (source){.descriptor = -1,
-                     .memory = text,
-                     .memory_left = size,
-                     .window = self->window,
-                     .capacity = self->capacity};
+    source_free(self);
+    *self = (source){.descriptor = -1, .memory = text, .memory_left = size};
 }
 
 static supply give_line(source *self, size_t length, bool cut)
 {
     text_line *line = &self->line;
+    line->skipped = line->cut ? line->skipped + self->given - line->offset : 0;
     line->offset = self->given;
-    line->skipped = line->cut ? self->given - self->line_offset : 0;
-    if (!line->cut) {
-        line->number++;
-        self->line_offset = self->given;
-    }
+    line->resumes = line->cut;
+    line->number += !line->resumes;
     line->at = line->start = self->window + self->start;
     line->end = line->start + length;
     line->cut = cut;
@@ -182,7 +173,7 @@ supply source_next_line(source *self)
     if (self->line.cut && self->displaced >= 0)
         self->window[self->start] = (char)self->displaced;
     self->displaced = -1;
-    supply state = SUPPLY_READY;
+    supply state = self->window ? SUPPLY_READY : read_more(self);
     for (; state == SUPPLY_READY; state = read_more(self)) {
         const char *text = source_bytes(self);
         size_t size = source_size(self), reach = size > limit ? limit + 1 : size;

@@ -33,7 +33,7 @@ typedef struct source {
     decoder decoder;
     text_line line; /* the last one given out */
     int displaced;  /* the byte under the '\n' that ends a cut line, or -1 */
-    uint64_t given, line_offset;
+    uint64_t given;
 } source;
 
 static inline const char *source_bytes(const source *self)
@@ -49,7 +49,7 @@ static inline size_t source_size(const source *self)
 /* Reads until `size` bytes are in the window. */
 supply source_need(source *self, size_t size);
 
-/* Decodes what is in the window, and all that follows. False if memory runs out. */
+/* Decodes what is in the window, and all that follows. If it gives false, errno tells why. */
 bool source_begin_text(source *self);
 
 /* Moves `line` on. */

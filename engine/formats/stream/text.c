@@ -1,6 +1,7 @@
 #include "formats/stream/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 const char *scan_number(const char *at, int *value)
 {
@@ -38,18 +39,37 @@ bool is_word(const char *at, const char *end, const char *word)
     return (size_t)(end - at) == strlen(word) && starts_with(at, word);
 }
 
-bool contains(const char *at, const char *end, const char *word)
+/* The length of the list's first word if the text begins with it, or else 0. */
+static ptrdiff_t match(const char *at, const char *end, const char *list)
 {
-    for (ptrdiff_t length = (ptrdiff_t)strlen(word); end - at >= length; at++)
-        if (starts_with(at, word))
-            return true;
+    ptrdiff_t length = 0;
+    for (; list[length] && list[length] != ' '; length++)
+        if (at + length == end || lower(at[length]) != list[length])
+            return 0;
+    return length;
+}
+
+int find_word(const char *at, const char *end, const char *list)
+{
+    for (int index = 0; *list && at < end; index++, list = skip_any(strchrnul(list, ' '), " "))
+        if (match(at, end, list) == end - at)
+            return index;
+    return -1;
+}
+
+bool contains(const char *at, const char *end, const char *list)
+{
+    for (; *list; list = skip_any(strchrnul(list, ' '), " "))
+        for (const char *from = at; from < end; from++)
+            if (match(from, end, list))
+                return true;
     return false;
 }
 
 bool is_plain_filler(const char *at)
 {
     at = skip_any(at, PADDING);
-    if (is_one_of(*at, "#%") || starts_with(at, "//"))
+    if (is_comment(at))
         return true;
     const char rule[] = {*at, 0};
     if (is_one_of(*at, "-=*_~."))
@@ -78,4 +98,22 @@ excerpt quote(const char *at, const char *end)
     }
     snprintf(out.text + length, sizeof "...", "%s", at < end ? "..." : "");
     return out;
+}
+
+void *text_store_extend(text_store *self, uint64_t size)
+{
+    self->overflowed |= size > FLIPDROP_MAX_RECORD_BYTES - self->size;
+    if (!self->overflowed && self->size + size + TEXT_MARGIN > self->capacity) {
+        size_t capacity = 2 * (self->size + size + TEXT_MARGIN);
+        char *larger = realloc(self->bytes, capacity);
+        self->overflowed = !larger;
+        if (larger) {
+            memset(larger + self->size, 0, capacity - self->size);
+            *self = (text_store){larger, self->size, capacity, false};
+        }
+    }
+    if (self->overflowed)
+        return NULL;
+    self->size += size;
+    return self->bytes + self->size - size;
 }

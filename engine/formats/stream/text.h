@@ -15,10 +15,17 @@ typedef struct text_line {
     char *start, *end;
     const char *at; /* how far it has been read */
     uint64_t number;
-    uint64_t skipped; /* bytes in its earlier pieces */
-    uint64_t offset;  /* of `start` in the whole text */
-    bool cut;         /* another piece follows */
+    uint64_t skipped;  /* columns before `start` */
+    uint64_t offset;   /* of `start` in the whole text */
+    bool resumes, cut; /* another piece went before, or follows */
+    bool is_joined;    /* from several lines, so only its start has a place */
 } text_line;
+
+static inline flipdrop_place place_at(const text_line *line, const char *at)
+{
+    uint64_t columns = line->is_joined ? 0 : (uint64_t)(at - line->start);
+    return (flipdrop_place){line->number, line->skipped + columns + 1};
+}
 
 static inline bool is_space(char c)
 {
@@ -69,8 +76,17 @@ static inline const char *skip_until(const char *at, const char *set)
     return at;
 }
 
+/* `end` if it is not there. */
+static inline const char *find_byte(const char *at, const char *end, char byte)
+{
+    const char *found = memchr(at, byte, (size_t)(end - at));
+    return found ? found : end;
+}
+
 /* Spaces, and what a spreadsheet puts around a cell. */
 #define PADDING " \t,;|\"'"
+
+#define DIGITS "0123456789"
 
 enum { NUMBER_CEILING = 1000000000 };
 
@@ -83,7 +99,14 @@ const char *scan_integer(const char *at, int *value);
 /* `prefix` is in lower case, and matches any case. */
 bool starts_with(const char *at, const char *prefix);
 bool is_word(const char *at, const char *end, const char *word);
-bool contains(const char *at, const char *end, const char *word);
+/* These take a list of words, separated by spaces. find_word gives the index, or -1. */
+int find_word(const char *at, const char *end, const char *list);
+bool contains(const char *at, const char *end, const char *list);
+
+static inline bool is_comment(const char *at)
+{
+    return *at == '#' || *at == '%' || (*at == '/' && at[1] == '/');
+}
 
 /* Whether a line is empty, a comment, or a rule such as "-----". */
 bool is_plain_filler(const char *at);
@@ -95,5 +118,15 @@ typedef struct excerpt {
 } excerpt;
 
 excerpt quote(const char *at, const char *end);
+
+/* Bytes that are kept, up to the limit of a record, with a TEXT_MARGIN after them. */
+typedef struct text_store {
+    char *bytes;
+    size_t size, capacity;
+    bool overflowed;
+} text_store;
+
+/* Returns `size` more bytes to fill, or NULL once it has overflowed. */
+void *text_store_extend(text_store *self, uint64_t size);
 
 #endif

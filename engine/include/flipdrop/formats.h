@@ -8,7 +8,7 @@
  *         flipdrop_othello_replay(engine, batch->size, batch->games, results, batch->count);
  *     } while (!batch->last);
  *
- * A reader knows no rules. Where it cannot read on in a game it ends the moves
+ * A reader judges no moves. Where it cannot read on in a game it ends the moves
  * with FLIPDROP_UNREADABLE, so that replay finds whichever fault comes first. A
  * board that cannot be read has no rows. Either way the record keeps its place.
  *
@@ -26,14 +26,16 @@ extern "C" {
 #endif
 
 typedef enum flipdrop_format {
-    FLIPDROP_FORMAT_GAMES = 0, /* any of the next six, recognised from the content */
+    FLIPDROP_FORMAT_GAMES = 0, /* games in any format but SQUARES, recognised from the content */
     FLIPDROP_FORMAT_BOJ = 1,
     FLIPDROP_FORMAT_TRANSCRIPT = 2,
     FLIPDROP_FORMAT_WTHOR = 3,
     FLIPDROP_FORMAT_PGN = 4,
     FLIPDROP_FORMAT_GGF = 5,
     FLIPDROP_FORMAT_OBF = 6,
-    FLIPDROP_FORMAT_BOARDS = 7 /* block boards, in any of their forms */
+    FLIPDROP_FORMAT_BOARDS = 7, /* block boards, in any of their forms */
+    FLIPDROP_FORMAT_SGF = 8,
+    FLIPDROP_FORMAT_SQUARES = 9 /* a game a line, as numbers size * row + column */
 } flipdrop_format;
 
 enum { FLIPDROP_MAX_RECORD_BYTES = 1 << 20, FLIPDROP_MAX_BATCH = 1 << 16 };
@@ -48,13 +50,13 @@ typedef struct flipdrop_record {
     flipdrop_place place; /* where it starts */
     uint8_t unreadable;   /* if not 0, flipdrop_batch_fault says why */
     uint8_t has_score;
-    /* The recorded result, in which the empty squares go to the winner. */
+    /* The recorded result, in which the empty squares usually go to the winner. */
     int16_t black_score, white_score;
     uint8_t reserved[2];
 } flipdrop_record;
 
 typedef enum flipdrop_severity {
-    FLIPDROP_WARNING = 0, /* something was skipped */
+    FLIPDROP_WARNING = 0, /* something was skipped or assumed */
     FLIPDROP_FINDING = 1, /* the input is damaged or wrong */
     FLIPDROP_FAILURE = 2  /* the reader gave up */
 } flipdrop_severity;
@@ -106,6 +108,10 @@ FLIPDROP_API void flipdrop_reader_free(flipdrop_reader *reader);
  * is 6 in contest logs and 8 elsewhere. Call it before the first read. */
 FLIPDROP_API flipdrop_error flipdrop_reader_set_size(flipdrop_reader *reader, int size);
 
+/* The CSV column or JSON key that holds each record, or NULL to choose by name and content.
+ * Case and punctuation do not count. The name is copied. Call it before the first read. */
+FLIPDROP_API flipdrop_error flipdrop_reader_set_field(flipdrop_reader *reader, const char *name);
+
 /* Makes a batch for up to `capacity` records, from 1 to FLIPDROP_MAX_BATCH. */
 FLIPDROP_API flipdrop_error flipdrop_batch_new(size_t capacity, flipdrop_batch **batch);
 
@@ -115,7 +121,7 @@ FLIPDROP_API void flipdrop_batch_free(flipdrop_batch *batch);
 /* Refills `batch`. It waits for input only while it has nothing to give, so any
  * batch may be short, or hold notes alone.
  *
- * FLIPDROP_ERROR_IO, or FLIPDROP_ERROR_INPUT for input that is empty, compressed
+ * FLIPDROP_ERROR_IO, or FLIPDROP_ERROR_INPUT for input that is empty, binary
  * or of another kind, comes with a last batch that has no records and whose last
  * note gives the cause. */
 FLIPDROP_API flipdrop_error flipdrop_read(flipdrop_reader *reader, flipdrop_batch *batch);

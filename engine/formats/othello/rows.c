@@ -1,0 +1,127 @@
+/* Games and positions in the rows of a table. */
+#include "formats/othello/games.h"
+#include "formats/othello/moves.h"
+
+#define MOVES_NAMES "moves transcript kifu gamemoves movelist movesequence movehistory movestring"
+#define POSITION_NAMES "board position obf"
+#define HINTS "move transcript kifu game sequence history record board position"
+#define DECOYS "best legal valid possible next last"
+#define LISTS "games positions records rows items data"
+#define SIDE_NAMES                                                                               \
+    "side sidetomove tomove toplay stm turn player currentplayer nextplayer playertomove mover " \
+    "next color colour"
+#define NOT_SIDE_NAMES "winner win won result outcome black white"
+
+static content classify_position(const text_line *text)
+{
+    return position_find(text->start) ? HOLDS_POSITION : HOLDS_TEXT;
+}
+
+static content classify_game(const text_line *text)
+{
+    const char *at = text->start;
+    while (at < text->end && is_one_of(*at, PADDING DIGITS "[().:\n"))
+        at++;
+    if (at < text->end && begins_game(at + (*at == '+')))
+        return count_squares(at + 2, text->end) ? HOLDS_RECORD : HOLDS_MOVE;
+    if (position_find(text->start))
+        return HOLDS_POSITION;
+    return count_squares(text->start, text->end) ? HOLDS_SQUARES : HOLDS_TEXT;
+}
+
+static content classify_numbers(const text_line *text)
+{
+    return numbers_claims(text->start) || starts_with(text->start, "[\n") ? HOLDS_RECORD
+                                                                          : HOLDS_TEXT;
+}
+
+const table_kind *rows_kind(flipdrop_format format)
+{
+    static const table_kind games = {"a game (f5d6c3) or a position",
+                                     MOVES_NAMES " " POSITION_NAMES,
+                                     HINTS,
+                                     DECOYS,
+                                     LISTS,
+                                     classify_game,
+                                     false};
+    static const table_kind positions = {"a position", POSITION_NAMES,    HINTS, DECOYS,
+                                         LISTS,        classify_position, false};
+    static const table_kind numbers = {"a list of numbers",
+                                       MOVES_NAMES " squares actions",
+                                       HINTS,
+                                       DECOYS,
+                                       LISTS,
+                                       classify_numbers,
+                                       false};
+    return format == FLIPDROP_FORMAT_OBF       ? &positions
+           : format == FLIPDROP_FORMAT_SQUARES ? &numbers
+                                               : &games;
+}
+
+static text_line as_one_line(const table *rows, text_line field)
+{
+    for (char *at = field.start; (at = memchr(at, '\n', (size_t)(field.end - at)));) {
+        field.is_joined = rows->row.place.line < rows->last_line;
+        *at = ' ';
+    }
+    return field;
+}
+
+/* The side to move is in the same field, or in one named for it, or else in the next. */
+static void read_position(game_reader *self, const text_line *field, const char *at, int index)
+{
+    const table_row *row = &self->table->row;
+    position_read(self, field, at);
+    for (int i = 0; self->lacks_side && i <= row->values.count; i++) {
+        bool is_named = i < row->values.count;
+        text_line side =
+            fields_text(&row->values, is_named ? i : index + 1, is_named ? i : index + 1);
+        if (is_named ? name_is_listed(&row->names, i, SIDE_NAMES)
+                     : !name_is_listed(&row->names, index + 1, NOT_SIDE_NAMES))
+            position_read_side(self, &side);
+    }
+}
+
+/* A position with its side, and then a field named for moves, is a game and its set-up. */
+static bool read_setup(game_reader *self)
+{
+    const table *rows = self->table;
+    const field_list *values = &rows->row.values;
+    int start = 0, moves = values->count - 1;
+    while (start < moves && content_of(&rows->chooser, values, start) != HOLDS_POSITION)
+        start++;
+    while (moves > start && !name_is_listed(&rows->row.names, moves, MOVES_NAMES))
+        moves--;
+    text_line field = as_one_line(rows, fields_text(values, start, start));
+    const char *position = start < moves ? position_find(field.start) : NULL;
+    if (position)
+        read_position(self, &field, position, start);
+    if (!position || self->lacks_side || self->draft->game.length > 0)
+        return self->draft->open = false;
+    /* The table's warning, that one of the two is left out, no longer holds. */
+    self->draft->note_count = 0;
+    field = as_one_line(rows, fields_text(values, moves, moves));
+    transcript_add_moves(self->draft, &field, skip_any(field.start, " ["), field.end);
+    games_warn_once(
+        self, WARNED_SETUP, rows->row.place,
+        "the moves are played from the position before them; to read one alone, use --field");
+    return true;
+}
+
+void rows_read(game_reader *self)
+{
+    const table *rows = self->table;
+    if (self->format == FLIPDROP_FORMAT_GAMES)
+        self->format = FLIPDROP_FORMAT_TRANSCRIPT;
+    if (!(rows->has_rival && self->format == FLIPDROP_FORMAT_TRANSCRIPT && read_setup(self))) {
+        text_line field = as_one_line(rows, rows->value);
+        const char *position = position_find(field.start);
+        if (self->format == FLIPDROP_FORMAT_SQUARES)
+            numbers_read_game(self, &field);
+        else if (position)
+            read_position(self, &field, position, rows->index);
+        else if (self->format == FLIPDROP_FORMAT_TRANSCRIPT)
+            transcript_read_game(self, &field);
+    }
+    position_finish(self);
+}
