@@ -85,5 +85,10 @@ void explain_in_json(buffer *out, const flipdrop_board *board)
                      i > self.removed ? "," : "", block->id, obstacle_id(board, block),
                      block->obstacle.row + 1, block->obstacle.column + 1);
     }
-    buffer_add(out, "]");
+    buffer_add(out, "],\"cells\":[[");
+    for (int i = 0; i < board->rows * board->columns; i++) {
+        buffer_add(out, i == 0 ? "" : i % board->columns == 0 ? "],[" : ",");
+        buffer_add_number(out, board->cells[i]);
+    }
+    buffer_add(out, "]]");
 }

@@ -9,7 +9,7 @@
 /* Says, of a valid board, which blocks go and how, and why the others stay. */
 void explain_in_words(FILE *out, const flipdrop_board *board);
 
-/* The same as the JSON keys "order" and "stays", each after a comma. */
+/* The same as the JSON keys "order", "stays" and "cells", each after a comma. */
 void explain_in_json(buffer *out, const flipdrop_board *board);
 
 #endif
