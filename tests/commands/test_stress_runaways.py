@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from stressing import shown_size, solution, stress
+from stressing import notes, shown_size, solution, stress
 
 SPIN = "end = time.time() + 60\n    while time.time() < end: pass"
 
@@ -93,6 +93,25 @@ def test_time_spent_waiting_for_a_processor_is_not_counted(flipdrop, tmp_path):
         for rival in rivals:
             rival.terminate()
             rival.wait()
+
+
+@pytest.mark.parametrize("case", [1, 2])  # in a new process, and in the driver
+@pytest.mark.parametrize("mishap", ["time.sleep(60)", "os.kill(os.getpid(), 9)"])
+def test_a_hang_or_a_kill_must_happen_twice(flipdrop, tmp_path, case, mishap):
+    head = f"import os, pathlib, time\nRUNS = pathlib.Path({str(tmp_path / 'runs')!r})\n"
+    once = f"os.system(f'echo >> {{RUNS}}')\n    if RUNS.stat().st_size == {case}: {mishap}"
+    edit = ("side = len(board)", f"side = len(board)\n    {once}")
+    unlucky = solution(tmp_path, "blocks.py", edit, before=head)
+    report = stress(flipdrop, unlucky, "passed", "--time-limit", 0.3)
+    assert "did not happen again" in notes(report)[0]
+
+
+def test_a_pause_is_not_counted(flipdrop, tmp_path):
+    wake = "os.system(f'(sleep 0.8; kill -CONT {os.getpid()}) &')"
+    path = runaway(tmp_path, f"{wake}\n    os.kill(os.getpid(), {signal.SIGSTOP:d})\n    return 0")
+    (tmp_path / "board").write_text("0 0 0 0\n" * 4)
+    report = stress(flipdrop, path, "passed", "--time-limit", 0.1, "--input", tmp_path / "board")
+    assert notes(report) == []
 
 
 def test_orphans_do_not_outlive_the_run(flipdrop, tmp_path):

@@ -1,12 +1,16 @@
 """Every wrong solution is caught on a smallest input, with the right verdict."""
 
 import json
+import re
+import resource
 import shutil
+import subprocess
 import sys
 
 import pytest
-from stressing import LANGUAGES, SOLUTIONS, shown_size, solution, stress
+from stressing import FEW, LANGUAGES, SOLUTIONS, notes, shown_size, solution, stress
 
+GIVEN = ["--input", "-"]
 ABOVE_FROM_ROW_1 = {
     "py": ("range(0, r)", "range(1, r)"),
     **dict.fromkeys(["c", "cpp", "java", "js"], ("above = 0", "above = 1")),
@@ -68,12 +72,83 @@ def test_a_fault_of_large_inputs_is_shrunk(flipdrop, tmp_path, condition, size):
     flipdrop("blocks", "solve", saved)
 
 
-def test_a_slow_solution_still_meets_the_largest_board(flipdrop, tmp_path):
-    slow = solution(tmp_path, "blocks.py", when("True", "__import__('time').sleep(0.1)"))
-    report = stress(flipdrop, slow, "passed")
-    stages = [line for line in report.splitlines() if "out of time" in line]
-    assert len(stages) == 4 and "of 1521" in stages[0] and "200 blocks" in stages[3]
-    assert not any(" 0  of" in stage for stage in stages)
+def test_no_time_is_too_short_for_the_whole_first_stage(flipdrop, tmp_path):
+    right = stress(flipdrop, SOLUTIONS / "blocks.py", "passed", seconds=0.001)
+    assert "1521  completed" in right and "1524 cases, but 3 of 4 stages need more" in right
+    wrong = solution(tmp_path, "blocks.py", when("side == 4 and all(map(all, board))", "return 9"))
+    assert shown_size(stress(flipdrop, wrong, "wrong answer", seconds=0.001)) == "4x4, 4 blocks"
+
+
+def test_too_slow_a_solution_is_inconclusive_but_meets_every_stage(build, tmp_path):
+    """Also with a Python that has no os.memfd_create."""
+    slow = solution(tmp_path, "blocks.py", when("True", "__import__('time').sleep(0.05)"))
+    shorter_minute = """import os, sys
+del os.memfd_create
+from flipdrop import __main__
+from flipdrop.stress import search
+search.FIRST_STAGE_SECONDS = 0.3
+sys.exit(__main__.main(sys.argv[1:]))"""
+    done = subprocess.run(
+        [sys.executable, "-Bc", shorter_minute, "stress", "blocks", slow, "--time", "0.1"],
+        cwd=build / "share/flipdrop/python", capture_output=True, text=True,
+    )
+    assert done.returncode == 2, done.stderr
+    assert int(re.match(r"inconclusive: .* too few .* --time (\d+)\n", done.stdout)[1]) > 1521 / 20
+    assert len(re.findall(r" [1-9]\d*  of \d+: out of time", done.stdout)) == 4
+
+
+@pytest.mark.parametrize(
+    "name, saved_as, edits, after, cause",
+    [
+        ("blocks.py", None, [when("max(map(max, board)) > 9", "1 / 0")], "", "id 1 is unused"),
+        ("blocks.py", None, [("return removed", "print(removed)")], "", "returned nothing"),
+        ("blocks.py", None, [("return removed", "return str(removed)")], "", "its type"),
+        ("othello.py", None, [('"".join', '" ".join')], "", "spacing"),
+        ("othello.py", None, [("print(text)", "print(turn)\nprint(text)")], "", "debug print"),
+        ("blocks.py", "othello.py", [], "", "flipdrop stress blocks"),
+        ("blocks.py", "othello.py", [], "solution(eval(input()))", "flipdrop stress blocks"),
+        ("blocks.c", "othello.c", [], "", "flipdrop stress blocks"),
+        ("othello.py", "blocks.py", [], "", "flipdrop stress othello"),
+    ],
+)
+def test_a_cause_beyond_the_rules_is_named(flipdrop, tmp_path, name, saved_as, edits, after, cause):
+    path = solution(tmp_path, name, *edits, after=after, saved_as=saved_as)
+    report = flipdrop("stress", path.stem, path, "--time", "1e15", status=1).stdout
+    assert cause in report.partition("likely cause:")[2] and "why the expected" not in report
+
+
+def test_a_reliance_on_the_order_of_ids_is_noted(flipdrop, tmp_path):
+    fails = when("(ids := list(filter(None, sum(board, [])))) and ids[0] > min(ids)", "return 9")
+    report = stress(flipdrop, solution(tmp_path, "blocks.py", fails), "wrong answer")
+    assert "another order" in notes(report)[0] and "why the expected" in report
+
+
+def test_a_fault_that_a_driver_would_hide_is_caught(flipdrop, tmp_path):
+    hidden = "import os\nsys.exit('FLIPDROP_REQUESTS' not in os.environ)\n"
+    stress(flipdrop, solution(tmp_path, "othello.py", after=hidden), "crash", *GIVEN)
+
+
+def test_an_error_in_the_solution_is_not_taken_for_test_code(flipdrop, tmp_path):
+    main = "int main() { return solution(0, 0, 0); }\n"
+    broken = solution(tmp_path, "blocks.c", ("return removed;", "return gone;"), after=main)
+    assert "gone" in stress(flipdrop, broken, "compile error")
+    stress(flipdrop, solution(tmp_path, "blocks.py", after="TABLE = 1 / 0\n"), "crash")
+
+
+@pytest.mark.parametrize(
+    "language, kind, size, status, said",
+    [
+        ("c", resource.RLIMIT_AS, 8 << 30, 0, "but the run under sanitizers could not be done"),
+        ("c", resource.RLIMIT_FSIZE, 4096, 2, "even an empty c program"),
+        ("java", resource.RLIMIT_AS, 1 << 30, 2, "java"),
+    ],
+)
+def test_the_machines_limits_accuse_nobody(flipdrop, language, kind, size, status, said):
+    done = flipdrop(
+        "stress", "blocks", SOLUTIONS / f"blocks.{language}", "--input", "-", stdin=FEW["blocks"],
+        preexec_fn=lambda: resource.setrlimit(kind, (size, size)), status=status,
+    )
+    assert said in (done.stdout + done.stderr).lower()
 
 
 @pytest.mark.parametrize(
@@ -91,28 +166,28 @@ def test_a_crash_shows_its_cause(flipdrop, tmp_path, name, edits, after, said):
     assert said in stress(flipdrop, solution(tmp_path, name, *edits, after=after), "crash")
 
 
-@pytest.mark.parametrize("value", ["str(removed)", "removed > 0"])
-def test_only_a_number_is_an_answer(flipdrop, tmp_path, value):
-    wrong = solution(tmp_path, "blocks.py", ("return removed", f"return {value}"))
+def test_only_a_number_is_an_answer(flipdrop, tmp_path):
+    wrong = solution(tmp_path, "blocks.py", ("return removed", "return removed > 0"))
     stress(flipdrop, wrong, "wrong answer")
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", ["py", "c", "java", "js"])  # C++ is built as C is
 def test_a_compile_error_names_the_users_file(flipdrop, tmp_path, language):
     broken = solution(tmp_path, f"blocks.{language}", after="\n)\n")
     assert str(broken) in stress(flipdrop, broken, "compile error").partition("\n")[2]
 
 
 def test_luck_with_undefined_behaviour_is_told_from_a_wrong_answer(flipdrop, tmp_path):
-    overrun = ("return removed;", "volatile int beyond = board[0][columns];\nreturn removed;")
-    lucky = solution(tmp_path, "blocks.c", overrun)
-    report = stress(flipdrop, lucky, "undefined behaviour", seconds=0.3)
+    """On a layout that comes after the time is up."""
+    overrun = "volatile int beyond = board[0][rows == 4 && removed == 2 ? columns : 0];"
+    lucky = solution(tmp_path, "blocks.c", ("return removed;", f"{overrun}\nreturn removed;"))
+    report = stress(flipdrop, lucky, "undefined behaviour", seconds=0.001)
     assert "heap-buffer-overflow" in report and f"{lucky}:31" in report
 
 
 def test_an_uninitialised_variable_is_caught(flipdrop, tmp_path):
     lucky = solution(tmp_path, "blocks.c", ("return removed;", "int x; return removed + (x < 0);"))
-    report = flipdrop("stress", "blocks", lucky, "--time", 0.3, status=1).stdout
+    report = flipdrop("stress", "blocks", lucky, *GIVEN, stdin=FEW["blocks"], status=1).stdout
     assert report.startswith(("undefined behaviour", "wrong answer"))
 
 
@@ -133,7 +208,7 @@ print(solution(board), " \\n")
 """
     solution(tmp_path, "blocks.py", after=main)
     command = ["--", sys.executable, "-S", "blocks.py"]
-    flipdrop("stress", "blocks", "--time", 0.3, *command, cwd=tmp_path)
+    flipdrop("stress", "blocks", *GIVEN, *command, stdin=FEW["blocks"], cwd=tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["blocks.py"]
     done = flipdrop("stress", "blocks", "--", "echo", "0", status=1)
     assert shown_size(done.stdout) == "4x4, 1 block"
@@ -141,7 +216,7 @@ print(solution(board), " \\n")
 
 @pytest.mark.parametrize("game, job", [("blocks", "solve"), ("othello", "replay")])
 def test_flipdrop_itself_passes(flipdrop, build, game, job):
-    flipdrop("stress", game, "--time", 0.5, "--", build / "flipdrop", game, job)
+    flipdrop("stress", game, *GIVEN, "--", build / "flipdrop", game, job, stdin=FEW[game])
 
 
 @pytest.mark.parametrize(
@@ -153,6 +228,7 @@ def test_flipdrop_itself_passes(flipdrop, build, game, job):
         (["blocks", "main.rb"], "", "-- COMMAND"),
         (["blocks", "--", "absent-program"], "", "absent-program: no such program"),
         (["blocks", "imports.py"], "", "imports absent_module, which is not installed"),
+        (["blocks", "imports.js"], "", "imports absent_module, which is not installed"),
         (["blocks", "blocks.py", "--save", "blocks.py"], "", "would overwrite the solution"),
         (["blocks", "blocks.py", "--save", "absent/board"], "", "a folder that exists"),
         (["blocks", "blocks.py", "--input", "-"], "[[1,0,0],[1,1,1]]", "contest's promises"),
@@ -163,6 +239,7 @@ def test_flipdrop_itself_passes(flipdrop, build, game, job):
 def test_trouble_is_named(flipdrop, tmp_path, arguments, stdin, said):
     solution(tmp_path, "blocks.py")
     solution(tmp_path, "blocks.py", before="import absent_module\n", saved_as="imports.py")
+    solution(tmp_path, "blocks.js", before="require('absent_module');\n", saved_as="imports.js")
     (tmp_path / "empty.py").touch()
     (tmp_path / "main.rb").write_text("puts 0\n")
     assert said in flipdrop("stress", *arguments, stdin=stdin, cwd=tmp_path, status=2).stderr

@@ -7,9 +7,9 @@ from random import Random
 
 from flipdrop.program import Trouble
 from flipdrop.stress import grids
-from flipdrop.stress.game import Case, Game, Rows, Stage, ask, ask_about_file
+from flipdrop.stress.game import Case, Game, Rows, Stage, Twin, ask, ask_about_file
 
-# The contest's promises.
+# The contest's promises. No other Python file states them.
 MIN_SIDE, MAX_SIDE, MAX_ID = 4, 50, 200
 _CELLS_A_BLOCK = 4
 _STYLES = ("scatter", "stack", "chain")
@@ -24,22 +24,39 @@ class Blocks(Game):
     name = "blocks"
     time_limit = 10
     has_function_form = True
+    answer_form = r"\d+"
 
     def stages(self) -> list[Stage]:
         layouts = self._layouts()
         small = self._sweep("small", _SMALL_SIDES, _SMALL_BOARDS_A_STYLE)
         small_count = len(_SMALL_SIDES) * len(_STYLES) * _SMALL_BOARDS_A_STYLE
         larger = self._sweep("larger", _LARGER_SIDES, 1)
+        larger_count = len(_LARGER_SIDES) * len(_STYLES)
+        largest = f"random, {MAX_SIDE}x{MAX_SIDE} with {MAX_ID} blocks"
         return [
-            Stage("every 4x4 layout", iter(layouts), len(layouts), share=5),
-            Stage("random, 5x5 to 12x12", small, small_count, share=3),
-            Stage("random, 13x13 to 50x50", larger, len(_LARGER_SIDES) * len(_STYLES), share=1),
-            Stage("random, 50x50 with 200 blocks", self._largest(), _LARGEST_BOARDS, share=1),
+            Stage(f"every {MIN_SIDE}x{MIN_SIDE} layout", iter(layouts), len(layouts), share=5),
+            Stage(_sweep_name(_SMALL_SIDES), small, small_count, share=3),
+            Stage(_sweep_name(_LARGER_SIDES), larger, larger_count, share=1),
+            Stage(largest, self._largest(), _LARGEST_BOARDS, share=1),
         ]
 
     def probes(self) -> list[Case]:
         random = self.random("probes")
         return [self._draw(random, "chain", side, side // 2, 1)[0] for side in (4, 6, 7, 10)]
+
+    def twins(self, rows: Rows) -> Iterator[Twin]:
+        ids = sorted(downwards := grids.ids(rows))
+        if unused := set(range(1, len(ids) + 1)).difference(ids):
+            ranks = {block: rank for rank, block in enumerate(ids, 1)}
+            lesson = (
+                "The ids: it is right when the same blocks are numbered from 1 without gaps.\n"
+                f"Here id {min(unused)} is unused, and the highest is {ids[-1]}."
+                f" Ids may be any from 1 to {MAX_ID}."
+            )
+            yield Twin(grids.relabelled(rows, ranks), lesson, is_whole_cause=True)
+        for order in downwards, downwards[::-1]:
+            lesson = "It is right when the same blocks have their ids in another order."
+            yield Twin(grids.relabelled(rows, dict(zip(order, ids))), lesson, is_whole_cause=False)
 
     def cases(self, proposals: Sequence[Rows]) -> list[Case]:
         boards = list(filter(_is_within_promises, proposals))
@@ -50,9 +67,9 @@ class Blocks(Game):
         return [Case(board, answer) for board, answer in pairs if answer != "invalid"]
 
     def read(self, name: str, content: bytes) -> list[Case]:
-        # The explanation's drawings hold the cells, whatever form the file has.
-        text = ask_about_file("blocks", "solve", "--explain", name=name, content=content)
-        boards = list(map(_from_drawing, text.split("\n\n")))
+        solve = ("blocks", "solve", "--explain", "--output", "jsonl")
+        lines = ask_about_file(*solve, name=name, content=content).splitlines()
+        boards = [_as_rows(json.loads(line)["cells"]) for line in lines]
         for number, board in enumerate(boards, 1):
             if not _is_within_promises(board):
                 raise Trouble(
@@ -143,9 +160,8 @@ def _as_rows(lists: Sequence[Sequence[int]]) -> Rows:
     return tuple(map(tuple, lists))
 
 
-def _from_drawing(text: str) -> Rows:
-    rows = (line.partition("|")[2] for line in text.splitlines() if "|" in line)
-    return tuple(tuple(map(int, row.replace(".", "0").split())) for row in rows)
+def _sweep_name(sides: range) -> str:
+    return f"random, {sides[0]}x{sides[0]} to {sides[-1]}x{sides[-1]}"
 
 
 def _is_within_promises(rows: Rows) -> bool:

@@ -1,25 +1,29 @@
 """The command line of `flipdrop stress`."""
 
 import argparse
+import re
 import shlex
 import sys
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from flipdrop.children import scratch_folder
 from flipdrop.program import (
     EXIT_FINDING,
+    EXIT_TROUBLE,
     EXIT_WELL,
     Trouble,
+    duration,
     new_parser,
-    positive_number,
     whole_number,
     write_atomically,
 )
-from flipdrop.stress import report, solutions
+from flipdrop.stress import hints, report, solutions
 from flipdrop.stress.blocks import Blocks
 from flipdrop.stress.game import Case, Game
+from flipdrop.stress.languages.language import Language
 from flipdrop.stress.othello import Othello
-from flipdrop.stress.processes import supervise
 from flipdrop.stress.runner import Runner
 from flipdrop.stress.trial import Trial
 from flipdrop.stress.verdicts import CompileError
@@ -43,7 +47,8 @@ def main(arguments: list[str]) -> int:
     given = _read_input(game, options.input) if options.input else []
     if options.save:
         _check_save(options.save, options.source)
-    return supervise(lambda scratch: _stress(options, game, given, Runner(scratch)))
+    with scratch_folder("flipdrop-stress-") as scratch, closing(Runner(scratch)) as runner:
+        return _stress(options, game, given, runner)
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
@@ -52,9 +57,9 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("game", choices=_GAMES, metavar="blocks|othello", help="the problem")
     add("source", nargs="?", type=Path, metavar="SOURCE", help="the solution's file")
-    add_seconds = partial(add, type=positive_number, metavar="SECONDS")
+    add_seconds = partial(add, type=duration, metavar="SECONDS")
     add_seconds("--time", default=10, help="how long to search (default 10)")
-    add_seconds("--time-limit", help="for one case (default 10 for blocks, 2 for othello)")
+    add_seconds("--time-limit", help="for one case (default: the judge's)")
     add("--save", type=Path, metavar="FILE", help="write the failing input")
     add("--input", metavar="FILE", help="try this input alone; - is standard input")
     add("--seed", type=whole_number, default=0, metavar="S", help="of the inputs (default 0)")
@@ -63,6 +68,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     options.command = arguments[split + 1 :]
     if (options.source is None) == (not options.command):
         parser.error("give either a SOURCE or -- COMMAND")
+    for word in {"--time", "--time-limit", "--save", "--seed"}.intersection(options.command):
+        print(f"{word} comes after --, so it goes to the command.", file=sys.stderr)
     return options
 
 
@@ -82,32 +89,38 @@ def _check_save(path: Path, source: Path | None) -> None:
 
 
 def _stress(options: argparse.Namespace, game: Game, given: list[Case], runner: Runner) -> int:
-    language = solutions.open_source(options.source, runner) if options.source else None
-    notes = language.source.notes if language else []
+    language = solutions.open_source(options.source, game, runner) if options.source else None
+    others = [other(options.seed) for other in _GAMES.values() if other.name != game.name]
+    time_limit = game.time_limit
     if language:
         try:
             program = solutions.build(language, game, runner)
         except CompileError as error:
-            _print(report.compile_error(str(options.source), str(error)), notes)
+            if not re.search(r":\d+: error: ", str(error)):  # about a line of the source
+                language.check_tools()
+            hint = hints.about_compile_error(language, others)
+            _print(report.compile_error(str(options.source), str(error), hint), language)
             return EXIT_FINDING
+        time_limit = game.time_limits_by_language.get(language.name, time_limit)
         subject = str(options.source)
         form = "a function solution(board)" if program.is_function else "a whole program"
         print(f"Testing {subject} as {form} in {language.name}.", file=sys.stderr)
     else:
         program = solutions.from_command(options.command)
         subject = shlex.join(options.command)
-    time_limit = options.time_limit or game.time_limit
+    time_limit = options.time_limit or time_limit
     trial = Trial(game, runner, program, language, given, options.time, time_limit)
     result = trial.run()
-    text = report.verdict(subject, trial, result)
+    text = report.verdict(subject, trial, result, hints.about_failure(trial, result, others))
     if not given:
         text += f"\nseed: {options.seed}\n"
-    _print(text, notes + result.notes)
+    _print(text, language, *result.notes)
     if result.failure and options.save:
         write_atomically(options.save, game.saved(result.failure.case.rows))
         print(f"Saved the input; retry it with --input {options.save}", file=sys.stderr)
-    return EXIT_FINDING if result.failure else EXIT_WELL
+    return EXIT_FINDING if result.failure else EXIT_TROUBLE if result.is_inconclusive else EXIT_WELL
 
 
-def _print(text: str, notes: list[str]) -> None:
+def _print(text: str, language: Language | None, *notes: str) -> None:
+    notes = (*language.source.notes, *notes) if language else notes
     print(text + "".join(f"note: {note}\n" for note in notes), end="", flush=True)

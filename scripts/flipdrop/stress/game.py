@@ -1,13 +1,13 @@
 """What the search needs from a game. Rules and answers come from the flipdrop command."""
 
-import subprocess
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from random import Random
 from typing import NamedTuple
 
+from flipdrop import children
 from flipdrop.program import EXIT_FINDING, EXIT_WELL, FLIPDROP, Trouble
 
 # A board's rows, or a log's moves. Both are written as a count and then the rows.
@@ -17,6 +17,14 @@ Rows = tuple[tuple[int, ...], ...]
 class Case(NamedTuple):
     rows: Rows
     expected: str
+
+
+class Twin(NamedTuple):
+    """The same puzzle written otherwise."""
+
+    rows: Rows
+    lesson: str  # for a solution that gets this one right
+    is_whole_cause: bool  # so that the game's rules need no explaining
 
 
 @dataclass(eq=False)
@@ -30,11 +38,19 @@ class Stage:
     passed: int = 0
     seconds: float = 0
 
+    @property
+    def is_complete(self) -> bool:
+        return self.passed >= self.quota
+
 
 class Game(ABC):
     name: str
     time_limit: float
     has_function_form: bool
+    answer_form: str  # a pattern
+    # What the contest's judge does differently.
+    time_limits_by_language: Mapping[str, float] = {}
+    judge_macros: Sequence[str] = ("ONLINE_JUDGE",)
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
@@ -47,9 +63,12 @@ class Game(ABC):
     def stages(self) -> list[Stage]:
         """The first holds all of the smallest inputs, in order of size; the second, small ones."""
 
+    @abstractmethod
     def probes(self) -> list[Case]:
         """A few inputs on which a solution that is called in the wrong form stands out."""
-        return []
+
+    def twins(self, rows: Rows) -> Iterator[Twin]:
+        return iter(())
 
     @abstractmethod
     def cases(self, proposals: Sequence[Rows]) -> list[Case]:
@@ -99,18 +118,17 @@ def as_text(rows: Rows) -> str:
 
 def ask(*arguments: object, text: str = "") -> str:
     """What the flipdrop command prints. Invalid records are expected among the proposals."""
-    return _run(arguments, text.encode(), (EXIT_WELL, EXIT_FINDING), "")
+    return _run(arguments, text.encode(), (EXIT_WELL, EXIT_FINDING)).output
 
 
 def ask_about_file(*arguments: object, name: str, content: bytes) -> str:
     """Likewise, but any fault in the user's file is trouble."""
-    return _run(arguments, content, (EXIT_WELL,), f"{name} cannot be used: ")
+    done = _run(arguments, content, children.ANY_STATUS)
+    if done.status != EXIT_WELL:
+        raise Trouble(f"{name} cannot be used: {done.errors.strip().removeprefix('flipdrop: ')}")
+    return done.output
 
 
-def _run(arguments: Sequence[object], data: bytes, statuses: Sequence[int], preface: str) -> str:
+def _run(arguments: Sequence[object], data: bytes, statuses: Sequence[int]) -> children.Done:
     command = [str(part) for part in (FLIPDROP, *arguments, "--threads", 1)]
-    done = subprocess.run(command, input=data, capture_output=True)
-    if done.returncode not in statuses:
-        message = done.stderr.decode(errors="replace").strip().removeprefix("flipdrop: ")
-        raise Trouble(preface + (message or f"{' '.join(command)} failed"))
-    return done.stdout.decode(errors="replace")
+    return children.run(command, input=data, accept=statuses)

@@ -2,13 +2,11 @@
 
 from typing import NamedTuple
 
+from flipdrop.children import was_killed
 from flipdrop.stress.game import Case, Game, as_text
 from flipdrop.stress.runner import Outcome, Program, Runner
 from flipdrop.stress.verdicts import Verdict
 
-# A served run that takes longer is handed to a new process, so that an endless loop
-# does not use up the whole time limit twice.
-_PATIENCE_SECONDS = 1.0
 _FALSE_ALARMS_ALLOWED = 3
 
 
@@ -25,27 +23,25 @@ class Judge:
         self.time_limit = time_limit
         self.false_alarms = 0
         self._runner = runner
-        self._patience = min(_PATIENCE_SECONDS, time_limit)
+        self._has_begun = False
 
     @property
     def is_serving(self) -> bool:
         """Where a driver and a new process keep disagreeing, only the latter counts."""
-        return bool(self.program.server) and self.false_alarms < _FALSE_ALARMS_ALLOWED
+        return self.false_alarms < _FALSE_ALARMS_ALLOWED
 
     def check(self, case: Case) -> Failure | None:
-        """Any failure that this returns happened in a new process."""
-        if not self.is_serving:
-            return self.confirm(case)
-        suspicion = self.glance(case, self._patience)
-        if suspicion is None:
-            return None
-        failure = self.confirm(case)
-        if failure is None and suspicion.verdict is Verdict.TIME_LIMIT:
-            if self._patience < self.time_limit:
-                self._patience = self.time_limit
-                return None
-        if failure is None:
-            self.false_alarms += 1
+        """Any failure that this returns happened in a new process, and twice if the machine
+        could have caused it. The first case gets a new process too, in case a driver hides a
+        fault, such as output that is never flushed."""
+        is_served = self.is_serving and self._has_begun
+        self._has_begun = True
+        failure = self.glance(case, self.time_limit) if is_served else self.run_anew(case)
+        if failure and (is_served or _may_be_the_machine(failure)):
+            first, failure = failure, self.run_anew(case)
+            if failure and _may_be_the_machine(failure) and failure.verdict is not first.verdict:
+                failure = self.run_anew(case)
+            self.false_alarms += failure is None
         return failure
 
     def glance(self, case: Case, seconds: float) -> Failure | None:
@@ -53,7 +49,7 @@ class Judge:
         run = self._runner.run_served if self.is_serving else self._runner.run_anew
         return self._judge(case, run(self.program, as_text(case.rows), seconds))
 
-    def confirm(self, case: Case) -> Failure | None:
+    def run_anew(self, case: Case) -> Failure | None:
         outcome = self._runner.run_anew(self.program, as_text(case.rows), self.time_limit)
         return self._judge(case, outcome)
 
@@ -65,3 +61,8 @@ class Judge:
         if self.game.answer_in(outcome.output) != case.expected:
             return Failure(case, Verdict.WRONG_ANSWER, outcome)
         return None
+
+
+def _may_be_the_machine(failure: Failure) -> bool:
+    is_killed = failure.verdict is Verdict.CRASH and was_killed(failure.outcome.status)
+    return is_killed or failure.verdict is Verdict.TIME_LIMIT

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from random import Random
 from typing import NamedTuple
 
@@ -29,6 +29,9 @@ class Othello(Game):
     name = "othello"
     time_limit = 2
     has_function_form = False
+    answer_form = r"([.BW]+\n)+(Black|White)"
+    time_limits_by_language = {"Python": 3 * time_limit + 2, "Java": 2 * time_limit + 1}
+    judge_macros = ("ONLINE_JUDGE", "BOJ")
 
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
@@ -42,6 +45,9 @@ class Othello(Game):
             Stage("random, played to the end", self._finished(), 600, share=3),
             Stage("random, ended early", self._ended_early(), 40, share=1),
         ]
+
+    def probes(self) -> list[Case]:
+        return list(islice(self._unfinished(), 1))
 
     def cases(self, proposals: Sequence[Rows]) -> list[Case]:
         self._replay(proposals)

@@ -1,5 +1,6 @@
 """The text of a verdict. Its first line begins with the verdict's name."""
 
+import math
 import re
 import signal
 from collections.abc import Iterator, Sequence
@@ -10,29 +11,50 @@ from flipdrop.stress.judge import Failure
 from flipdrop.stress.trial import Result, Trial
 from flipdrop.stress.verdicts import Verdict
 
+_TIME_MARGIN = 1.3  # over the estimate, since the pace varies
 _SHOWN_LINES = 30
 _SHOWN_COLUMNS = 200
 # In a sanitizer's stack, the frames outside the solution's copy; in node's, its own.
 _FOREIGN_FRAME = re.compile(r"(?m)^ *(#\d+ (?!.*/solution\.c)|#.*flipdrop_s|at .*node:).*(\n|$)")
 
 
-def compile_error(subject: str, message: str) -> str:
+def compile_error(subject: str, message: str, hint: str) -> str:
     heading = f"{Verdict.COMPILE_ERROR.value}: {subject}\n"
-    return heading + _section("the compiler said", _excerpt(message))
+    cause = _section("likely cause", hint) if hint else ""
+    return heading + _section("the compiler said", _excerpt(message)) + cause
 
 
-def verdict(subject: str, trial: Trial, result: Result) -> str:
+def verdict(subject: str, trial: Trial, result: Result, hint: str) -> str:
     if result.failure:
-        return "".join(_failure(subject, trial, result, result.failure))
-    text = f"passed: {subject} is right on {_count(result.stages)}\n"
-    text += _section("stages", _stages(result.stages))
-    if result.sanitized_stages:
+        return "".join(_failure(subject, trial, result, result.failure, hint))
+    text = f"{_summary(subject, result)}\n" + _section("stages", _stages(result.stages))
+    if result.sanitizer_trouble:
+        text += _section("why the sanitizers stopped", _message(trial, result.sanitizer_trouble))
+    elif result.sanitized_stages:
         title = f"again under sanitizers, {_count(result.sanitized_stages)}"
         text += _section(title, _stages(result.sanitized_stages))
     return text
 
 
-def _failure(subject: str, trial: Trial, result: Result, failure: Failure) -> Iterator[str]:
+def _summary(subject: str, result: Result) -> str:
+    right = f"{subject} is right on {_count(result.stages)}"
+    if result.is_inconclusive:
+        first = result.stages[0]
+        seconds = math.ceil(_TIME_MARGIN * first.seconds * first.quota / first.passed)
+        return f"inconclusive: {right}, too few to tell; {first.name} needs about --time {seconds}"
+    gaps = []
+    stages = [*result.stages, *result.sanitized_stages]
+    if result.sanitizer_trouble:
+        gaps.append("the run under sanitizers could not be done")
+        stages = [*result.stages]
+    if late := sum(not stage.is_complete for stage in stages):
+        gaps.append(f"{late} of {len(stages)} stages need more --time")
+    return f"passed: {right}" + (", but " + " and ".join(gaps) if gaps else "")
+
+
+def _failure(
+    subject: str, trial: Trial, result: Result, failure: Failure, hint: str
+) -> Iterator[str]:
     game, rows, outcome = trial.game, failure.case.rows, failure.outcome
     yield f"{failure.verdict.value}: {subject} {_cause(trial, result, failure)}\n"
     # Not indented, so that it can be pasted.
@@ -46,7 +68,10 @@ def _failure(subject: str, trial: Trial, result: Result, failure: Failure) -> It
             yield _section("standard error", _message(trial, outcome.errors))
     if result.complaint:
         yield _section("the sanitizer said", _message(trial, result.complaint))
-    yield _section("why the expected answer is right", game.explain(rows))
+    if hint:
+        yield _section("likely cause", hint)
+    else:
+        yield _section("why the expected answer is right", game.explain(rows))
 
 
 def _cause(trial: Trial, result: Result, failure: Failure) -> str:
@@ -78,7 +103,7 @@ def _stages(stages: Sequence[Stage]) -> str:
     width = max(len(stage.name) for stage in stages)
     return "\n".join(
         f"{stage.name:{width}}  {stage.passed:6}  "
-        + ("completed" if stage.passed >= stage.quota else f"of {stage.quota}: out of time")
+        + ("completed" if stage.is_complete else f"of {stage.quota}: out of time")
         for stage in stages
     )
 

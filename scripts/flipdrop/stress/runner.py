@@ -11,19 +11,20 @@ driver (see drivers/) learns the rest from its environment:
 Without the last two a driver runs the solution once, and exits as it does.
 """
 
+import ctypes
 import fcntl
 import os
 import select
 import shutil
-import subprocess
 import tempfile
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from flipdrop.children import Child
 from flipdrop.stress import limits
-from flipdrop.stress.processes import descendants, end_descendants
 from flipdrop.stress.verdicts import Verdict
 
 _KEPT_BYTES = 1 << 16
@@ -32,7 +33,7 @@ _KEPT_BYTES = 1 << 16
 @dataclass(frozen=True)
 class Program:
     command: Sequence[str | Path]
-    server: Sequence[str | Path] = ()  # the command that serves requests, if there is one
+    server: Sequence[str | Path] = ()  # the command that serves requests; a tool has none
     is_function: bool = False
     environment: Mapping[str, str] = field(default_factory=dict)
     start_seconds: float = 0  # allowed on top of the time limit, for the runtime to start
@@ -49,7 +50,10 @@ class _Stream:
     """A file in memory, whose position is shared with the solution."""
 
     def __init__(self, name: str) -> None:
-        self.descriptor = os.memfd_create(name)
+        # Some builds of Python, such as conda's, have no os.memfd_create.
+        self.descriptor: int = ctypes.CDLL(None, use_errno=True).memfd_create(name.encode(), 0)
+        if self.descriptor < 0:
+            raise OSError(ctypes.get_errno(), "cannot make a file in memory")
         self.path = f"/proc/{os.getpid()}/fd/{self.descriptor}"
 
     def size(self) -> int:
@@ -72,7 +76,7 @@ class _Stream:
 
 
 class Runner:
-    """At most one program is alive at a time, so all descendants are that program's."""
+    """At most one program is alive at a time."""
 
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
@@ -84,46 +88,54 @@ class Runner:
             fcntl.fcntl(stream.descriptor, fcntl.F_SETFL, os.O_APPEND)
         self._folder = self.new_folder()
         self._temporary = self.new_folder()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._child: Child | None = None
         self._served: Program | None = None
-        self._requests = self._replies = -1
+        self._pipes: list[int] = []
         self._status = 0
+        self._inspected_at = 0.0
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self._scratch))
 
     def run_anew(self, program: Program, text: str, seconds: float) -> Outcome:
         """Runs it in a new process."""
-        self.stop()
+        self.close()
         self._prepare(text)
-        self._start(program, program.command, {})
-        broken = limits.watch(self._exits_within, self._printed, seconds + program.start_seconds)
-        self.stop()
+        child = self._start(program, program.command, {})
+        seconds += program.start_seconds
+        broken = limits.watch(child, self._exits_within, self._printed, seconds)
+        self.close()
         return self._outcome(program, broken)
 
     def run_served(self, program: Program, text: str, seconds: float) -> Outcome:
         """Runs it in its driver, which stays loaded for the next input."""
         if self._served is not program or self._exits_within(0):
-            self.stop()
+            self.close()
         self._prepare(text)
-        if self._served is None:
-            self._start_server(program)
+        if self._child is None:
             seconds += program.start_seconds
-        else:
-            os.write(self._requests, b"\n")
-        broken = limits.watch(self._replies_within, self._printed, seconds)
-        if broken or len(descendants()) > 1:
-            self.stop()
+        child = self._child or self._start_server(program)
+        os.write(self._requests, b"\n")
+        broken = limits.watch(child, self._replies_within, self._printed, seconds)
+        if broken or self._is_cluttered(child):
+            self.close()
         return self._outcome(program, broken)
 
-    def stop(self) -> None:
-        end_descendants()
-        if self._process:
-            self._process.wait()
-        if self._served:
-            os.close(self._requests)
-            os.close(self._replies)
-        self._process = self._served = None
+    def close(self) -> None:
+        """Ends the program that is alive. The next run starts another."""
+        if self._child:
+            self._child.close()
+        while self._pipes:
+            os.close(self._pipes.pop())
+        self._child = self._served = None
+
+    def _is_cluttered(self, driver: Child) -> bool:
+        """By earlier cases. Looks only now and then, as a look takes longer than most cases."""
+        if time.monotonic() - self._inspected_at < limits.POLL_SECONDS:
+            return False
+        self._inspected_at = time.monotonic()
+        usage = driver.usage()
+        return usage.processes > 1 or usage.memory > limits.MEMORY // 2
 
     def _prepare(self, text: str) -> None:
         self._input.reset(text.encode())
@@ -131,19 +143,19 @@ class Runner:
             if stream.size():
                 stream.reset()
         if not self._folder.is_dir() or os.listdir(self._folder):
-            self.stop()
+            self.close()
             shutil.rmtree(self._folder, ignore_errors=True)
             self._folder = self.new_folder()
 
     def _start(
         self, program: Program, command: Sequence[str | Path], pipes: Mapping[str, int]
-    ) -> None:
-        environment = {**os.environ, **program.environment}
-        environment |= {"PWD": str(self._folder), "TMPDIR": str(self._temporary)}
+    ) -> Child:
+        environment = {**program.environment, "PWD": str(self._folder)}
+        environment["TMPDIR"] = str(self._temporary)
         environment |= {name: str(descriptor) for name, descriptor in pipes.items()}
         if program.is_function:
             environment["FLIPDROP_ANSWER"] = self._answer.path
-        self._process = subprocess.Popen(
+        self._child = Child(
             command,
             stdin=self._input.descriptor,
             stdout=self._output.descriptor,
@@ -151,35 +163,28 @@ class Runner:
             pass_fds=list(pipes.values()),
             cwd=self._folder,
             env=environment,
-            start_new_session=True,
-            preexec_fn=limits.restrict_this_process,
+            prepare=limits.restrict_this_process,
         )
+        return self._child
 
-    def _start_server(self, program: Program) -> None:
-        requests, self._requests = os.pipe()
-        self._replies, replies = os.pipe()
+    def _start_server(self, program: Program) -> Child:
+        # The driver's ends stay open here too, so that a request to a dead driver cannot fail.
+        self._pipes = [*os.pipe(), *os.pipe()]
+        requests, self._requests, self._replies, replies = self._pipes
         self._served = program
-        os.write(self._requests, b"\n")
         pipes = {"FLIPDROP_REQUESTS": requests, "FLIPDROP_REPLIES": replies}
-        self._start(program, program.server, pipes)
-        os.close(requests)
-        os.close(replies)
+        return self._start(program, program.server, pipes)
 
     def _exits_within(self, seconds: float) -> bool:
-        assert self._process
-        try:
-            self._status = self._process.wait(seconds)
-        except subprocess.TimeoutExpired:
-            return False
-        return True
+        assert self._child
+        if (status := self._child.poll(seconds)) is not None:
+            self._status = status
+        return status is not None
 
     def _replies_within(self, seconds: float) -> bool:
         if not select.select([self._replies], [], [], seconds)[0]:
             return self._exits_within(0)
-        try:
-            self._status = int(os.read(self._replies, 64))
-        except ValueError:  # no reply: the solution is taking its driver down with it
-            return self._exits_within(seconds)
+        self._status = int(os.read(self._replies, 64))
         return True
 
     def _printed(self) -> int:

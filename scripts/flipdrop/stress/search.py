@@ -1,5 +1,7 @@
 """Looks for a failing case, and then for the smallest one."""
 
+import math
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -8,9 +10,12 @@ from flipdrop.stress.game import Case, Rows, Stage
 from flipdrop.stress.judge import Failure, Judge
 from flipdrop.stress.verdicts import Verdict
 
+# No solution passes without the whole first stage, so it gets this long however short --time is.
+FIRST_STAGE_SECONDS = 60
 # One large case can take a slow solution all of the time, so the small stages go first.
 _HEAD_START_SECONDS = 3
 _HEAD_START_SHARE = 0.4
+_NOTICEABLE_SECONDS = 5
 _SHRINK_SECONDS = 15
 _RIVAL_SECONDS = 3
 _RIVALS = 1500
@@ -43,7 +48,7 @@ def _first_failure(
     waiting = list(stages)
     while waiting:
         began = time.monotonic()
-        unfinished = [stage for stage in waiting if stage.passed < stage.quota]
+        unfinished = [stage for stage in waiting if not stage.is_complete]
         if began - start < min(_HEAD_START_SECONDS, _HEAD_START_SHARE * seconds):
             unfinished = [stage for stage in unfinished if stage in stages[:2]] or unfinished
         stage = min(unfinished or waiting, key=lambda stage: stage.seconds / stage.share)
@@ -57,6 +62,20 @@ def _first_failure(
         stage.seconds += time.monotonic() - began
         if time.monotonic() - start > seconds:
             waiting = [stage for stage in waiting if stage.passed == 0]
+    return _finish(judge, stages[0], max(seconds, FIRST_STAGE_SECONDS))
+
+
+def _finish(judge: Judge, stage: Stage, seconds: float) -> tuple[Failure, Stage] | None:
+    notice_at = stage.seconds + _NOTICEABLE_SECONDS
+    began = time.monotonic() - stage.seconds
+    while stage.seconds < seconds and (case := next(stage.cases, None)):
+        if failure := judge.check(case):
+            return failure, stage
+        stage.passed += 1
+        stage.seconds = time.monotonic() - began
+        if stage.seconds > notice_at:
+            print(f"Going on with {stage.name}, for up to {seconds:g} s.", file=sys.stderr)
+            notice_at = math.inf
     return None
 
 
@@ -82,7 +101,7 @@ class _Shrinker:
             self._reduce()
         if self._smallest is self._failure.case:
             return self._failure
-        return self._judge.confirm(self._smallest) or self._failure
+        return self._judge.check(self._smallest) or self._failure
 
     def _rivals(self) -> Iterator[Case]:
         return islice(self._game.rivals(self._smallest.rows), _RIVALS)

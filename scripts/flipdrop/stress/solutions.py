@@ -1,9 +1,11 @@
 """From what the user named to a program that can be judged."""
 
 import os
+import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from flipdrop.program import Trouble
 from flipdrop.stress.game import Game
@@ -14,7 +16,8 @@ from flipdrop.stress.languages.language import Language
 from flipdrop.stress.languages.native import C, Cpp
 from flipdrop.stress.languages.python import Python
 from flipdrop.stress.runner import Program, Runner
-from flipdrop.stress.verdicts import CompileError, Verdict
+from flipdrop.stress.source import Source
+from flipdrop.stress.verdicts import CompileError
 
 _LANGUAGES: dict[str, type[Language]] = {
     ".py": Python,
@@ -24,9 +27,21 @@ _LANGUAGES: dict[str, type[Language]] = {
     **dict.fromkeys([".js", ".mjs", ".cjs"], JavaScript),
 }
 _PROBE_SECONDS = 1
+# The driver of any command: a shell starts a process several times faster than we can.
+_SERVE = """while read -r _ <"/dev/fd/$FLIPDROP_REQUESTS"; do
+    "$@"; echo $? >"/dev/fd/$FLIPDROP_REPLIES"
+done"""
 
 
-def open_source(path: Path, runner: Runner) -> Language:
+class Score(NamedTuple):
+    """On the probes. The greater is the likelier to be the form that the author meant."""
+
+    right: int
+    answered: int  # in the right form
+    was_stopped: bool  # a slow solution is likelier than a file that does nothing
+
+
+def open_source(path: Path, game: Game, runner: Runner) -> Language:
     path.stat()
     language = _LANGUAGES.get(path.suffix.lower())
     if language is None:
@@ -34,10 +49,18 @@ def open_source(path: Path, runner: Runner) -> Language:
             f"{path}: the name does not end in one of {' '.join(_LANGUAGES)};"
             " run any other program as -- COMMAND"
         )
-    return language(path, runner)
+    return language(path, game, runner)
 
 
 def build(language: Language, game: Game, runner: Runner) -> Program:
+    """Raises CompileError."""
+    program = _in_best_form(language, game, runner)
+    if language.source.data_files:
+        _drop_unused_data_files(language.source, Judge(game, runner, program, _PROBE_SECONDS))
+    return program
+
+
+def _in_best_form(language: Language, game: Game, runner: Runner) -> Program:
     source = language.source
     has_function = game.has_function_form and source.has(language.defines_function)
     reads_input = source.has(language.reads_input)
@@ -47,15 +70,18 @@ def build(language: Language, game: Game, runner: Runner) -> Program:
     if not (has_function and reads_input):
         return language.build(has_function)
     # The reading may be the solution's own, or a leftover in some format of the author's.
-    programs, errors = [], []
+    text, notes = source.text, source.notes
+    forms, errors = [], []
     for is_function in False, True:
+        source.text, source.notes = text, list(notes)
         try:
-            programs.append(language.build(is_function))
+            program = language.build(is_function)
+            forms.append((score(game, runner, program), program, source.text, source.notes))
         except CompileError as error:
             errors.append(error)
-    if not programs:
+    if not forms:
         raise errors[-1]
-    best = max(programs, key=lambda program: _score(Judge(game, runner, program, _PROBE_SECONDS)))
+    _, best, source.text, source.notes = max(forms, key=lambda form: form[0])
     if best.is_function:
         source.note("Only solution(board) was tested: the file fails on a size and a grid.")
     return best
@@ -69,18 +95,30 @@ def from_command(words: Sequence[str]) -> Program:
         hint = f"; write ./{name} for the file here" if shutil.which(f"./{name}") else ""
         raise Trouble(f"{name}: no such program, or it is not executable{hint}")
     paths = [os.path.abspath(word) if os.path.exists(word) else word for word in arguments]
-    return Program([os.path.abspath(found), *paths])
+    command = [os.path.abspath(found), *paths]
+    return Program(command, ["/bin/sh", "-c", _SERVE, "sh", *command])
 
 
-def _score(judge: Judge) -> tuple[int, int]:
-    """How many probes it gets right, and to how many others it at least gives a number."""
-    right = numbers = 0
-    for case in judge.game.probes():
-        failure = judge.confirm(case)
+def score(game: Game, runner: Runner, program: Program) -> Score:
+    judge = Judge(game, runner, program, _PROBE_SECONDS)
+    right = plausible = 0
+    for case in game.probes():
+        failure = judge.run_anew(case)
         if failure is None:
             right += 1
-        elif failure.verdict is Verdict.WRONG_ANSWER:
-            numbers += judge.game.answer_in(failure.outcome.output).isdigit()
         elif failure.outcome.broken_limit:
-            break
-    return right, numbers
+            return Score(right, right + plausible, was_stopped=True)
+        elif re.fullmatch(game.answer_form, game.answer_in(failure.outcome.output)):
+            plausible += 1
+    return Score(right, right + plausible, was_stopped=False)
+
+
+def _drop_unused_data_files(source: Source, judge: Judge) -> None:
+    """Many files name input.txt only for when they run at home. A run without it tells."""
+    probe = judge.game.probes()[0]
+    with_files = judge.run_anew(probe)
+    source.link_data_files(False)
+    if judge.run_anew(probe) not in (None, with_files):
+        source.link_data_files(True)
+        for name, (_, stream) in source.data_files.items():
+            source.note(f"Standard {stream}put stood in for {name}, which a judge lacks.")

@@ -2,6 +2,7 @@
 their numbers."""
 
 import codecs
+import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,10 @@ from flipdrop.program import Trouble
 _STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 SLASH_COMMENTS = re.compile(rf"//[^\n]*|/\*.*?\*/|`(?:\\.|[^`\\])*`|{_STRING}", re.DOTALL)
 HASH_COMMENTS = re.compile(rf"#[^\n]*|\"\"\".*?\"\"\"|'''.*?'''|{_STRING}", re.DOTALL)
+
+_DIRECTIVE = r"(?m:^[ \t]*#.*)"
+_FUNCTION_HEAD = re.compile(r"(?<![^;{}])[^;{}=]*\)[^;{}()=]*\{")
+_BRACE = re.compile(r"[{}]")
 
 _DATA_FILE = re.compile(r"""(["'`])(?P<path>[^"'`\n]*\.(txt|inp?|out))\1""")
 _WRITES = re.compile(r"""["'][wa][bt+]*["']|[wW]rite|append|ofstream|Output|PrintStream""")
@@ -23,10 +28,11 @@ class Source:
     text: str
     comments: re.Pattern[str]  # matches strings too, in which no comment begins
     notes: list[str] = field(default_factory=list)
+    data_files: dict[str, tuple[Path, str]] = field(default_factory=dict)  # link, "in" or "out"
 
     def code(self) -> str:
         """The text with its comments and strings blanked."""
-        return self.comments.sub(lambda found: re.sub(r".", " ", found[0]), self.text)
+        return self.comments.sub(_blanked, self.text)
 
     def has(self, pattern: str) -> bool:
         return bool(self.find(pattern))
@@ -47,6 +53,21 @@ class Source:
             new = found.expand(replacement) + lost_lines
             self.text = self.text[: found.start()] + new + self.text[found.end() :]
 
+    def remove_functions(self, pattern: str, keeping: str) -> None:
+        """Those whose code has the pattern, unless their head has `keeping`."""
+        code = re.sub(_DIRECTIVE, _blanked, self.code())
+        end = 0
+        while head := _FUNCTION_HEAD.search(code, end):
+            depth = 0
+            for brace in _BRACE.finditer(code, head.start()):
+                depth += 1 if brace[0] == "{" else -1
+                if depth == 0:
+                    break
+            start, end = head.start(), brace.end()
+            if re.search(pattern, code[start:end]) and not re.search(keeping, head[0]):
+                gap = re.sub(rf"({_DIRECTIVE})|.", lambda c: c[1] or " ", self.text[start:end])
+                self.text = self.text[:start] + gap + self.text[end:]
+
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
@@ -59,8 +80,8 @@ class Source:
             )
             self.note("The whole file is commented out, so its comments were taken as the code.")
 
-    def redirect_data_files(self) -> None:
-        """Turns the likes of "input.txt", left from testing at home, into standard streams."""
+    def redirect_data_files(self, folder: Path) -> None:
+        """Turns the likes of "input.txt", left from testing at home, into links in `folder`."""
         lines = self.text.split("\n")
         written = {
             file["path"]: "out" if _NAMES_STDOUT.search(line) else None
@@ -71,13 +92,27 @@ class Source:
 
         def redirect(token: re.Match[str]) -> str:
             file = _DATA_FILE.fullmatch(token[0])
-            stream = file and written.get(file["path"], "in")
+            stream = written.get(file["path"], "in") if file else None
             if not file or not stream:
                 return token[0]
-            self.note(f"Standard {stream}put stood in for {file['path']}, which a judge lacks.")
-            return f'"/dev/std{stream}"'
+            # By way of the root, so that it holds even if the code puts its folder in front.
+            link = Path("/.." * len(folder.parts) + f"{folder}/{len(self.data_files)}.txt")
+            link, _ = self.data_files.setdefault(file["path"], (link, stream))
+            return json.dumps(str(link), ensure_ascii=False)
 
         self.text = self.comments.sub(redirect, self.text)
+        self.link_data_files(True)
+
+    def link_data_files(self, are_present: bool) -> None:
+        """Makes them the standard streams, or absent, as on a judge."""
+        for link, stream in self.data_files.values():
+            link.unlink(missing_ok=True)
+            if are_present:
+                link.symlink_to(f"/dev/std{stream}")
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return re.sub(r".", " ", found[0])
 
 
 def read_text(path: Path) -> str:

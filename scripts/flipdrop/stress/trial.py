@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 
 from flipdrop.stress.game import Case, Game, Stage
 from flipdrop.stress.judge import Failure, Judge
-from flipdrop.stress.languages.language import Language
+from flipdrop.stress.languages.language import BrokenTools, Language
 from flipdrop.stress.runner import Program, Runner
 from flipdrop.stress.search import smallest_failure
 from flipdrop.stress.verdicts import CompileError, Verdict
 
 _SANITIZED_SHARE = 0.4
 _LEAST_SANITIZED_LIMIT = 2
-_COMPLAINT = re.compile(r"ERROR: AddressSanitizer: |runtime error: |Assertion .* failed")
+# A sanitized build needs more stack and memory, so running out of them is not among these.
+_COMPLAINT = re.compile(
+    r"ERROR: AddressSanitizer: (?!stack-overflow|.*out of memory)|runtime error: |Assertion .* fail"
+)
 
 
 @dataclass
@@ -22,7 +25,16 @@ class Result:
     failure: Failure | None = None
     sanitized_stages: Sequence[Stage] = ()
     complaint: str = ""  # a sanitizer's, about the failure
+    sanitizer_trouble: str = ""  # why they did not get to the end
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> int:
+        return sum(stage.passed for stage in self.stages)
+
+    @property
+    def is_inconclusive(self) -> bool:
+        return not self.failure and not self.stages[0].is_complete
 
 
 @dataclass
@@ -41,13 +53,22 @@ class Trial:
         result = Result(self._stages())
         share = 1 - _SANITIZED_SHARE if has_sanitizers else 1
         result.failure = self._search(judge, result.stages, share)
-        if judge.false_alarms and judge.is_serving:
+        if self.language and result.failure:
+            self.language.check_modules(result.failure.outcome)
+            if result.passed == 0 and result.failure.verdict is not Verdict.WRONG_ANSWER:
+                self.language.check_tools()
+        if judge.false_alarms:
             result.notes.append(
-                "A failure did not happen again in a new process. Look for uninitialised"
-                " memory or randomness."
+                "A failure did not happen again in a new process. Unless the machine was"
+                " disturbed, look for uninitialised memory or randomness."
             )
+        if result.is_inconclusive:
+            return result
         if has_sanitizers and not (result.failure and result.failure.outcome.broken_limit):
-            self._sanitize(result)
+            try:
+                self._sanitize(result)
+            except (CompileError, BrokenTools) as error:
+                result.sanitizer_trouble = str(error).strip()
         return result
 
     def _stages(self) -> list[Stage]:
@@ -58,7 +79,7 @@ class Trial:
     def _search(self, judge: Judge, stages: Sequence[Stage], share: float) -> Failure | None:
         if self.given:
             for case in stages[0].cases:
-                if failure := judge.confirm(case):
+                if failure := judge.check(case):
                     return failure
                 stages[0].passed += 1
             return None
@@ -67,37 +88,33 @@ class Trial:
 
     def _sanitize(self, result: Result) -> None:
         assert self.language
-        try:
-            program = self.language.build_sanitized(self.program.is_function)
-        except CompileError as error:
-            cause = str(error).strip().partition("\n")[0]
-            result.notes.append(f"Sanitizers were skipped, as their build failed: {cause}")
-            return
+        program = self.language.build_sanitized(self.program.is_function)
         # Slowness is no fault here. This limit only keeps the run from dragging on.
         limit = max(_LEAST_SANITIZED_LIMIT, _SANITIZED_SHARE * self.seconds)
         judge = Judge(self.game, self.runner, program, limit)
         if result.failure:
-            result.complaint = _complaint(judge.confirm(result.failure.case))
-            return
-        result.sanitized_stages = self._stages()
-        if failure := self._search(judge, result.sanitized_stages, _SANITIZED_SHARE):
-            self._weigh(failure, result)
-
-    def _weigh(self, failure: Failure, result: Result) -> None:
-        """A sanitized build is slower and larger, and in some places cannot start."""
-        result.complaint = _complaint(failure)
-        plain = Judge(self.game, self.runner, self.program, self.time_limit)
-        if plain_failure := plain.confirm(failure.case):
-            result.failure = plain_failure
-        elif result.complaint or failure.verdict is Verdict.WRONG_ANSWER:
-            result.failure = failure._replace(verdict=Verdict.UNDEFINED_BEHAVIOUR)
+            failure = judge.run_anew(result.failure.case)
         else:
-            cause = failure.outcome.errors.strip().partition("\n")[0] or failure.verdict.value
-            result.notes.append(f"The run under sanitizers stopped early: {cause}")
+            result.sanitized_stages = self._stages()
+            failure = self._search(judge, result.sanitized_stages, _SANITIZED_SHARE)
+        if failure:
+            self.language.check_tools(sanitized=True)
+            result.complaint = _complaint(failure)
+            result.failure = result.failure or self._weigh(failure, result)
+
+    def _weigh(self, failure: Failure, result: Result) -> Failure | None:
+        """What a failure under sanitizers says about the plain build."""
+        plain = Judge(self.game, self.runner, self.program, self.time_limit)
+        if plain_failure := plain.check(failure.case):
+            return plain_failure
+        if result.complaint or failure.verdict is Verdict.WRONG_ANSWER:
+            return failure._replace(verdict=Verdict.UNDEFINED_BEHAVIOUR)
+        result.sanitizer_trouble = failure.outcome.errors.strip("=\n") or failure.verdict.value
+        return None
 
 
-def _complaint(failure: Failure | None) -> str:
-    errors = failure.outcome.errors if failure else ""
+def _complaint(failure: Failure) -> str:
+    errors = failure.outcome.errors
     found = _COMPLAINT.search(errors)
     if found is None:
         return ""

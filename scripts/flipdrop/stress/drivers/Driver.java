@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -23,7 +24,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Runs a Java solution for runner.py, with a new class loader for each request. */
+/**
+ * Runs a Java solution for runner.py, with a new class loader for each request. The arguments are
+ * the folder of classes, and the names of those that the solution's own file declares.
+ */
 public final class Driver {
     private static final String ANSWER = System.getenv("FLIPDROP_ANSWER");
     private static final String REQUESTS = System.getenv("FLIPDROP_REQUESTS");
@@ -31,6 +35,9 @@ public final class Driver {
     private static final Path INPUT = Path.of("/dev/stdin");
 
     private static final Map<String, byte[]> classFiles = new TreeMap<>();
+    private static List<String> ownClasses;
+    private static ClassLoader loader;
+    private static boolean hasStaticState = true;
     private static volatile int status;
     private static volatile boolean hasExited;
 
@@ -74,6 +81,7 @@ public final class Driver {
 
     public static void main(String[] arguments) throws Exception {
         readClassFiles(Path.of(arguments[0]));
+        ownClasses = List.of(arguments).subList(1, arguments.length);
         OutputStream output = new Output();
         if (REQUESTS == null) exit(runLikeAProcess(output));
         InputStream requests = new FileInputStream("/dev/fd/" + REQUESTS);
@@ -121,23 +129,35 @@ public final class Driver {
         }
     }
 
-    /** Any class may hold the method; the judge's name for that class breaks a tie. */
+    /** Any class of the file may hold the method; the judge's name for that class breaks a tie. */
     private static Method find(String usualClass, String name, Class<?> parameter)
             throws ReflectiveOperationException {
-        ClassLoader loader = new FreshLoader();
+        if (hasStaticState) loader = new FreshLoader();
+        hasStaticState = false;
         List<Method> methods = new ArrayList<>();
-        for (String className : classFiles.keySet())
+        for (String className : classFiles.keySet()) {
+            for (Field field : loader.loadClass(className).getDeclaredFields())
+                hasStaticState |= isStaticState(field);
             for (Method method : loader.loadClass(className).getDeclaredMethods())
                 if (method.getName().equals(name)
+                        && ownClasses.contains(method.getDeclaringClass().getSimpleName())
                         && !Modifier.isAbstract(method.getModifiers())
                         && Arrays.equals(method.getParameterTypes(), new Class<?>[] {parameter}))
                     methods.add(method);
+        }
         if (methods.isEmpty())
             throw new NoSuchMethodException(name + "(" + parameter.getSimpleName() + ")");
         methods.sort(
                 Comparator.comparing(
                         method -> !method.getDeclaringClass().getSimpleName().equals(usualClass)));
         return methods.get(0);
+    }
+
+    /** Without any, the loader is kept, which saves linking each lambda again. */
+    private static boolean isStaticState(Field field) {
+        int modifiers = field.getModifiers();
+        boolean isConstant = Modifier.isFinal(modifiers) && field.getType().isPrimitive();
+        return Modifier.isStatic(modifiers) && !isConstant;
     }
 
     private static Object call(Method method, Object argument) throws ReflectiveOperationException {

@@ -1,6 +1,6 @@
-"""Runs a Python solution for runner.py: loads it once, and forks for each request.
+"""Runs a Python solution for runner.py.
 
-    driver.py check FILE   fails on a syntax error; prints the interpreter, then missing modules
+    driver.py check FILE   fails on a syntax error; describes the interpreter, in JSON
     driver.py run FILE
 
 This runs under the user's own python3, which may be an old one, so it stands alone.
@@ -11,87 +11,118 @@ from __future__ import annotations
 import ast
 import atexit
 import contextlib
+import gc
 import importlib.util
+import json
 import os
 import sys
+import time
 import traceback
 import types
 from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 READERS = {"input", "read", "readline", "readlines"}
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+TEST_LIBRARIES = {"pytest", "nose", "hypothesis", "parameterized"}
 DRIVER_FRAMES = 10
+# A fork takes many times longer than a small case. None is needed if the solution loads
+# faster than that, and imports only these, which keep nothing from one case to the next.
+FORK_SECONDS = 0.002
+STATELESS_MODULES = TEST_LIBRARIES.union(
+    """__future__ abc array bisect collections copy dataclasses datetime enum fractions functools
+    heapq io itertools json math numpy operator os pathlib pprint queue random re string sys
+    threading time timeit typing unittest""".split()
+)
+PROCESS_CALLS = {"_exit", "fork", "chdir", "environ", "modules", "settrace", "setprofile"}
+STREAMS = [os.dup(descriptor) for descriptor in range(3)]  # a solution may close the first ones
 
 
-def names(node: ast.AST, context: type[ast.expr_context]) -> set[str]:
-    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+class TestCode(BaseException):
+    """Ends a top-level statement that calls the solution or reads input."""
 
 
-def needed_names(statement: ast.stmt) -> set[str]:
-    """Those that it takes from outside itself."""
-    if isinstance(statement, DEFINITIONS):
-        return names(statement, ast.Load) - names(statement, ast.Store)
-    loops = [node for node in ast.walk(statement) if isinstance(node, (ast.For, ast.comprehension))]
-    return names(statement, ast.Load).difference(*(names(loop.target, ast.Store) for loop in loops))
+def imported_modules(node: ast.AST) -> Iterator[str]:
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in inner.names)
+        elif isinstance(inner, ast.ImportFrom) and inner.module:
+            yield inner.module.partition(".")[0]
 
 
-def reads_input(statement: ast.stmt) -> bool:
-    called = [node.func for node in ast.walk(statement) if isinstance(node, ast.Call)]
-    return any(getattr(name, "id", getattr(name, "attr", "")) in READERS for name in called)
+def compiled(statements: list[ast.stmt], path: str) -> types.CodeType:
+    code: types.CodeType = compile(ast.Module(statements, []), path, "exec", dont_inherit=True)
+    return code
 
 
-def callers_of_solution(statements: list[ast.stmt]) -> set[str]:
-    """`solution`, and the functions and classes that lead to it."""
-    callers = {"solution"}
-    definitions = [statement for statement in statements if isinstance(statement, DEFINITIONS)]
-    while True:
-        found = {d.name for d in definitions if needed_names(d) & callers}
-        if found <= callers:
-            return callers
-        callers |= found
-
-
-def without_test_calls(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """Drops what calls the solution or reads input, and what needs their results."""
-    unwanted = callers_of_solution(statements)
-    defined: set[str] = set()
-    for statement in statements:
-        assigned = names(statement, ast.Store)
-        if isinstance(statement, DEFINITIONS) or "solution" in assigned:
-            yield statement
-        elif needed_names(statement) & unwanted or reads_input(statement):
-            unwanted |= assigned - defined
-        else:
-            unwanted -= assigned
-            defined |= assigned
-            yield statement
-
-
-def imported_modules(tree: ast.Module) -> Iterator[str]:
-    for statement in tree.body:
-        if isinstance(statement, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in statement.names)
-        elif isinstance(statement, ast.ImportFrom) and statement.module:
-            yield statement.module.partition(".")[0]
-
-
-def execute(code: types.CodeType, name: str) -> None:
+def new_namespace(name: str, path: str) -> dict[str, Any]:
     module = sys.modules[name] = types.ModuleType(name)
-    module.__file__ = code.co_filename
-    exec(code, vars(module))
+    module.__file__ = path
+    return vars(module)
 
 
-def load_function(tree: ast.Module, path: str) -> Callable[[], object]:
-    tree.body = list(without_test_calls(tree.body))
-    with contextlib.suppress(SystemExit):  # as from a leftover unittest.main()
-        execute(compile(tree, path, "exec", dont_inherit=True), "solution")
-    solution = sys.modules["solution"].solution
+def run_unless_test(code: types.CodeType, namespace: dict[str, Any]) -> None:
+    """Raises TestCode, even if the code catches it."""
+    seen = []
+    solution = namespace.get("solution")
+    # A decorator's wrapper is a closure, and shares its code with other functions.
+    entry = getattr(solution, "__closure__", None) or getattr(solution, "__code__", None)
+
+    def spy(frame: types.FrameType, event: str, callee: Any) -> None:
+        where = frame.f_code
+        calls = event == "call" and (where is entry or where.co_name == "solution")
+        reads = event == "c_call" and callee.__name__ in READERS
+        if (calls or reads) and where.co_filename == code.co_filename:
+            seen.append(event)
+            raise TestCode
+
+    sys.setprofile(spy)
+    try:
+        exec(code, namespace)
+    finally:
+        sys.setprofile(None)
+        if seen:
+            raise TestCode
+
+
+def without_tests(statements: list[ast.stmt], path: str) -> Iterator[ast.stmt]:
+    """Rehearses the statements. Drops the tests, and whatever then fails without them."""
+    futures = [future for future in statements if "__future__" in imported_modules(future)]
+    namespace = new_namespace("solution", path)
+    has_dropped = False
+    for statement in statements:
+        is_import = isinstance(statement, (ast.Import, ast.ImportFrom))
+        before = dict(namespace)
+        try:
+            if is_import and TEST_LIBRARIES.issuperset(imported_modules(statement)):
+                raise TestCode
+            code = compiled([*futures, statement], path)
+            if is_import:
+                exec(code, namespace)  # unwatched, which is faster
+            else:
+                run_unless_test(code, namespace)
+        except (TestCode, SystemExit, Exception) as error:
+            words = {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(statement)}
+            may_be_test = not is_import and (has_dropped or bool(words & {"open", "stdin"}))
+            if isinstance(error, Exception) and not may_be_test:
+                raise
+            namespace.clear()
+            namespace.update(before)
+            has_dropped = True
+        else:
+            yield statement
+    namespace.clear()
+
+
+def load_function(code: types.CodeType) -> Callable[[], object]:
+    namespace = new_namespace("solution", code.co_filename)
+    exec(code, namespace)
 
     def call() -> None:
-        rows = os.pread(0, os.fstat(0).st_size, 0).splitlines()[1:]
-        answer = solution([[int(cell) for cell in row.split()] for row in rows])
-        with open(os.environ["FLIPDROP_ANSWER"], "w", encoding="utf-8") as file:
-            print(as_text(answer), file=file)
+        rows = os.pread(STREAMS[0], os.fstat(STREAMS[0]).st_size, 0).splitlines()[1:]
+        answer = namespace["solution"]([[int(cell) for cell in row.split()] for row in rows])
+        with open(os.environ["FLIPDROP_ANSWER"], "wb", buffering=0) as file:
+            file.write(as_text(answer).encode(errors="replace") + b"\n")
 
     return call
 
@@ -104,11 +135,8 @@ def as_text(answer: object) -> str:
     return repr(answer)
 
 
-def load_program(tree: ast.Module, path: str) -> Callable[[], object]:
-    for module in imported_modules(tree):
-        importlib.import_module(module)
-    code = compile(tree, path, "exec", dont_inherit=True)
-    return lambda: execute(code, "__main__")
+def load_program(code: types.CodeType) -> Callable[[], object]:
+    return lambda: exec(code, new_namespace("__main__", code.co_filename))
 
 
 def print_error(error: BaseException) -> None:
@@ -126,28 +154,55 @@ def run_like_a_process(run: Callable[[], object]) -> int:
         run()
     except SystemExit as stop:
         status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
-    if "threading" in sys.modules:
-        sys.modules["threading"]._shutdown()
+    except BaseException:
+        status = 1
+    threading: Any = sys.modules.get("threading")
+    for thread in threading.enumerate() if threading else []:
+        if thread is not threading.current_thread() and not thread.daemon:
+            thread.join()
     atexit._run_exitfuncs()
-    if not sys.stdout.closed:
+    if not getattr(sys.stdout, "closed", False):
         sys.stdout.flush()
-    return status
+    if "FLIPDROP_ANSWER" not in os.environ:
+        vars(sys.modules["__main__"]).clear()  # which flushes the files that it left open
+    return status & 0xFF
 
 
-def serve(run: Callable[[], object], requests: int, replies: int) -> None:
+def run_forked(run: Callable[[], object]) -> int:
+    child = os.fork()
+    if child == 0:
+        status = 1
+        try:
+            status = run_like_a_process(run)
+        finally:
+            os._exit(status)
+    status = os.waitpid(child, 0)[1]
+    return os.WEXITSTATUS(status) if os.WIFEXITED(status) else -os.WTERMSIG(status)
+
+
+def renew_streams() -> None:
+    vars(sys).update(stdin=None, stdout=None)
+    gc.collect()  # the last run's files close their descriptors now, and not during the next
+    for descriptor, copy in enumerate(STREAMS):
+        os.dup2(copy, descriptor)
+    stdin, stdout = open(0, closefd=False), open(1, "w", closefd=False)
+    vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=stdout, __stdout__=stdout)
+
+
+def serve(load: Callable[[], Callable[[], object]], is_stateless: bool) -> None:
+    requests, replies = (int(os.environ[f"FLIPDROP_{end}"]) for end in ("REQUESTS", "REPLIES"))
+    depth, began = sys.getrecursionlimit(), time.process_time()
+    run = load()
+    needs_fork = not is_stateless or time.process_time() - began > FORK_SECONDS
     sys.stdout.flush()
+    gc.freeze()  # so that a collection looks only at what a run has made
     while os.read(requests, 1):
-        child = os.fork()
-        if child == 0:
-            status = 1
-            try:
-                os.close(requests)
-                os.close(replies)
-                status = run_like_a_process(run)
-            finally:
-                os._exit(status & 0xFF)
-        status = os.waitpid(child, 0)[1]
-        status = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -os.WTERMSIG(status)
+        if needs_fork:
+            status = run_forked(run)
+        else:
+            renew_streams()
+            sys.setrecursionlimit(depth)
+            status = run_like_a_process(lambda: load()())
         os.write(replies, b"%d\n" % status)
 
 
@@ -158,18 +213,25 @@ def main(action: str, path: str) -> None:
     sys.setrecursionlimit(sys.getrecursionlimit() + DRIVER_FRAMES)
     with open(path, encoding="utf-8") as file:
         tree = compile(file.read(), path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+    modules = set(imported_modules(tree))
     if action == "check":
-        compile(tree, path, "exec", dont_inherit=True)
-        print(sys.executable)
-        for module in imported_modules(tree):
-            if importlib.util.find_spec(module) is None:
-                print(module)
+        compiled(tree.body, path)
+        missing = sorted(name for name in modules if not importlib.util.find_spec(name))
+        print(json.dumps([sys.executable, sys.path[1:], missing]))
         return
-    run = (load_function if "FLIPDROP_ANSWER" in os.environ else load_program)(tree, path)
-    if "FLIPDROP_REQUESTS" in os.environ:
-        serve(run, int(os.environ["FLIPDROP_REQUESTS"]), int(os.environ["FLIPDROP_REPLIES"]))
+    if "FLIPDROP_ANSWER" in os.environ:
+        load = partial(load_function, compiled(list(without_tests(tree.body, path)), path))
+        renew_streams()
     else:
-        run()
+        load = partial(load_program, compiled(tree.body, path))
+        for name in modules:
+            with contextlib.suppress(ImportError):
+                importlib.import_module(name)
+    if "FLIPDROP_REQUESTS" in os.environ:
+        acts_on_process = any(getattr(node, "attr", "") in PROCESS_CALLS for node in ast.walk(tree))
+        serve(load, is_stateless=modules <= STATELESS_MODULES and not acts_on_process)
+    else:
+        load()()
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 """Python."""
 
+import json
+import os
 import re
 import shutil
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
-from flipdrop.program import Trouble
 from flipdrop.stress.languages.language import DRIVERS, Language
 from flipdrop.stress.runner import Program
 from flipdrop.stress.source import HASH_COMMENTS
@@ -20,36 +22,46 @@ _ENVIRONMENT = {
 }
 
 
+class _Interpreter(NamedTuple):
+    executable: str  # past any slow wrapper script
+    module_path: list[str]
+    missing_modules: list[str]
+
+
 class Python(Language):
     name = "Python"
     comments = HASH_COMMENTS
     defines_function = r"^(def\s+solution\s*\(\s*[^\s)]|solution\s*=)"
     reads_input = r"\b(input|stdin|open|fileinput|os\.read)\b"
+    missing_module = r"(?m)^ModuleNotFoundError: No module named '(.*?)'"
+    empty_program = "pass"
 
     def build(self, is_function: bool) -> Program:
+        self.source.replace(r"^([ \t]*from\s+)\.(?=\w)", r"\1")  # the copy is in no package
         # The copy is UTF-8, whatever its first lines declare.
         text = re.sub(r"(?m)^([ \t]*#.*?coding)[:=]", r"\1 ", self.source.text)
         copy = self.write_copy("solution.py", text)
-        python = self._choose_interpreter(copy)
+        python, module_path, missing = self._choose_interpreter(copy)
+        environment = dict(_ENVIRONMENT)
+        folders = [self.folder, Path.cwd()]
+        for module in missing:
+            if any((at / f"{module}.py").exists() or (at / module).is_dir() for at in folders):
+                self.source.note(f"It imports your own module {module}, which a judge lacks.")
+                # Last, so that an exercise named heapq.py does not hide the library's.
+                environment["PYTHONPATH"] = os.pathsep.join(map(str, [*module_path, *folders]))
         driver: list[str | Path] = [python, _DRIVER, "run", copy]
         command = driver if is_function else [python, copy]
-        return Program(command, driver, is_function, _ENVIRONMENT, start_seconds=0.2)
+        return Program(command, driver, is_function, environment, start_seconds=0.2)
 
-    def _choose_interpreter(self, copy: Path) -> str:
+    def _choose_interpreter(self, copy: Path) -> _Interpreter:
         """The user's own python3 and ours may differ in syntax and in packages."""
-        syntax_error = missing_module = ""
+        usable = []
         for python in dict.fromkeys([shutil.which("python3") or sys.executable, sys.executable]):
             outcome = self.run_tool([python, _DRIVER, "check", copy])
-            if outcome.status != 0:
-                syntax_error = outcome.errors
-                continue
-            executable, *missing = outcome.output.splitlines()
-            if not missing:
-                return executable  # past any slow wrapper script
-            missing_module = missing[0]
-        if missing_module:
-            raise Trouble(
-                f"{self.source.path} imports {missing_module}, which is not installed; on Debian,"
-                f" try: sudo apt-get install python3-{missing_module.lower()}"
-            )
-        raise CompileError(self.in_users_terms(syntax_error))
+            if outcome.status == 0:
+                usable.append(_Interpreter(*json.loads(outcome.output.splitlines()[-1])))
+                if not usable[-1].missing_modules:
+                    break
+        if not usable:
+            raise CompileError(self.in_users_terms(outcome.errors))
+        return min(usable, key=lambda interpreter: len(interpreter.missing_modules))
