@@ -50,7 +50,6 @@ void draft_begin(draft *self, int size, flipdrop_place place, uint64_t offset)
     self->record = (flipdrop_record){.place = place};
     self->offset = offset;
     self->last_line = place.line;
-    self->comment.line = 0;
     self->size = size;
     self->trail = (move_trail){0};
     self->rows = self->columns = 0;

@@ -50,7 +50,7 @@ typedef struct draft {
 
     int rows, columns;
     uint8_t cells[MAX_CELLS + FLIPDROP_MAX_SIDE]; /* a row may be written before it is checked */
-    flipdrop_place comment; /* the first comment line among its rows; line 0 if none */
+    flipdrop_place comment; /* the first comment line among its rows, if below its start */
     int rows_above_comment;
 
     flipdrop_note notes[MAX_PENDING_NOTES];

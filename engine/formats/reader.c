@@ -136,7 +136,7 @@ static supply sniff(flipdrop_reader *self)
 /* Control bytes before any record, unless in what begins as one, show that this is not text. */
 static bool is_binary(const flipdrop_reader *self, const text_line *line)
 {
-    if (self->draft.count > 0 || self->draft.open || self->table.header.delimiter ||
+    if (self->draft.open || self->table.header.delimiter ||
         !holds_control_bytes(line->start, line->end))
         return false;
     const char *at = skip_spaces(line->start);
@@ -162,7 +162,7 @@ static supply read_line(flipdrop_reader *self)
     supply state = self->has_line ? SUPPLY_READY : source_next_line(&self->input);
     if (state != SUPPLY_READY)
         return state == SUPPLY_ENDED ? finish_text(self) : state;
-    if (!self->has_line && is_binary(self, line))
+    if (self->draft.count == 0 && !self->has_line && is_binary(self, line))
         draft_refuse(
             &self->draft, WHOLE_INPUT,
             "this is binary data, not text or WTHOR. If it is compressed, unpack it into a "

@@ -17,7 +17,7 @@ typedef struct detail {
 
 typedef struct store {
     flipdrop_batch view;
-    size_t capacity;
+    size_t capacity, note_capacity;
     flipdrop_game *games;
     flipdrop_board *boards;
     flipdrop_record *records;
@@ -28,11 +28,6 @@ typedef struct store {
     size_t places_used, cells_used, fault_count;
 } store;
 
-static size_t note_capacity(const store *self)
-{
-    return self->capacity < MAX_NOTES ? self->capacity : MAX_NOTES;
-}
-
 flipdrop_error flipdrop_batch_new(size_t capacity, flipdrop_batch **batch)
 {
     *batch = NULL;
@@ -42,14 +37,15 @@ flipdrop_error flipdrop_batch_new(size_t capacity, flipdrop_batch **batch)
     if (!self)
         return FLIPDROP_ERROR_MEMORY;
     self->capacity = capacity;
+    self->note_capacity = capacity < MAX_NOTES ? capacity : MAX_NOTES;
     self->games = malloc(capacity * sizeof *self->games);
     self->boards = malloc(capacity * sizeof *self->boards);
     self->records = malloc(capacity * sizeof *self->records);
     self->details = malloc(capacity * sizeof *self->details);
     self->places = malloc((capacity * PLACES_EACH + FLIPDROP_MAX_MOVES) * sizeof *self->places);
     self->cells = malloc(capacity * CELLS_EACH + MAX_CELLS);
-    self->notes = malloc((note_capacity(self) + MAX_PENDING_NOTES) * sizeof *self->notes);
-    self->faults = malloc(note_capacity(self) * sizeof *self->faults);
+    self->notes = malloc((self->note_capacity + MAX_PENDING_NOTES) * sizeof *self->notes);
+    self->faults = malloc(self->note_capacity * sizeof *self->faults);
     if (!self->games || !self->boards || !self->records || !self->details || !self->places ||
         !self->cells || !self->notes || !self->faults) {
         flipdrop_batch_free(&self->view);
@@ -89,8 +85,8 @@ void store_clear(flipdrop_batch *batch, bool of_boards)
 bool store_has_room(const flipdrop_batch *batch)
 {
     const store *self = (const store *)batch;
-    return batch->count < self->capacity && batch->note_count < note_capacity(self) &&
-           self->fault_count < note_capacity(self) &&
+    return batch->count < self->capacity && batch->note_count < self->note_capacity &&
+           self->fault_count < self->note_capacity &&
            self->places_used <= self->capacity * PLACES_EACH &&
            self->cells_used <= self->capacity * CELLS_EACH;
 }

@@ -102,7 +102,7 @@ typedef struct record_log {
 } record_log;
 
 /* Frees the reader. Records are written back only when they come one by one. */
-static record_log read_all(flipdrop_reader *reader, int size, size_t capacity)
+static record_log read_all(flipdrop_reader *reader, int size, const char *field, size_t capacity)
 {
     record_log all = {0};
     FILE *log = open_memstream(&all.bytes, &all.size);
@@ -111,6 +111,7 @@ static record_log read_all(flipdrop_reader *reader, int size, size_t capacity)
         fail("out of memory");
     fail_on_error(flipdrop_batch_new(capacity, &read));
     fail_on_error(flipdrop_reader_set_size(reader, size));
+    fail_on_error(flipdrop_reader_set_field(reader, field));
     do {
         flipdrop_error error = flipdrop_read(reader, read);
         EXPECT(!error || (error == FLIPDROP_ERROR_INPUT && read->last && read->count == 0 &&
@@ -132,18 +133,21 @@ static void run_reader(const target *self, const uint8_t *data, size_t size)
     flipdrop_format format = FLIPDROP_FORMAT_GAMES;
     while (strcmp(reader_targets[format].name, self->name) != 0)
         format++;
-    /* The input stays a plain file, so its length picks the size of the board. */
+    /* The input stays a plain file, so its length picks the size of the board, and the word
+     * "wanted" in it asks for the field of that name. */
     int board_size = size % 4 == 3 ? 6 : 0;
+    const char *field = size && memmem(data, size, "wanted", strlen("wanted")) ? "wanted" : NULL;
     scraps input = {data, size, (unsigned)size};
     flipdrop_reader *reader;
     fail_on_error(flipdrop_reader_from_memory(data, size, format, &reader));
-    record_log whole = read_all(reader, board_size, 16);
+    record_log whole = read_all(reader, board_size, field, 16);
     fail_on_error(flipdrop_reader_from_callback(read_scrap, &input, format, &reader));
-    record_log pieced = read_all(reader, board_size, 1);
+    record_log pieced = read_all(reader, board_size, field, 1);
     EXPECT(whole.size == pieced.size && memcmp(whole.bytes, pieced.bytes, whole.size) == 0,
            "chunks", "the input reads differently when it comes in pieces");
     free(whole.bytes);
     free(pieced.bytes);
+    expect_no_line_is_lost(data, size, format);
 }
 
 const target reader_targets[] = {

@@ -39,6 +39,7 @@ def replay(flipdrop):
     return run
 
 
+SIDES = ["O", ";O", "|w", ":O", "\tO", ",O,-4", " (White to move)", "\nO", "\n\nSide: white"]
 CLEAN = [
     ("F5 d6\tC3", OPENING),
     ("1.f5 d6 2.c3 33-31", OPENING),
@@ -70,6 +71,22 @@ CLEAN = [
     (ggf("\nB[f5]\nW[d6]\nB[c3]\n").replace("---O", "\n ---O"), OPENING),
     (f"(;GM[Othello]BO[8 {AFTER_F5} O]W[d6];)", f"{AFTER_F5} O;d6"),
     (LOG, LOG_MOVES),
+    *[(name + "f5 d6 c3", OPENING) for name in ["f5-d6: ", "a1 study | ", "虎=", "虎："]],
+    ("b2: 1. f5 d6 2. c3 33-31", OPENING),
+    ("b2: +f5-d6+c3: -04", OPENING),
+    ("f5d6: c3", OPENING),
+    ("1: f5 2: f6 3: e6", "f5f6e6"),
+    ("Note: f5 is best\nf5|d6|c3", OPENING),
+    *[(f"{name}{AFTER_F5} O", f"{AFTER_F5} O;") for name in ["41 ", "0 ", "a1,", "No. 3: ", "8 "]],
+    *[(AFTER_F5 + side, f"{AFTER_F5} O;") for side in SIDES],
+    (f"BO[8 {' '.join(AFTER_F5[i : i + 8] for i in range(0, 64, 8))} O]", f"{AFTER_F5} O;"),
+    (",".join(AFTER_F5 + "O"), f"{AFTER_F5} O;"),
+    (" ".join(START6 + "X"), f"{START6} X;"),
+    ("(;GM[2]FF[4]\nSZ[8]AB[e4][d5]AW[d4]\n[e5]PL[B];B[f5];W[d6];B[c3])", OPENING),
+    ("(;FF[4]C[a \\] (;b)]GM[2];B[fe](;W[df];B[cc])(;W[ff]))", OPENING),
+    ("(\n;GM[2]SZ[6]\n;B[c2]\n)", "c2"),
+    ("(;GM[2]AB[de:fe];W[d6])", f"{AFTER_F5} O;d6"),
+    ("(;B[d3];W[c3];B[b3];W[b2];B[f5];W[a3];B[a1];W[c1];B[];W[e3])", WITH_PASS),
     ("2\n" + LOG.replace(" ", ","), LOG_MOVES),
     (LOG.replace("\n", " "), LOG_MOVES),
 ]
@@ -102,6 +119,7 @@ def test_ways_of_saving_change_nothing(replay, save):
 
 
 GOOD_PGN = '[Event "y"]\n1. f5 *\n'
+GOOD_SGF = "(;GM[2];B[f5])"
 BAD = [
     ("f5d6a7\nf5", "illegal", "1:5: move 3 (a7) flips nothing"),
     ("1. f5  f5\nf5", "illegal", "1:8: move 2 (f5) is on an occupied square"),
@@ -143,6 +161,18 @@ BAD = [
     ("(;GM[Othello]B[a1];)" + ggf(""), "invalid", "has no BO"),
     (f"(;BO[10 {'-' * 100} *]B[a1];)" + ggf(""), "invalid", "size is '10'"),
     (f"(;BO[6 {START} *];)" + ggf(""), "invalid", "does not hold 36 squares"),
+    ("1: f5 2: f5\nf5", "illegal", "1:10: move 2 (f5) is on an occupied square"),
+    ("f5|d6|d6|c4\nf5", "illegal", "1:7: move 3 (d6) is on an occupied square"),
+    ("b2: f5 a1\nf5", "illegal", "1:8: move 2 (a1) flips nothing"),
+    ("\uff46\uff15\nf5", "invalid", "1:1: move 1"),
+    ("f5 d6 \u04413\nf5", "invalid", "1:7: move 3"),
+    (f"{START} X {START} O\nf5", "invalid", "1:68: a second position follows"),
+    ("(;GM[1];B[dd])" + GOOD_SGF, "invalid", "1:6: GM[1] is another game"),
+    ("(;GM[2]SZ[10];B[f5])" + GOOD_SGF, "invalid", "size is '10'"),
+    ("(;GM[2];B[f5];B[d6])" + GOOD_SGF, "illegal", "1:17: move 2 (d6) is marked as Black's"),
+    ("(;GM[2];B[f5];AB[a1])" + GOOD_SGF, "invalid", "set up after a move"),
+    ("(;GM[2]AB[zz])" + GOOD_SGF, "invalid", "'zz' is not a square"),
+    ("(;GM[2];B[f5]\n" + GOOD_SGF, "invalid", "1:1: the game is cut short: it has no ')'"),
     ("2\n3 2\n1 1\n" + LOG, "illegal", "3:1: move 2 (1 1) flips nothing"),
     ("2\n3 2\n7 1\n" + LOG, "invalid", "3:1: move 2 (7 1) is off the board"),
     ("2\n3 2\n4 x\n" + LOG, "invalid", "3:1: move 2 (4 x) is not a row and a column"),
@@ -202,6 +232,67 @@ def test_a_log_with_more_moves_than_its_count(replay):
 def test_a_skipped_line_gets_a_warning(replay):
     out, errors = replay("f5\nround two\nd3\n", "--output", "transcript")
     assert out == "f5\nd3\n" and "<stdin>:2:1: warning: skipped 'round two'" in errors
+
+
+@pytest.mark.parametrize(
+    "text, out, warning",
+    [
+        ("f5f6: f5d6", "f5d6", "1:1: warning: 'f5f6' is read as a name, but is a game"),
+        ("f5d6...\nd3", "f5d6\nd3", "1:5: warning: the record looks cut short"),
+        ("f5 d6 c", "f5d6", "1:6: warning: the record looks cut short"),
+        ("1. f5 f6\n2. e6 f4\n3. d3 c3", "f5f6\ne6f4\nd3c3", "use --format pgn"),
+        (f"{START} 0\n{START} -6\n{START}", f"{START} X;\n" * 2 + f"{START} X;", "X is assumed"),
+        (f"{START},X,f5\n{START},X,d3", "f5\nd3", "1:68: warning: the move after this position"),
+        (f"f5 {AFTER_F5}\nd3", "f5\nd3", "1:4: warning: this position is ignored"),
+        (f"White to move\n{START} X", f"{START} X;", "1:1: warning: skipped 'White to move'"),
+    ],
+    ids=range(8),
+)
+def test_a_doubt_gets_one_warning(replay, text, out, warning):
+    found, errors = replay(text, "--output", "transcript")
+    assert found == out + "\n" and warning in errors and errors.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("44 45 46\n", "use --format squares"),
+        ("B.W.....\n.BBB.B..\nside=W\n", "a line of 64 or 36 squares"),
+        ("0x0000000800182000 0x000000101c000000\n" * 2, "a line of moves"),
+        ("   A  B  C\n1 |59|60|39|\n", "a line of moves"),
+    ],
+)
+def test_other_notations_are_refused(replay, text, message):
+    out, errors = replay(text, status=2)
+    assert out == "" and message in errors
+
+
+def test_squares_as_numbers(replay):
+    def convert(text, *options, status=0):
+        options += ("--format", "squares", "--output", "transcript")
+        return replay(text, *options, status=status)[0].split()
+
+    with_pass = "19,18,17,9,37,16,0,2,64,20"
+    assert convert(f"37 43\n[37, 45, -1, -1]\n{with_pass}") == ["f5d6", "f5f6", WITH_PASS]
+    assert convert("37 64\n37 -1 43\n37 x\n[]", status=1) == ["invalid"] * 4
+    assert convert('id,moves\n1,"[37, 43]"\n2,19') == ["f5d6", "d3"]
+    assert convert("8 7", "--size", 6) == ["c2b2"]
+
+
+def test_bare_counts_agree_and_a_wrong_score_names_its_game(replay):
+    text = "".join(f'[Result "{score}"]\n{WIPEOUT}\n' for score in ["13-0", "64-0", "14-0"])
+    out, errors = replay(text, "--output", "summary")
+    assert out.endswith("scores checked: 3\nscores that disagree: 1\n")
+    assert errors == (
+        "<stdin>:5:1: warning: the score of game 3 is recorded as 14-0, but its board has 13-0\n"
+    )
+    out, _ = replay(ggf(WIPEOUT_GGF, "TY[8a]RE[-64]"), "--output", "summary")
+    assert out.endswith("scores checked: 1\nscores that disagree: 0\n")
+
+
+def test_damaged_utf_16_spoils_one_record(replay):
+    text = "\ufeff😀: f5\nf5\ud800d6\nd3\n".encode("utf-16-le", "surrogatepass")
+    assert replay(text, "--output", "transcript", status=1)[0] == "f5\ninvalid\nd3\n"
 
 
 def test_wthor_files_may_be_joined(replay):
@@ -328,5 +419,7 @@ def test_format_overrides_the_content(replay):
         return replay(text, "--format", name, "--output", "transcript")[0]
 
     assert convert("1. f5 d6\n2. c3\n", "pgn") == OPENING + "\n"
+    assert convert(WITH_PASS[:-2] + "\n5. - e3\n", "pgn") == WITH_PASS + "\n"
+    assert convert("(;B[fe])", "sgf") == "f5\n"
     assert convert(f"{START} X; d3;", "obf") == f"{START} X;\n"
     assert convert(f"{START} X; d3;", "transcript") == "d3\n"

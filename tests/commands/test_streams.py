@@ -1,7 +1,9 @@
 """How the game commands treat files, pipes, terminals and memory."""
 
+import bz2
 import gzip
 import json
+import lzma
 import os
 import pty
 import random
@@ -22,11 +24,11 @@ READERS = {"othello replay": b"f5d6\n", "blocks solve": b"[[1,0,0],[1,1,1]]\n"}
         ("folder", "folder"),
         (b"", "empty"),
         (b"\n# nothing\n", "found no"),
-        (gzip.compress(b"f5"), "zcat FILE | flipdrop"),
+        *[(packer.compress(b"f5"), "zcat FILE | flipdrop") for packer in (gzip, bz2, lzma)],
         (random.Random(1).randbytes(5000), "binary"),
         (bytes(3 << 20), "binary"),
     ],
-    ids=["missing", "folder", "empty", "blank", "gzip", "junk", "zeros"],
+    ids=["missing", "folder", "empty", "blank", "gzip", "bzip2", "xz", "junk", "zeros"],
 )
 def test_an_unusable_file_spares_the_others(flipdrop, tmp_path, command, content, message):
     bad = tmp_path / "bad"
@@ -87,6 +89,8 @@ def test_plies_never_go_to_a_terminal(build):
         ("othello replay --output transcript", b"f5\n", b"f5\n"),
         ("othello replay --output transcript", b"2\n3 2\n4 2\n", b"b3b4\n"),
         ("othello replay --output transcript", b'[Event "x"]\n1. f5 *\n', b"f5\n"),
+        ("othello replay --output transcript", b'{\n"moves": "f5"\n}\n', b"f5\n"),
+        ("othello replay --output transcript", b"id,moves\n1,f5\n", b"f5\n"),
         ("blocks solve", b"[[1,0,0],\n[1,1,1]]\n", b"1\n"),
         ("blocks solve", b"3\n0 0 0\n1 0 0\n1 1 1\n", b"1\n"),
         ("blocks solve", b"1 0 0\n1 1 1\n\n", b"1\n"),
@@ -122,8 +126,9 @@ def peak_mebibytes(process):
         ("othello replay --output summary", b"e6f4e3f6g5d6e7f5c5 " + b"x" * 80 + b"\n"),
         ("othello replay --output summary", b"f5" * 50),
         ("blocks solve", b"[[" + b"0," * 49 + b"0]]"),
+        ("othello replay --output summary", b'{"moves": "f5", "' + b"x" * 80 + b'": '),
     ],
-    ids=["games", "one-endless-line", "boards"],
+    ids=["games", "one-endless-line", "boards", "one-endless-object"],
 )
 def test_memory_stays_flat(build, command, record):
     command = [build / "flipdrop", *command.split(), "--threads", "64"]

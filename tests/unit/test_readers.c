@@ -143,6 +143,7 @@ static void misuse_is_refused(void **state)
     assert_int_equal(read_text(self, "", FLIPDROP_FORMAT_GAMES), FLIPDROP_ERROR_INPUT);
     assert_string_equal(self->batch->notes[0].text, "the input is empty");
     assert_int_equal(flipdrop_reader_set_size(self->reader, 7), FLIPDROP_ERROR_ARGUMENT);
+    assert_int_equal(flipdrop_reader_set_field(self->reader, ""), FLIPDROP_ERROR_ARGUMENT);
 }
 
 static unsigned next_random(uint64_t *seed)

@@ -23,7 +23,8 @@ static void end_run(board_text *self)
 static bool skip_comment_line(board_text *self, const text_line *line)
 {
     draft *board = self->grid.draft;
-    if ((self->grid.is_open || brackets_in_run(&self->brackets)) && !board->comment.line) {
+    if ((self->grid.is_open || brackets_in_run(&self->brackets)) &&
+        board->comment.line <= board->record.place.line) {
         board->comment = place_at(line, line->start);
         board->rows_above_comment = board->rows;
     }
@@ -67,15 +68,22 @@ static bool read_outside_brackets(board_text *self, text_line *line)
     return is_blank && end_line(self);
 }
 
+/* The fast path: a board of clean JSON that fills the line. */
+static inline bool read_compact_line(board_text *self, const text_line *line)
+{
+    draft *board = self->grid.draft;
+    return self->brackets.depth == 0 && !board->open && !self->grid.has_size &&
+           !self->comments.in_block && !line->resumes && !line->cut &&
+           read_compact_board(board, line, line->start, true);
+}
+
 static bool read_text(board_text *self, text_line *line)
 {
     draft *board = self->grid.draft;
     if (self->stage == LINE_IS_IN_BRACKETS)
         return read_brackets(self, line);
     if (self->stage == LINE_IS_NEW) {
-        if (self->brackets.depth == 0 && !board->open && !self->grid.has_size &&
-            !self->comments.in_block && !line->resumes && !line->cut &&
-            read_compact_board(board, line, line->start, true))
+        if (read_compact_line(self, line))
             return true;
         self->stage = LINE_IS_STRIPPED;
         bool keep = board->count == 0 && !self->is_inner;
@@ -156,9 +164,13 @@ static void read_field(board_reader *self)
 bool boards_read(board_reader *self, text_line *line)
 {
     board_text *text = &self->text;
+    bool is_new = text->stage == LINE_IS_NEW,
+         may_be_row = is_new && table_may_read(self->table, line);
+    if (is_new && !may_be_row && read_compact_line(text, line))
+        return true;
     table_outcome outcome = self->field_line.start ? TABLE_VALUE : TABLE_DECLINED;
-    if (outcome == TABLE_DECLINED && table_may_read(self->table, line) &&
-        text->stage == LINE_IS_NEW && !text->grid.draft->open && !text->comments.in_block) {
+    if (outcome == TABLE_DECLINED && may_be_row && !text->grid.draft->open &&
+        !text->comments.in_block) {
         bool follows_brace = self->table->lone_brace.line;
         outcome = table_read(self->table, line);
         /* Only the key after it shows that a lone '{' was JSON's, and not a board's. */

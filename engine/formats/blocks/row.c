@@ -57,14 +57,14 @@ bool row_add_word(board_row *row, const text_line *line, const char *at, const c
     bool is_number = scan_integer(at, &id) == end || scan_scientific(at, &id) == end;
     /* Full-width digits, U+FF10 to U+FF19, and the letter O make bad cells but not words, so
      * that their row is not taken for a title. */
-    bool is_wide = starts_with(at, "\xef\xbc") && ((uint8_t)at[2] & 0xf0) == 0x90;
+    bool is_wide = !is_number && starts_with(at, "\xef\xbc") && ((uint8_t)at[2] & 0xf0) == 0x90;
     if (is_wide)
         row_spoil(row, line, at, end, "is in full-width digits; write 0 to 9");
     else if (!is_number)
         row_spoil(row, line, at, end, "is not a whole number");
     else if (id < 0 || id > FLIPDROP_MAX_BLOCKS)
         row_spoil(row, line, at, end, "is not an id from 0 to 255");
-    is_number |= is_wide || (end - at == 1 && is_one_of(*at, "Oo"));
+    is_number = is_number || is_wide || is_word(at, end, "o");
     count_up(is_number ? &row->numbers : &row->others);
     add_cell(row, id);
     return is_number;
@@ -96,7 +96,7 @@ void row_append(const board_row *row, draft *board)
  * If the rows make a square board, there is no such doubt. */
 void board_end_unbounded(draft *board)
 {
-    if (board->comment.line && board->rows > board->rows_above_comment &&
+    if (board->comment.line > board->record.place.line && board->rows > board->rows_above_comment &&
         board->rows != board->columns)
         draft_note(
             board, FLIPDROP_WARNING, board->comment,

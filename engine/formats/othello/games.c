@@ -113,6 +113,21 @@ static bool read_plain_line(game_reader *self, text_line *line)
     }
 }
 
+/* The fast path, for a line that begins with a run of squares. */
+static bool read_packed_line(game_reader *self, text_line *line)
+{
+    draft *game = self->draft;
+    draft_begin_at(game, line, line->start);
+    if (add_packed_squares(game, line, line->start) == line->end) {
+        settle_coordinates(game);
+        draft_end(game);
+    } else if (game->game.length > 4 && !line->cut) {
+        transcript_read_game(self, line);
+    }
+    game->open = false;
+    return game->ready;
+}
+
 bool games_read(game_reader *self, text_line *line)
 {
     if (!has_tables(self->format))
@@ -125,8 +140,11 @@ bool games_read(game_reader *self, text_line *line)
         position_finish(self);
         return is_side;
     }
-    table_outcome outcome =
-        table_may_read(self->table, line) ? table_read(self->table, line) : TABLE_DECLINED;
+    bool may_be_row = table_may_read(self->table, line);
+    if (!may_be_row && self->format == FLIPDROP_FORMAT_TRANSCRIPT && !line->resumes &&
+        read_packed_line(self, line))
+        return true;
+    table_outcome outcome = may_be_row ? table_read(self->table, line) : TABLE_DECLINED;
     if (outcome == TABLE_VALUE)
         rows_read(self);
     return outcome == TABLE_DECLINED ? read_plain_line(self, line) : outcome == TABLE_DONE;

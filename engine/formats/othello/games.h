@@ -34,7 +34,7 @@ typedef struct tree_state {
     int lead;
     int depth;         /* of SGF's parentheses */
     bool in_variation; /* past the end of the main line */
-    char key[3];       /* in lower case; empty for a key that is too long to matter */
+    int key;           /* of the value; -1 if it does not matter */
     char value[160];   /* as much as fits, with spaces squeezed, ended by '\n' */
     size_t length;
     flipdrop_place value_place;

@@ -42,15 +42,12 @@ int count_moves(const char *at, const char *end)
     return at ? count : 0;
 }
 
-/* The ASCII character at `*at`, or the one that a full-width or Cyrillic character there looks
- * like. */
+/* Takes a byte, or a full-width or Cyrillic character as the ASCII one that it looks like. */
 static char take_narrow(const char **at)
 {
     const uint8_t *bytes = (const uint8_t *)(*at)++;
     static const char cyrillic[] = u8"\u0430\u0441\u0435\u0410\u0421\u0415";
-    if (bytes[0] < 0xd0)
-        return (char)bytes[0];
-    const char *twin = memmem(cyrillic, sizeof cyrillic - 1, bytes, 2);
+    const char *twin = bytes[0] >= 0xd0 ? memmem(cyrillic, sizeof cyrillic - 1, bytes, 2) : NULL;
     if (twin) {
         ++*at;
         return "aceACE"[(twin - cyrillic) / 2];
@@ -65,8 +62,8 @@ static char take_narrow(const char **at)
 int count_squares(const char *at, const char *end)
 {
     int count = 0;
-    for (char last = 0, next; at < end; last = lower(next)) {
-        next = take_narrow(&at);
+    for (char last = 0, next; at < end && count < 3; last = lower(next)) {
+        next = (uint8_t)*at < 0x80 ? *at++ : take_narrow(&at);
         count += is_digit(next) && last >= 'a' && last <= 'h';
         if (last == '0' && next == 'x')
             at = skip_any(at, DIGITS "abcdefABCDEF");
@@ -84,10 +81,14 @@ bool begins_game(const char *at)
 
 bool may_be_a_title(const char *at, const char *end)
 {
-    int squares = count_squares(at, end);
-    for (const char *letter = at + 2; squares > 0 && end - letter >= 2; letter++)
-        squares -=
-            is_letter(letter[-2]) && is_letter(letter[-1]) && count_squares(letter, letter + 2);
+    int squares = 0;
+    for (const char *word = at, *stop; word < end; word = stop) {
+        const char *digit = word;
+        while (is_letter(*digit))
+            digit++;
+        stop = word_end(word);
+        squares += count_squares(digit - word > 2 ? digit : word, stop < end ? stop : end);
+    }
     const char *first = skip_any(at, PADDING DIGITS ".:+-)");
     bool is_wide = (uint8_t)*first == 0xef && end - first >= 6 && count_squares(first, first + 6);
     return squares < 2 && (first >= end || !(is_wide || count_squares(first, first + 2)));

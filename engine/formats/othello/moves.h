@@ -14,8 +14,9 @@ const char *word_end(const char *at);
 /* How many moves make up the word, or 0 unless all of it is moves. */
 int count_moves(const char *at, const char *end);
 
-/* How often a letter from a to h stands before a digit, but in a number such as 0x1c4. Characters
- * that look like those count too, so that a line of them is refused and not passed over. */
+/* How often, up to 3, a letter from a to h stands before a digit, but in a number such as 0x1c4.
+ * Characters that look like those count too, so that a line of them is refused and not passed over.
+ */
 int count_squares(const char *at, const char *end);
 
 /* Whether the text begins with a move that opens a game on either board, and not with an id. */

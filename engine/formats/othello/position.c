@@ -10,20 +10,11 @@ enum { EMPTY = 2, AMBIGUOUS, NO_DISC };
 /* FLIPDROP_BLACK, FLIPDROP_WHITE or one of the above. */
 static int disc_of(char symbol)
 {
-    switch (lower(symbol)) {
-    case 'x':
-    case '*':
-    case 'b':
-        return FLIPDROP_BLACK;
-    case 'o':
-    case 'w':
-        return FLIPDROP_WHITE;
-    case '-':
-    case '.':
-        return EMPTY;
-    default:
-        return symbol == '0' ? AMBIGUOUS : NO_DISC;
-    }
+    /* Each is 1 more than its disc, so that 0 is left for the other symbols. */
+    static const uint8_t discs[256] = {
+        ['X'] = 1, ['x'] = 1, ['*'] = 1, ['B'] = 1, ['b'] = 1, ['O'] = 2,
+        ['o'] = 2, ['W'] = 2, ['w'] = 2, ['-'] = 3, ['.'] = 3, ['0'] = 4};
+    return discs[(uint8_t)symbol] ? discs[(uint8_t)symbol] - 1 : NO_DISC;
 }
 
 static const char *skip_discs(const char *at)
@@ -44,9 +35,12 @@ static bool looks_like_position(const char *at, int shortest)
     const int plainly_enough = 30, most_damage = 4;
     int counts[NO_DISC + 1] = {0};
     bool is_rule = is_one_of(*at, "-*.");
-    for (; !is_one_of(*at, "\n;|%]") && counts[NO_DISC] < most_damage && counts[EMPTY] < 64; at++)
-        if (!is_one_of(*at, BETWEEN_ROWS))
-            counts[disc_of(*at)]++;
+    for (int seen = 0; counts[NO_DISC] < most_damage && seen <= 2 * 64; at++, seen++) {
+        int disc = disc_of(*at);
+        if (disc == NO_DISC && is_one_of(*at, "\n;|%]"))
+            break;
+        counts[disc] += disc != NO_DISC || !is_one_of(*at, BETWEEN_ROWS);
+    }
     int discs = counts[FLIPDROP_BLACK] + counts[FLIPDROP_WHITE];
     bool is_banner = is_rule && counts[NO_DISC] == most_damage && !counts[FLIPDROP_WHITE] &&
                      !(counts[FLIPDROP_BLACK] && counts[EMPTY]);
@@ -61,7 +55,7 @@ const char *position_find(const char *at)
     const char *first = skip_any(at, AROUND_SQUARES), *word = first;
     for (int words = 0; *word != '\n' && !begins_game(word) && words < most_id_words; words++) {
         const char *end = skip_discs(word),
-                   *next = skip_any(skip_until(word, AROUND_SQUARES), AROUND_SQUARES);
+                   *next = skip_any(skip_until(end, AROUND_SQUARES), AROUND_SQUARES);
         /* An id may be "0" or "b". */
         bool is_id = end - word < shortest_row && (*word == '0' || disc_of(*next) == NO_DISC ||
                                                    skip_discs(next) - next >= shortest_row);

@@ -26,7 +26,11 @@ static content classify_game(const text_line *text)
         return count_squares(at + 2, text->end) ? HOLDS_RECORD : HOLDS_MOVE;
     if (position_find(text->start))
         return HOLDS_POSITION;
-    return count_squares(text->start, text->end) ? HOLDS_SQUARES : HOLDS_TEXT;
+    /* The moves may follow a name. */
+    for (; text->end - at > 6; at++)
+        if (is_one_of(*at, " \t:=") && begins_game(at + 1) && count_squares(at + 1, at + 7) == 3)
+            return HOLDS_RECORD;
+    return may_be_a_title(text->start, text->end) ? HOLDS_TEXT : HOLDS_SQUARES;
 }
 
 static content classify_numbers(const text_line *text)

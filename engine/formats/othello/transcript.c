@@ -30,7 +30,7 @@ static bool is_move_number(const draft *game, const char *at, const char *end)
 /* "f5d6..." and "f5 d6 c" do. A lone b may name the winner. */
 static bool looks_cut_short(const char *at, const char *word)
 {
-    return contains(at, word, "..") ||
+    return memmem(at, (size_t)(word - at), "..", 2) ||
            (is_one_of(*word, "acdefgh") && *skip_spaces(word + 1) == '\n');
 }
 
@@ -68,7 +68,8 @@ void transcript_add_moves(draft *game, const text_line *line, const char *at, co
         at = word;
     }
     while ((word = skip_any(at, BETWEEN_MOVES)) < end) {
-        /* Commas and tabs may part single moves, but after a run of them they end the column. */
+        /* Commas and tabs may separate single moves, but after a run of them they end the column.
+         */
         if (last_count > 1 && ends_column(at, ",;|\t"))
             break;
         const char *stop = word_end(word);
@@ -148,6 +149,8 @@ static void read_moves(game_reader *self, const text_line *line, const char *at,
 static const char *find_label_end(const text_line *line)
 {
     const char *at = line->end, *first = skip_spaces(line->start);
+    if (first[strcspn(first, ":=|\n")] == '\n')
+        return NULL;
     for (bool has_moves = false; at-- > first;) {
         has_moves |= is_digit(at[1]) && count_squares(at, at + 2);
         if (!has_moves || (*at != ':' && *at != '=' && *at != '|'))
@@ -252,18 +255,16 @@ bool transcript_claims(const game_reader *self, const text_line *line)
 
 bool transcript_read(game_reader *self, text_line *line)
 {
-    const char *at = skip_spaces(line->start), *position = NULL;
+    const char *at = skip_spaces(line->start);
     bool has_games = self->format != FLIPDROP_FORMAT_OBF;
-    /* A clean transcript is spared the other tests. */
-    bool is_clean = has_games && is_letter(at[0]) && lower(at[0]) <= 'h' && is_digit(at[1]) &&
-                    is_letter(at[2]) && is_digit(at[3]) && is_letter(at[4]) && is_digit(at[5]);
-    if (!is_clean && is_plain_filler(at))
+    if (is_plain_filler(at))
         return true;
-    if (!is_clean && (position = position_find(at)))
+    const char *position = position_find(at);
+    if (position)
         position_read(self, line, position);
-    else if (has_games && !is_clean && is_placeholder(at))
+    else if (has_games && is_placeholder(at))
         draft_reject(self->draft, place_at(line, at), "the record is marked as invalid");
-    else if (is_clean || (has_games && holds_moves(self, line)))
+    else if (has_games && holds_moves(self, line))
         transcript_read_game(self, line);
     else
         games_skip_line(self, line);

@@ -3,6 +3,22 @@
 #include "formats/othello/games.h"
 #include "formats/othello/moves.h"
 
+#define KEYS "b w bo re km ty gm pl sz ab aw ae"
+enum {
+    KEY_B,
+    KEY_W,
+    KEY_BO,
+    KEY_RE,
+    KEY_KM,
+    KEY_TY,
+    KEY_GM,
+    KEY_PL,
+    KEY_SZ,
+    KEY_AB,
+    KEY_AW,
+    KEY_AE
+};
+
 static const char *skip_key(const char *at)
 {
     while (is_letter(*at) || is_digit(*at))
@@ -139,8 +155,8 @@ static void take_discs(tree_state *state, draft *game)
                     quote(state->value, skip_until(state->value, "")).text);
     if (game->record.unreadable)
         return;
-    game->game.black = (game->game.black & ~discs) | (state->key[1] == 'b' ? discs : 0);
-    game->game.white = (game->game.white & ~discs) | (state->key[1] == 'w' ? discs : 0);
+    game->game.black = (game->game.black & ~discs) | (state->key == KEY_AB ? discs : 0);
+    game->game.white = (game->game.white & ~discs) | (state->key == KEY_AW ? discs : 0);
     state->has_board = true;
 }
 
@@ -149,21 +165,6 @@ static bool is_whole_value(const tree_state *state, int *number)
     const char *end = scan_integer(state->value, number);
     return end && *skip_spaces(end) == '\n';
 }
-
-enum {
-    KEY_B,
-    KEY_W,
-    KEY_BO,
-    KEY_RE,
-    KEY_KM,
-    KEY_TY,
-    KEY_GM,
-    KEY_PL,
-    KEY_SZ,
-    KEY_AB,
-    KEY_AW,
-    KEY_AE
-};
 
 /* A game is taken for GGF until something in it shows that it is SGF. */
 static void recognise_sgf(game_reader *self)
@@ -199,8 +200,7 @@ static void take_sgf_value(tree_state *state, draft *game, int key)
 static void take_value(game_reader *self)
 {
     tree_state *state = &self->tree;
-    int number,
-        key = find_word(state->key, strchr(state->key, 0), "b w bo re km ty gm pl sz ab aw ae");
+    int number, key = state->key;
     state->in_value = false;
     state->value[state->length] = '\n';
     if (key >= KEY_SZ || (key == KEY_GM && is_whole_value(state, &number)))
@@ -228,10 +228,7 @@ static bool ends_value(const tree_state *state, const char *at)
     if (*at != ']')
         return false;
     const char *next = skip_spaces(at + 1);
-    bool is_move = is_one_of(state->key[0], "bw") && !state->key[1];
-    bool is_sgf_list = state->key[0] == 'a' && *next == '[';
-    return state->is_sgf || is_move || is_sgf_list || is_property(next) ||
-           is_one_of(*next, ";\n") ||
+    return state->is_sgf || state->key >= 0 || is_property(next) || is_one_of(*next, ";\n") ||
            (!state->has_board &&
             (is_opener(next) || (*next == ')' && *skip_spaces(next + 1) == '\n')));
 }
@@ -259,7 +256,11 @@ static const char *read_value(game_reader *self, const text_line *line, const ch
             return at;
         }
         at += state->is_sgf && *at == '\\' && at[1] != '\n';
-        append(state, *at);
+        /* Most of an archive is the scores and times after its moves, which are not kept. */
+        if (state->key >= 0)
+            append(state, *at);
+        if (*at == '/' && state->key <= KEY_W)
+            at += strspn(at + 1, DIGITS "/.-");
     }
     append(state, ' ');
     return at;
@@ -270,9 +271,7 @@ static const char *read_key(tree_state *state, const text_line *line, const char
     const char *end = skip_key(at), *value = skip_spaces(end) + 1;
     /* In SGF, a value with no key is another of the last one's. */
     if (end > at)
-        memset(state->key, 0, sizeof state->key);
-    for (int i = 0; end - at < (int)sizeof state->key && i < end - at; i++)
-        state->key[i] = lower(at[i]);
+        state->key = find_word(at, end, KEYS);
     state->in_value = true;
     state->length = 0;
     state->value_place = place_at(line, value);
@@ -332,8 +331,8 @@ static const char *read_between_games(game_reader *self, text_line *line)
     if (opener == at && *at == '(') {
         draft_begin_at(self->draft, line, at);
         self->draft->game.names_sides = true;
-        self->tree =
-            (tree_state){.is_sgf = self->format_is_given && self->format == FLIPDROP_FORMAT_SGF};
+        self->tree = (tree_state){
+            .key = -1, .is_sgf = self->format_is_given && self->format == FLIPDROP_FORMAT_SGF};
         return is_lone_opener(at) ? line->end : skip_until(at, ";") + 1;
     }
     /* Moves outside any game are the remains of one. */

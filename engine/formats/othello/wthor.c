@@ -138,7 +138,8 @@ static supply read_remnant(game_reader *self, source *input)
 
 supply wthor_read(game_reader *self, source *input)
 {
-    supply state = source_need(input, WTHOR_HEADER_BYTES);
+    supply state =
+        source_size(input) >= GAME_BYTES ? SUPPLY_READY : source_need(input, WTHOR_HEADER_BYTES);
     if (state == SUPPLY_READY) {
         const uint8_t *bytes = (const uint8_t *)source_bytes(input);
         if (!self->wthor.has_header || is_next_header(bytes)) {
@@ -146,7 +147,8 @@ supply wthor_read(game_reader *self, source *input)
             input->start += WTHOR_HEADER_BYTES;
             return SUPPLY_READY;
         }
-        state = source_need(input, GAME_BYTES);
+        if (source_size(input) < GAME_BYTES)
+            state = source_need(input, GAME_BYTES);
     }
     if (state == SUPPLY_READY) {
         read_game(self, (const uint8_t *)source_bytes(input));

@@ -33,13 +33,21 @@ static char *to_utf8(decoder *self, char *out, size_t size)
     return out;
 }
 
+/* As signed numbers, the bytes above ASCII are below ' ' too. */
+static flags16 special_bytes(const char *at)
+{
+    flags16 bytes = (flags16)load16(at);
+    return (bytes < ' ') & (bytes != '\n');
+}
+
 /* The first byte that may need a change. */
 static char *find_special(char *at, char *end)
 {
+    while (at < end && !bits_of(special_bytes(at) | special_bytes(at + 16) |
+                                special_bytes(at + 32) | special_bytes(at + 48)))
+        at += 64;
     for (; at < end; at += 16) {
-        flags16 bytes = (flags16)load16(at);
-        /* As signed numbers, the bytes above ASCII are below ' ' too. */
-        uint64_t special = bits_of((bytes < ' ') & (bytes != '\n'));
+        uint64_t special = bits_of(special_bytes(at));
         if (special) {
             at += __builtin_ctzll(special);
             break;

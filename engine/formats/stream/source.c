@@ -134,17 +134,25 @@ bool source_begin_text(source *self)
 
 void source_restart(source *self, const char *text, size_t size)
 {
-    source_free(self);
-    *self = (source){.descriptor = -1, .memory = text, .memory_left = size};
+    *self = (source){.descriptor = -1,
+                     .memory = text,
+                     .memory_left = size,
+                     .window = self->window,
+                     .capacity = self->capacity,
+                     .decoder = self->decoder};
 }
 
 static supply give_line(source *self, size_t length, bool cut)
 {
     text_line *line = &self->line;
-    line->skipped = line->cut ? line->skipped + self->given - line->offset : 0;
-    line->offset = self->given;
+    if (line->cut) {
+        line->skipped += self->given - line->offset;
+    } else {
+        line->skipped = 0;
+        line->number++;
+    }
     line->resumes = line->cut;
-    line->number += !line->resumes;
+    line->offset = self->given;
     line->at = line->start = self->window + self->start;
     line->end = line->start + length;
     line->cut = cut;
@@ -173,7 +181,7 @@ supply source_next_line(source *self)
     if (self->line.cut && self->displaced >= 0)
         self->window[self->start] = (char)self->displaced;
     self->displaced = -1;
-    supply state = self->window ? SUPPLY_READY : read_more(self);
+    supply state = SUPPLY_READY;
     for (; state == SUPPLY_READY; state = read_more(self)) {
         const char *text = source_bytes(self);
         size_t size = source_size(self), reach = size > limit ? limit + 1 : size;

@@ -27,18 +27,6 @@ const char *scan_integer(const char *at, int *value)
     return *at == '.' ? skip_any(at + 1, "0") : at;
 }
 
-bool starts_with(const char *at, const char *prefix)
-{
-    while (*prefix && lower(*at) == *prefix)
-        at++, prefix++;
-    return !*prefix;
-}
-
-bool is_word(const char *at, const char *end, const char *word)
-{
-    return (size_t)(end - at) == strlen(word) && starts_with(at, word);
-}
-
 /* The length of the list's first word if the text begins with it, or else 0. */
 static ptrdiff_t match(const char *at, const char *end, const char *list)
 {

@@ -83,6 +83,11 @@ static inline const char *find_byte(const char *at, const char *end, char byte)
     return found ? found : end;
 }
 
+static inline bool contains_bytes(const text_line *line, const char *bytes)
+{
+    return memmem(line->start, (size_t)(line->end - line->start), bytes, strlen(bytes));
+}
+
 /* Spaces, and what a spreadsheet puts around a cell. */
 #define PADDING " \t,;|\"'"
 
@@ -97,8 +102,18 @@ const char *scan_number(const char *at, int *value);
 const char *scan_integer(const char *at, int *value);
 
 /* `prefix` is in lower case, and matches any case. */
-bool starts_with(const char *at, const char *prefix);
-bool is_word(const char *at, const char *end, const char *word);
+static inline bool starts_with(const char *at, const char *prefix)
+{
+    while (*prefix && lower(*at) == *prefix)
+        at++, prefix++;
+    return !*prefix;
+}
+
+static inline bool is_word(const char *at, const char *end, const char *word)
+{
+    return (size_t)(end - at) == strlen(word) && starts_with(at, word);
+}
+
 /* These take a list of words, separated by spaces. find_word gives the index, or -1. */
 int find_word(const char *at, const char *end, const char *list);
 bool contains(const char *at, const char *end, const char *list);

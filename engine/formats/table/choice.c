@@ -62,17 +62,22 @@ content content_of(const chooser *self, const field_list *fields, int index)
     if (end > text.start && is_digit(end[-1]) && skip_spaces(end) == text.end)
         return HOLDS_NUMBER;
     content found = self->kind->classify(&text);
-    bool has_keys =
-        *text.start == '[' && memmem(text.start, (size_t)(text.end - text.start), "\":", 2);
-    return has_keys && !(self->kind->is_amid_code && found == HOLDS_RECORD) ? HOLDS_OBJECTS : found;
+    if (*text.start != '[' || (self->kind->is_amid_code && found == HOLDS_RECORD))
+        return found;
+    return contains_bytes(&text, "\":") ? HOLDS_OBJECTS : found;
+}
+
+static candidate weigh_as(const chooser *self, const table_row *row, int index, name_rank rank)
+{
+    content holds = content_of(self, &row->values, index);
+    int score = self->wanted && rank == NAME_EXACT ? 1 : SCORES[rank][holds];
+    return (candidate){index, score, rank, holds};
 }
 
 static candidate weigh(const chooser *self, const table_row *row, int index)
 {
-    name_rank rank = table_row_is_wide(row) ? NAME_PLAIN : rank_of(self, &row->names, index);
-    content holds = content_of(self, &row->values, index);
-    int score = self->wanted && rank == NAME_EXACT ? 1 : SCORES[rank][holds];
-    return (candidate){index, score, rank, holds};
+    return weigh_as(self, row, index,
+                    table_row_is_wide(row) ? NAME_PLAIN : rank_of(self, &row->names, index));
 }
 
 candidate best_field(const chooser *self, const table_row *row, int except)
@@ -98,13 +103,14 @@ candidate choose_field(const chooser *self, const table_row *row)
     int count = row->values.count;
     if (!settled->is_made || table_row_is_wide(row))
         return best_field(self, row, -1);
-    if (row->has_header && settled->index >= count)
-        return NO_FIELD;
+    if (row->has_header)
+        return settled->index < count ? weigh_as(self, row, settled->index, settled->rank)
+                                      : NO_FIELD;
     /* JSON's keys may come in any order. */
     for (int i = 0; i < count; i++) {
         int index = (settled->index + i) % count;
         if (strcmp(name_of(&row->names, index).text, settled->name.text) == 0)
-            return weigh(self, row, index);
+            return weigh_as(self, row, index, settled->rank);
     }
     /* Joined files may name the field differently. */
     candidate best = best_field(self, row, -1);
@@ -145,8 +151,8 @@ int settle_choice(chooser *self, const table_row *row, candidate chosen, bool is
     struct settled *settled = &self->settled;
     if (!settled->is_made &&
         (is_spread || chosen.holds >= (chosen.rank == NAME_EXACT ? HOLDS_MOVE : HOLDS_POSITION)))
-        *settled = (struct settled){true, is_spread, settled->is_final, chosen.index,
-                                    name_of(&row->names, chosen.index)};
+        *settled = (struct settled){true,         is_spread,   settled->is_final,
+                                    chosen.index, chosen.rank, name_of(&row->names, chosen.index)};
     candidate other = settled->is_final ? NO_FIELD : best_field(self, row, chosen.index);
     int rival = other.index >= 0 && is_rival(row, other, chosen, is_spread || settled->is_spread)
                     ? other.index

@@ -46,6 +46,7 @@ typedef struct chooser {
         bool is_spread; /* there is a move in each column */
         bool is_final;  /* no other field need be looked at */
         int index;
+        name_rank rank;
         excerpt name;
     } settled;
 } chooser;

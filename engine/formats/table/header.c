@@ -24,16 +24,15 @@ static name_rank rank_names(const chooser *judge, const text_line *line, char de
         text_line name = fields_text(names, i, i);
         name_rank rank = rank_of(judge, names, i);
         last = content_of(judge, names, i);
-        /* A column may be named as a square is, but not as a game is. */
-        bool is_record = last >= HOLDS_SQUARES && name.end - name.start > 3;
-        if ((is_record || is_code(&name)) && !(judge->wanted && rank == NAME_EXACT))
+        if ((last >= HOLDS_POSITION || is_code(&name)) && !(judge->wanted && rank == NAME_EXACT))
             return NAME_DECOY;
         best = rank > best ? rank : best;
         most = last > most ? last : most;
         words += last >= HOLDS_TEXT;
         numbers += last == HOLDS_NUMBER;
     }
-    /* A spreadsheet pads a title with empty fields. */
+    /* A spreadsheet pads a title with empty fields. Only a sure header may have a name such as
+     * "f1_score", which may be moves. */
     if (best == NAME_EXACT)
         return words > 1 || last != HOLDS_NOTHING ? best : NAME_DECOY;
     return names->count > 1 && words > numbers && most == HOLDS_TEXT && last != HOLDS_NOTHING
@@ -59,7 +58,7 @@ csv_header header_read(const chooser *judge, const text_line *line, table_row *n
     /* "#,name" is a header, and "# id,moves" may be one, as numpy writes it. */
     const char *first = skip_any(line->start, " \""), *second = first + (*first != '\n');
     best.is_comment = is_comment(first) && *skip_any(second, " \"") != best.delimiter;
-    best.is_prose = memmem(line->start, (size_t)(line->end - line->start), ", ", 2);
+    best.is_prose = contains_bytes(line, ", ");
     best.is_sure = best.rank == NAME_EXACT && !best.is_comment &&
                    !(best.is_prose && judge->kind->is_amid_code);
     return best;

@@ -92,9 +92,12 @@ static const char *copy_brackets(json_scanner *self, table_row *row, const char 
 {
     const char *end = at;
     while (self->brackets > 0 && !self->in_string && *end != '\n') {
-        char byte = *end++;
+        while (*end == ',' || is_digit(*end))
+            end++;
+        char byte = *end;
+        end += byte != '\n';
         self->in_string = byte == '"';
-        if (byte != ',' && !is_digit(byte) && self->brackets < NUMBER_CEILING)
+        if (self->brackets < NUMBER_CEILING)
             self->brackets += is_one_of(byte, "[{(") - is_one_of(byte, "]})");
     }
     fields_add(&row->values, at, end);

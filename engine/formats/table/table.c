@@ -103,6 +103,18 @@ bool table_take_header(table *self, const text_line *line)
     return !found.is_comment && (found.rank >= NAME_HINT || is_first) && pass_header(self, line);
 }
 
+/* A spreadsheet writes an empty row as delimiters, and Markdown rules off its header. Under
+ * one name, "" is a row. */
+static bool is_empty(const table *self, const text_line *line)
+{
+    if (self->header.delimiter == '|' && *skip_any(line->start, " |-:") == '\n')
+        return true;
+    for (int i = 0; i < self->row.values.count; i++)
+        if (*skip_spaces(fields_text(&self->row.values, i, i).start) != '\n')
+            return false;
+    return self->row.names.count > 1 || !contains_bytes(line, "\"");
+}
+
 static bool repeats_header(const table_row *row)
 {
     const text_store *names = &row->names.text, *values = &row->values.text;
@@ -110,8 +122,11 @@ static bool repeats_header(const table_row *row)
 }
 
 /* A row with no record may be the true header, below a title, or that of a joined file. */
-static bool replaces_header(table *self, const text_line *line)
+static bool replaces_header(table *self, const text_line *line, candidate chosen)
 {
+    if (chosen.holds >= HOLDS_SQUARES ||
+        (self->header.is_sure && chosen.index >= 0 && chosen.holds == HOLDS_NOTHING))
+        return false;
     for (int i = 0; self->header.is_sure && i < self->row.values.count; i++)
         if (content_of(&self->chooser, &self->row.values, i) == HOLDS_NUMBER)
             return false;
@@ -122,6 +137,8 @@ static table_outcome end_csv_row(table *self, const text_line *line)
 {
     table_row *row = &self->row;
     bool is_one_line = row->place.line == line->number;
+    if (is_one_line && !row->fault && is_empty(self, line))
+        return self->header.is_sure && row->names.count > 1 ? TABLE_DONE : TABLE_DECLINED;
     if (is_one_line && repeats_header(row) && pass_header(self, line))
         return TABLE_DONE;
     while (table_row_is_wide(row) &&
@@ -133,7 +150,7 @@ static table_outcome end_csv_row(table *self, const text_line *line)
         if (!is_row && !self->header.is_sure && !is_plain_filler(line->start) &&
             row->values.count != row->names.count)
             self->header.delimiter = 0;
-        if (chosen.holds < HOLDS_SQUARES && replaces_header(self, line))
+        if (replaces_header(self, line, chosen))
             return TABLE_DONE;
         if (!is_row)
             return TABLE_DECLINED;
@@ -147,19 +164,15 @@ static table_outcome read_csv(table *self, const text_line *line)
     table_row *row = &self->row;
     const char *first = skip_spaces(line->start);
     bool is_first = !self->in_quotes;
-    /* A spreadsheet writes an empty row as delimiters, and Markdown rules off its header. */
-    bool is_blank = *skip_any(first, PADDING) == '\n' && (row->names.count > 1 || *first != '"');
-    if (is_first &&
-        (is_blank || (*skip_any(first, PADDING "-:") == '\n' && contains(first, line->end, "---"))))
-        return self->header.is_sure && row->names.count > 1 ? TABLE_DONE : TABLE_DECLINED;
     if (is_first)
         table_row_begin(row, place_at(line, line->start));
     row->has_header = true;
     bool is_open = csv_split(row, line, self->header.delimiter, self->in_quotes);
-    /* In a comment, or in code, a quote need not have a partner. */
+    /* In a comment, where a space goes before it, or in code, a quote need not have a partner. */
     if (is_open && is_first &&
-        ((is_comment(first) && is_space(*skip_any(first, "#%/"))) ||
-         (!self->header.is_sure && contains(first, line->end, "\"\"\""))))
+        ((is_comment(first) &&
+          contains_bytes(line, (char[]){self->header.delimiter, ' ', '"', 0})) ||
+         (!self->header.is_sure && contains_bytes(line, "\"\"\""))))
         return TABLE_DECLINED;
     self->in_quotes = is_open && !table_row_is_too_long(row) && !line->cut;
     if (is_open && !self->in_quotes)
