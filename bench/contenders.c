@@ -1,6 +1,7 @@
 #include "contenders.h"
 
-#include "ceiling.h"
+#include "bench/workloads/ceiling.h"
+#include "ops/registry.h"
 #include "program/program.h"
 
 #include <string.h>
@@ -17,28 +18,21 @@ static bool is_wanted(const options *wanted, const char *name)
     return found;
 }
 
-size_t contenders_chosen(const options *wanted, const char *names[MAX_CONTENDERS])
+const char **contenders_chosen(const options *wanted)
 {
+    const char **names = NULL;
     size_t count = 0;
     for (size_t i = 0; implementation_name(i); i++)
         if (is_wanted(wanted, implementation_name(i)))
-            names[count++] = implementation_name(i);
+            APPEND(names, count, implementation_name(i));
     /* The ceiling is not our speed, so there is nothing in it for `compare` to guard. */
     if (!wanted->worker && is_wanted(wanted, CEILING))
-        names[count++] = CEILING;
-    return count;
+        APPEND(names, count, CEILING);
+    APPEND(names, count, NULL);
+    return names;
 }
 
 implementation contender_open(const char *name, int threads)
 {
-    if (strcmp(name, CEILING) == 0)
-        return (implementation){.name = CEILING, .blocks.solve = read_boards_fast};
-    return open_backend(name, threads);
-}
-
-implementation contender_open_judge(const char *name)
-{
-    if (strcmp(name, CEILING) == 0)
-        return (implementation){.name = CEILING, .blocks.solve = read_boards_plainly};
-    return open_backend(REFERENCE, 1);
+    return strcmp(name, CEILING) == 0 ? ceiling : open_backend(name, threads);
 }

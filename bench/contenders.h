@@ -4,17 +4,10 @@
 
 #include "options.h"
 
-#define REFERENCE "reference"
-#define CEILING "ceiling"
+/* Those that the options ask for, best first, and then NULL. The caller frees the list. */
+const char **contenders_chosen(const options *wanted);
 
-enum { MAX_CONTENDERS = 16 };
-
-/* Lists those that the options ask for, best first, and returns how many. */
-size_t contenders_chosen(const options *wanted, const char *names[MAX_CONTENDERS]);
-
-/* Close both with implementation_close(). */
+/* Close it with implementation_close(). */
 implementation contender_open(const char *name, int threads);
-/* The one whose answers contender `name` must match. */
-implementation contender_open_judge(const char *name);
 
 #endif

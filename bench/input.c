@@ -1,5 +1,9 @@
 #include "input.h"
 
+#include "bench/workloads/files.h"
+#include "ops/blocks/blocks.h"
+#include "ops/othello/othello.h"
+#include "ops/registry.h"
 #include "program/program.h"
 
 #include <errno.h>
@@ -7,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RECORDS_AT_ONCE = 1024, REFERENCE_CASES = 256, FEW_CASES = 256 };
+enum { REFERENCE_CASES = 256, FEW_CASES = 256 };
 
 /* One pass over the file, taking it for games or for boards. */
 typedef struct reading {
@@ -68,7 +72,7 @@ static void take_games(reading *self, const flipdrop_batch *read)
             continue;
         }
         if (self->kept)
-            self->kept->piles[onto].games[self->counts[onto]] = read->games[i];
+            GAMES(&self->kept->piles[onto])[self->counts[onto]] = read->games[i];
         self->counts[onto]++;
     }
 }
@@ -85,10 +89,10 @@ static void take_boards(reading *self, const flipdrop_batch *read)
             continue;
         }
         if (self->kept)
-            memcpy(batch_resize_board(&self->kept->piles[BOARDS], self->counts[BOARDS], board->rows,
-                                      board->columns),
+            memcpy(resize_board(&self->kept->piles[BLOCK_BOARDS], self->counts[BLOCK_BOARDS],
+                                board->rows, board->columns),
                    board->cells, (size_t)board->rows * board->columns);
-        self->counts[BOARDS]++;
+        self->counts[BLOCK_BOARDS]++;
     }
 }
 
@@ -114,19 +118,6 @@ static reading read_as(reading self, flipdrop_format format)
     return self;
 }
 
-static bool keeps_promises(const batch *cases, size_t index)
-{
-    if (cases->games) {
-        uint64_t centre = UINT64_C(0x0303) << 9 * (cases->operation->size / 2 - 1);
-        return ((cases->games[index].black | cases->games[index].white) & centre) == centre;
-    }
-    const flipdrop_board *board = &cases->boards[index];
-    for (int cell = 0; cell < board->rows * board->columns; cell++)
-        if (board->cells[cell] > 200)
-            return false;
-    return board->rows == board->columns && board->rows >= 4 && board->rows <= 50;
-}
-
 static workload workload_over(workload self, const batch *cases)
 {
     self.given = cases;
@@ -134,7 +125,7 @@ static workload workload_over(workload self, const batch *cases)
     self.brief.count = cases->count < REFERENCE_CASES ? cases->count : REFERENCE_CASES;
     self.varies[AXIS_THREADS] = self.varies[AXIS_BATCH] = true;
     for (size_t i = 0; i < cases->count; i++)
-        self.breaks_promises |= !keeps_promises(cases, i);
+        self.breaks_promises |= !cases->operation->input->is_promised(cases, i);
     if (cases->count < FEW_CASES)
         fprintf(stderr,
                 "flipdrop: warning: %s has too few %s (%zu) to fill the vectors, or to "
@@ -146,7 +137,10 @@ static workload workload_over(workload self, const batch *cases)
 static const workload blanks[PILES] = {
     [GAMES_6] = {.name = "othello6.replay:input", .version = 1, .unit = "games"},
     [GAMES_8] = {.name = "othello8.replay:input", .version = 1, .unit = "games"},
-    [BOARDS] = {.name = "blocks.solve:input", .version = 1, .unit = "boards", .has_ceiling = true},
+    [BLOCK_BOARDS] = {.name = "blocks.solve:input",
+                      .version = 1,
+                      .unit = "boards",
+                      .has_ceiling = true},
 };
 
 void own_input_read(own_input *self, const char *path, int size)
@@ -158,7 +152,7 @@ void own_input_read(own_input *self, const char *path, int size)
     /* The file is of the kind that gives more good records. */
     reading games = read_as(start, FLIPDROP_FORMAT_GAMES);
     reading boards = read_as(start, FLIPDROP_FORMAT_BOARDS);
-    bool holds_boards = boards.counts[BOARDS] > games.counts[GAMES_6] + games.counts[GAMES_8];
+    bool holds_boards = boards.counts[BLOCK_BOARDS] > games.counts[GAMES_6] + games.counts[GAMES_8];
     const size_t *counts = holds_boards ? boards.counts : games.counts;
 
     *self = (own_input){0};

@@ -5,7 +5,7 @@
 #include "bench/workloads/workload.h"
 
 /* A file holds games, of one size or both, or it holds boards. */
-typedef enum pile { GAMES_6, GAMES_8, BOARDS, PILES } pile;
+typedef enum pile { GAMES_6, GAMES_8, BLOCK_BOARDS, PILES } pile;
 
 typedef struct own_input {
     batch piles[PILES];

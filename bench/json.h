@@ -3,9 +3,8 @@
 #define BENCH_JSON_H
 
 #include "plan.h"
+#include "program/json.h"
 
-/* Writes `"key": "text"`. Bytes that are not UTF-8 become U+FFFD. */
-void json_text(FILE *file, const char *key, const char *text);
 void json_digest(FILE *file, const char *key, uint64_t digest);
 /* Writes `"context": {...}`. */
 void json_context(FILE *file, uint64_t seed);

@@ -1,7 +1,7 @@
 /* flipdrop bench */
 #include "input.h"
 #include "measure.h"
-#include "ops/adapters.h"
+#include "ops/registry.h"
 #include "program/program.h"
 #include "results.h"
 #include "sampler.h"
@@ -15,7 +15,7 @@
 static void list_workloads(plan all)
 {
     for (size_t start = 0; start < all.count; start += plan_group(all, start).count)
-        puts(all.benchmarks[start].whole.workload->name);
+        fprintf(results_stream(), "%s\n", all.benchmarks[start].whole.workload->name);
 }
 
 static int name_the_wrong(plan all)
@@ -53,12 +53,12 @@ static int run_benchmarks(plan all, const options *wanted)
         results_require_writable(wanted->json_path);
 
     if (prints_table)
-        table_print_heading(wanted);
+        table_print_heading(results_stream(), wanted);
     for (size_t start = 0; start < all.count;) {
         plan group = plan_group(all, start);
         measure_group(group, deadline, (double)group.count / (double)(all.count - start));
         if (prints_table)
-            table_print_group(group);
+            table_print_group(results_stream(), group);
         start += group.count;
     }
 

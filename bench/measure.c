@@ -1,6 +1,6 @@
 #include "measure.h"
 
-#include "contenders.h"
+#include "bench/workloads/ceiling.h"
 #include "program/program.h"
 #include "sampler.h"
 #include "watch.h"
@@ -15,35 +15,33 @@ enum { LEAST_SAMPLES = 5, WANTED_SAMPLES = 40 };
 /* A benchmark while it is being timed. */
 typedef struct runner {
     benchmark *planned;
-    trial trial;
+    sampler sampler;
     const answer *expected;
     answer *own_expected; /* where the reference is not the judge */
     uint64_t items, repeats;
 } runner;
 
-static runner runner_new(benchmark *planned, job **shelf)
+static runner runner_new(benchmark *planned, task_set **shelf)
 {
-    runner self = {.planned = planned, .trial = trial_new(planned, shelf), .repeats = 1};
-    job *timed = self.trial.job, *whole = job_from_shelf(shelf, planned->whole);
+    runner self = {.planned = planned, .sampler = sampler_new(planned, shelf), .repeats = 1};
+    task_set *timed = self.sampler.set, *whole = task_set_from_shelf(shelf, planned->whole);
 
-    implementation judge = contender_open_judge(planned->backend);
-    if (strcmp(judge.name, REFERENCE) != 0)
-        self.own_expected = job_judged_answers(timed, &judge);
-    implementation_close(&judge);
-    self.expected = self.own_expected ? self.own_expected : job_expected(timed);
-    self.items = job_items(timed, self.expected);
+    if (strcmp(planned->backend, CEILING) == 0)
+        self.own_expected = task_set_judged_answers(timed, &ceiling_judge);
+    self.expected = self.own_expected ? self.own_expected : task_set_expected(timed);
+    self.items = task_set_items(timed, self.expected);
 
-    planned->figures.bytes_per_item = (double)job_bytes(timed) / (double)self.items;
-    planned->figures.input_digest = job_digest(whole);
-    planned->figures.output_digest = job_answers_digest(whole, job_expected(whole));
+    planned->figures.bytes_per_item = (double)task_set_bytes(timed) / (double)self.items;
+    planned->figures.input_digest = task_set_digest(whole);
+    planned->figures.output_digest = task_set_answers_digest(whole, task_set_expected(whole));
     planned->standing = TIMED;
     return self;
 }
 
 static void runner_free(runner *self)
 {
-    job_free_answers(self->trial.job, self->own_expected);
-    trial_free(&self->trial);
+    task_set_free_answers(self->sampler.set, self->own_expected);
+    sampler_free(&self->sampler);
 }
 
 /* Takes a sample. If it is not right, marks the benchmark as wrong for good. */
@@ -52,9 +50,9 @@ static bool take_checked(runner *self, sample *taken)
     benchmark *planned = self->planned;
     if (planned->standing == WRONG)
         return false;
-    if (self->trial.rules.needs_promises)
+    if (self->sampler.rules.offers)
         watch_begin(planned->name, self->repeats);
-    *taken = trial_sample(&self->trial, self->repeats);
+    *taken = take_sample(&self->sampler, self->repeats);
     watch_end();
     if (taken->error == FLIPDROP_ERROR_MEMORY)
         fail_on_error(taken->error);
@@ -63,9 +61,9 @@ static bool take_checked(runner *self, sample *taken)
                  flipdrop_error_text(taken->error));
 
     size_t before = 0;
-    for (size_t call = 0; call < self->trial.job->calls && !*planned->reason; call++) {
+    for (size_t call = 0; call < self->sampler.set->calls && !*planned->reason; call++) {
         const answer *expected = &self->expected[call];
-        size_t at = answer_first_difference(expected, &self->trial.answers[call]);
+        size_t at = answer_first_difference(expected, &self->sampler.answers[call], 0);
         if (at < expected->count)
             snprintf(planned->reason, sizeof planned->reason,
                      "its answer %zu differs from the reference's", before + at + 1);
@@ -119,7 +117,7 @@ static void run_rounds(runner *runners, size_t count, double seconds)
 
 void measure_group(plan group, double deadline, double share)
 {
-    job *shelf = NULL;
+    task_set *shelf = NULL;
     runner *runners = allocate(group.count, sizeof *runners);
     size_t count = 0;
     for (size_t i = 0; i < group.count; i++)

@@ -1,8 +1,9 @@
 #include "plan.h"
 
+#include "bench/workloads/ceiling.h"
 #include "contenders.h"
 #include "core/processors.h"
-#include "ops/adapters.h"
+#include "ops/registry.h"
 #include "program/program.h"
 
 #include <stdlib.h>
@@ -20,23 +21,24 @@ static recipe recipe_for(const workload *work, extent amount, const options *wan
 static recipe in_whole_calls(recipe self)
 {
     if (!self.workload->given)
-        self.amount.count = (self.amount.count + self.batch - 1) / self.batch * self.batch;
+        self.amount.count =
+            (self.amount.count + self.call_length - 1) / self.call_length * self.call_length;
     return self;
 }
 
 static recipe with_batch_that_fits(recipe self)
 {
-    if (self.batch > self.amount.count)
-        self.batch = self.amount.count;
+    if (self.call_length > self.amount.count)
+        self.call_length = self.amount.count;
     return self;
 }
 
 static const operation *lacked_operation(const workload *work, const implementation *rules)
 {
     const operation *op = workload_operation(work);
-    if (op->offered_by(op, rules) && work->route && work->route->also_needs)
+    if (implements(rules, op) && work->route && work->route->also_needs)
         op = operation_named(work->route->also_needs);
-    return op->offered_by(op, rules) ? NULL : op;
+    return implements(rules, op) ? NULL : op;
 }
 
 static benchmark plain_benchmark(const workload *work, const implementation *rules,
@@ -53,7 +55,7 @@ static benchmark plain_benchmark(const workload *work, const implementation *rul
     const operation *lacked = lacked_operation(work, rules);
     if (lacked)
         snprintf(self.reason, sizeof self.reason, "it lacks %s", lacked->name);
-    else if (rules->needs_promises && work->breaks_promises)
+    else if (rules->offers && strcmp(rules->name, CEILING) != 0 && work->breaks_promises)
         snprintf(self.reason, sizeof self.reason, "the input is beyond what it is promised");
     self.standing = *self.reason ? SKIPPED : TO_BE_TIMED;
     return self;
@@ -86,25 +88,18 @@ static benchmark sweep_point(benchmark self, sweep_axis axis, size_t value)
         self.threads = (int)value;
         amount.count *= work->given ? 1 : THREADED_GROWTH;
     } else if (axis == AXIS_SIDE) {
-        amount.count = amount.count * amount.side * amount.side / (value * value); /* same bytes */
-        amount.side = (int)value;
+        amount.count =
+            amount.count * amount.scale * amount.scale / (value * value); /* same bytes */
+        amount.scale = (int)value;
     }
     self.whole.amount = amount;
-    self.whole.batch = axis == AXIS_BATCH ? value : amount.count;
+    self.whole.call_length = axis == AXIS_BATCH ? value : amount.count;
     self.timed = self.whole;
     self.axis = axis;
     self.axis_value = value;
     snprintf(self.name, sizeof self.name, "%s/%s/%s:%zu", work->name, self.backend,
              axis_names[axis], value);
     return self;
-}
-
-static void add(plan *self, benchmark next)
-{
-    self->benchmarks = reallocarray(self->benchmarks, self->count + 1, sizeof next);
-    if (!self->benchmarks)
-        fail("%s", flipdrop_error_text(FLIPDROP_ERROR_MEMORY));
-    self->benchmarks[self->count++] = next;
 }
 
 static void add_sweeps(plan *self, benchmark plain, const options *wanted, bool has_threads)
@@ -116,27 +111,27 @@ static void add_sweeps(plan *self, benchmark plain, const options *wanted, bool 
         size_t values[MAX_POINTS];
         size_t count = sweep_values(axis, plain.whole.workload, values);
         for (size_t i = 0; i < count; i++)
-            add(self, sweep_point(plain, axis, values[i]));
+            APPEND(self->benchmarks, self->count, sweep_point(plain, axis, values[i]));
     }
 }
 
 static void add_workload(plan *self, const workload *work, const options *wanted)
 {
-    const char *names[MAX_CONTENDERS];
-    size_t count = contenders_chosen(wanted, names);
-    for (size_t i = 0; i < count; i++) {
+    const char **names = contenders_chosen(wanted);
+    for (size_t i = 0; names[i]; i++) {
         bool is_ceiling = strcmp(names[i], CEILING) == 0;
         if (is_ceiling && !work->has_ceiling)
             continue;
         implementation rules = contender_open(names[i], 1);
         benchmark plain = plain_benchmark(work, &rules, wanted);
         /* A candidate's second form is only ever moves and flips. */
-        if (plain.standing == TO_BE_TIMED || !rules.needs_promises || i == 0)
-            add(self, plain);
+        if (plain.standing == TO_BE_TIMED || !rules.offers || i == 0)
+            APPEND(self->benchmarks, self->count, plain);
         if (plain.standing == TO_BE_TIMED && !is_ceiling && strcmp(names[i], REFERENCE) != 0)
             add_sweeps(self, plain, wanted, rules.engine);
         implementation_close(&rules);
     }
+    free(names);
 }
 
 static const workload *offered_at(const workload *given, size_t index)

@@ -2,8 +2,8 @@
 #ifndef BENCH_PLAN_H
 #define BENCH_PLAN_H
 
-#include "job.h"
 #include "options.h"
+#include "task_set.h"
 
 enum { MAX_SAMPLES = 64 };
 

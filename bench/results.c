@@ -20,10 +20,10 @@ static void write_benchmark(FILE *file, const benchmark *self)
     double rate = 1e9 / median_time(kept);
     json_identity(file, self);
     fputs(",\n     ", file);
-    json_text(file, "run_name", self->name);
+    write_json_member(file, "run_name", self->name);
     fputs(", \"run_type\": \"iteration\", \"repetitions\": 1, \"repetition_index\": 0,\n", file);
     fprintf(file, "     \"threads\": %d, \"batch\": %zu, \"iterations\": %" PRIu64 ", ",
-            self->threads, self->timed.batch, kept->items);
+            self->threads, self->timed.call_length, kept->items);
     if (self->axis != AXES)
         fprintf(file, "\"sweep\": {\"axis\": \"%s\", \"value\": %zu}, ", axis_names[self->axis],
                 self->axis_value);
@@ -102,7 +102,7 @@ void results_require_writable(const char *path)
 void results_save(const char *path, plan all, uint64_t seed)
 {
     if (strcmp(path, "-") == 0) {
-        write_results(stdout, all, seed);
+        write_results(results_stream(), all, seed);
         return;
     }
     destination place = destination_of(path);

@@ -5,17 +5,17 @@
 #include <sys/resource.h>
 #include <time.h>
 
-trial trial_new(const benchmark *planned, job **shelf)
+sampler sampler_new(const benchmark *planned, task_set **shelf)
 {
-    trial self = {.job = job_from_shelf(shelf, planned->timed), .threads = planned->threads};
+    sampler self = {.set = task_set_from_shelf(shelf, planned->timed), .threads = planned->threads};
     self.rules = contender_open(planned->backend, planned->threads);
-    self.answers = job_new_answers(self.job);
+    self.answers = task_set_new_answers(self.set);
     return self;
 }
 
-void trial_free(trial *self)
+void sampler_free(sampler *self)
 {
-    job_free_answers(self->job, self->answers);
+    task_set_free_answers(self->set, self->answers);
     implementation_close(&self->rules);
 }
 
@@ -38,20 +38,20 @@ static long waits_so_far(void)
     return usage.ru_nvcsw;
 }
 
-sample trial_sample(trial *self, uint64_t repeats)
+sample take_sample(sampler *self, uint64_t repeats)
 {
-    /* A job this short would feel that others have had the cache since its last sample. */
-    flipdrop_error error = repeats > 1 ? job_run(self->job, &self->rules, self->answers) : 0;
+    /* A task set this short would feel that others have had the cache since its last sample. */
+    flipdrop_error error = repeats > 1 ? task_set_run(self->set, &self->rules, self->answers) : 0;
 
     /* New junk each time, so that an answer left from before cannot pass. */
     self->junk = self->junk == 0xa5 ? 0xc3 : 0xa5;
-    for (size_t call = 0; call < self->job->calls; call++)
+    for (size_t call = 0; call < self->set->calls; call++)
         answer_fill(&self->answers[call], self->junk);
 
     long waits = waits_so_far();
     int64_t cpu = nanoseconds(CLOCK_PROCESS_CPUTIME_ID), wall = nanoseconds(CLOCK_MONOTONIC);
     for (uint64_t i = 0; i < repeats && !error; i++)
-        error = job_run(self->job, &self->rules, self->answers);
+        error = task_set_run(self->set, &self->rules, self->answers);
     wall = nanoseconds(CLOCK_MONOTONIC) - wall;
     cpu = nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu;
 

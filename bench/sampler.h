@@ -1,16 +1,16 @@
-/* A trial: a benchmark made ready to be timed. `bench` and its worker time nothing else. */
+/* A sampler: a benchmark made ready to be timed. `bench` and its worker time nothing else. */
 #ifndef BENCH_SAMPLER_H
 #define BENCH_SAMPLER_H
 
 #include "plan.h"
 
-typedef struct trial {
-    job *job;
+typedef struct sampler {
+    task_set *set;
     implementation rules;
     int threads;
     answer *answers;
     uint8_t junk;
-} trial;
+} sampler;
 
 /* In nanoseconds. */
 typedef struct sample {
@@ -19,10 +19,10 @@ typedef struct sample {
     flipdrop_error error;
 } sample;
 
-trial trial_new(const benchmark *planned, job **shelf);
-/* Times `repeats` runs of the job, and leaves the answers of the last to be checked. */
-sample trial_sample(trial *self, uint64_t repeats);
-void trial_free(trial *self);
+sampler sampler_new(const benchmark *planned, task_set **shelf);
+/* Times `repeats` runs of the task set, and leaves the answers of the last to be checked. */
+sample take_sample(sampler *self, uint64_t repeats);
+void sampler_free(sampler *self);
 
 double wall_seconds(void);
 

@@ -4,7 +4,7 @@
 
 #include "plan.h"
 
-void table_print_heading(const options *wanted);
-void table_print_group(plan group);
+void table_print_heading(FILE *out, const options *wanted);
+void table_print_group(FILE *out, plan group);
 
 #endif

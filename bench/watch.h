@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* `runs` is how many times the benchmark's job will be run. */
+/* `runs` is how many times the benchmark's task_set will be run. */
 void watch_begin(const char *benchmark, uint64_t runs);
 void watch_end(void);
 

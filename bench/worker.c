@@ -7,23 +7,13 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct worker {
     plan all;
     FILE *replies;
-    job *shelf;
-    trial trial; /* its job is NULL until a benchmark is prepared */
+    task_set *shelf;
+    sampler sampler; /* its task set is NULL until a benchmark is prepared */
 } worker;
-
-/* Whatever the timed code prints goes to standard error, and cannot garble a reply. */
-static FILE *take_standard_output(void)
-{
-    FILE *replies = fdopen(dup(STDOUT_FILENO), "w");
-    if (!replies || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
-        fail("standard output: %s", strerror(errno));
-    return replies;
-}
 
 static void end_reply(worker *self)
 {
@@ -63,33 +53,34 @@ static const benchmark *benchmark_named(plan all, const char *name)
 static void prepare(worker *self, const char *name)
 {
     const benchmark *wanted = benchmark_named(self->all, name);
-    if (self->trial.job) {
-        trial_free(&self->trial);
-        if (self->trial.job->recipe.workload != wanted->timed.workload)
+    if (self->sampler.set) {
+        sampler_free(&self->sampler);
+        if (self->sampler.set->recipe.workload != wanted->timed.workload)
             shelf_clear(&self->shelf);
     }
-    self->trial = trial_new(wanted, &self->shelf);
+    self->sampler = sampler_new(wanted, &self->shelf);
     fputc('{', self->replies);
-    json_digest(self->replies, "input_digest", job_digest(self->trial.job));
+    json_digest(self->replies, "input_digest", task_set_digest(self->sampler.set));
     end_reply(self);
 }
 
 static void run(worker *self, uint64_t repeats)
 {
-    trial *current = &self->trial;
-    if (!current->job)
+    sampler *current = &self->sampler;
+    if (!current->set)
         fail("the worker was asked to run before it had prepared");
-    sample taken = trial_sample(current, repeats);
+    sample taken = take_sample(current, repeats);
     fail_on_error(taken.error);
     fprintf(self->replies, "{\"time\": %.0f, \"items\": %" PRIu64 ", ", taken.time,
-            repeats * job_items(current->job, current->answers));
-    json_digest(self->replies, "output_digest", job_answers_digest(current->job, current->answers));
+            repeats * task_set_items(current->set, current->answers));
+    json_digest(self->replies, "output_digest",
+                task_set_answers_digest(current->set, current->answers));
     end_reply(self);
 }
 
 void worker_serve(plan all, uint64_t seed)
 {
-    worker self = {.all = all, .replies = take_standard_output()};
+    worker self = {.all = all, .replies = results_stream()};
     greet(&self, seed);
     for (char request[256]; fgets(request, sizeof request, stdin);) {
         request[strcspn(request, "\n")] = '\0';
@@ -100,8 +91,7 @@ void worker_serve(plan all, uint64_t seed)
         else
             fail("the worker does not know the request '%s'", request);
     }
-    if (self.trial.job)
-        trial_free(&self.trial);
+    if (self.sampler.set)
+        sampler_free(&self.sampler);
     shelf_clear(&self.shelf);
-    fclose(self.replies);
 }

@@ -66,17 +66,14 @@ $(foreach backend,$(BACKENDS), \
 
 LIBRARY_OBJECTS := $(call objects,$(addprefix engine/,core othello blocks formats formats/*)) $(KERNEL_OBJECTS)
 # All that a program of the harness links.
-OPS_OBJECTS := $(call objects,engine/ops engine/program engine/reference) $(OBJ)/engine/ops/candidate/load.o $(LIBRARY_OBJECTS)
+OPS_OBJECTS := $(call objects,engine/ops engine/ops/* engine/ops/*/derived engine/program \
+                              engine/reference) $(LIBRARY_OBJECTS)
 PUBLIC_HEADERS := $(wildcard engine/include/*.h engine/include/flipdrop/*.h)
 
 all: $(BUILD)/flipdrop $(BUILD)/lib/libflipdrop.a $(BUILD)/lib/libflipdrop.so \
      $(PUBLIC_HEADERS:engine/%=$(BUILD)/%)
 
 $(BUILD)/bin/flipdrop: $(call objects,engine/cli) $(OPS_OBJECTS)
-	$(LINK)
-
-all: $(HELPERS)/flipdrop-probe
-$(HELPERS)/flipdrop-probe: $(OBJ)/engine/ops/candidate/probe.o $(OPS_OBJECTS)
 	$(LINK)
 
 $(BUILD)/flipdrop: $(BUILD)/bin/flipdrop

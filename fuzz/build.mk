@@ -22,7 +22,7 @@ $(HELPERS)/flipdrop-fuzzer: $(OBJ)/fuzz/entry.o $(HARNESS_OBJECTS) $(OPS_OBJECTS
 # nothing that the rule-level feedback does not.
 ifdef UNTRACED_CC
 UNTRACED_OBJECTS := $(call objects,fuzz fuzz/*) \
-    $(call objects,engine/ops engine/program engine/reference)
+    $(call objects,engine/ops engine/ops/* engine/ops/*/derived engine/program engine/reference)
 $(UNTRACED_OBJECTS): override CC := $(UNTRACED_CC)
 $(UNTRACED_OBJECTS): override CFLAGS := -O2 -gline-tables-only
 endif

@@ -6,6 +6,7 @@
 #include "fuzz/core/features.h"
 #include "fuzz/core/finding.h"
 #include "fuzz/core/subjects.h"
+#include "fuzz/registry.h"
 #include "program/program.h"
 
 #include <stdlib.h>

@@ -1,66 +1,70 @@
-#include "fuzz/core/target.h"
+#include "fuzz/registry.h"
 
+#include "fuzz/core/differential.h"
 #include "fuzz/readers/readers.h"
+#include "ops/registry.h"
 #include "program/program.h"
 
 #include <string.h>
 
-static const struct {
-    const char *name;
-    void (*run)(const target *self, const uint8_t *data, size_t size);
-    const char *encoded_like; /* an operation, or NULL for raw bytes */
-} property_targets[] = {
-    {"blocks.explain", run_blocks_explain, "blocks.validate"},
-    {"blocks.generate", run_blocks_generate, NULL},
-    {"library.misuse", run_library_misuse, NULL},
-};
+/* The only place in the generic code that names the games. */
+extern const suite othello_suite, blocks_suite, library_suite;
+static const suite readers_suite = {.targets = reader_targets};
+static const suite *const suites[] = {&othello_suite, &blocks_suite, &library_suite,
+                                      &readers_suite};
 
-enum { PROPERTY_TARGETS = sizeof property_targets / sizeof *property_targets };
+static target *targets;
+static size_t target_count;
 
-/* Ends with a zeroed target. */
-static const target *make_targets(void)
+static const case_kind *kind_of(const operation *op)
 {
-    size_t operations = 0;
-    while (operation_at(operations))
-        operations++;
-    size_t readers = 0;
-    while (reader_targets[readers].name)
-        readers++;
-    target *targets = allocate(operations + PROPERTY_TARGETS + readers + 1, sizeof *targets);
-    for (size_t i = 0; i < operations; i++)
-        targets[i] = (target){operation_at(i)->name, run_differential, operation_at(i), true};
-    for (size_t i = 0; i < PROPERTY_TARGETS; i++) {
-        const char *like = property_targets[i].encoded_like;
-        targets[operations + i] = (target){property_targets[i].name, property_targets[i].run,
-                                           like ? operation_named(like) : NULL, false};
+    for (size_t i = 0; i < LENGTH(suites); i++)
+        for (const case_kind *const *kind = suites[i]->kinds; kind && *kind; kind++)
+            if ((*kind)->input == op->input)
+                return *kind;
+    fail("no suite has a case_kind for the input of %s", op->name);
+}
+
+static extras extras_of(const operation *op)
+{
+    for (size_t i = 0; i < LENGTH(suites); i++)
+        for (const extras *each = suites[i]->extras; each && each->operations; each++)
+            if (pattern_matches(each->operations, op->name))
+                return *each;
+    return (extras){0};
+}
+
+static void add_target(target added)
+{
+    if (added.encoded_like) {
+        added.operation = operation_named(added.encoded_like);
+        added.kind = kind_of(added.operation);
     }
-    for (size_t i = 0; i < readers; i++)
-        targets[operations + PROPERTY_TARGETS + i] = reader_targets[i];
-    return targets;
+    APPEND(targets, target_count, added);
+}
+
+static void list_targets(void)
+{
+    const operation *op;
+    for (size_t i = 0; (op = operation_at(i)); i++)
+        add_target((target){op->name, run_differential, op->name, .is_differential = true,
+                            .extras = extras_of(op)});
+    for (size_t i = 0; i < LENGTH(suites); i++)
+        for (const target *each = suites[i]->targets; each && each->name; each++)
+            add_target(*each);
 }
 
 const target *target_at(size_t index)
 {
-    static const target *targets;
     if (!targets)
-        targets = make_targets();
-    for (size_t i = 0; i <= index; i++)
-        if (!targets[i].name)
-            return NULL;
-    return &targets[index];
+        list_targets();
+    return index < target_count ? &targets[index] : NULL;
 }
 
 const target *target_named(const char *name)
 {
     const target *found;
-    for (size_t i = 0; (found = target_at(i)); i++)
-        if (strcmp(found->name, name) == 0)
-            break;
+    for (size_t i = 0; (found = target_at(i)) && strcmp(found->name, name) != 0;)
+        i++;
     return found;
-}
-
-bool target_applies_to(const target *self, const implementation *rules)
-{
-    return self->is_differential ? self->operation->offered_by(self->operation, rules)
-                                 : rules->engine != NULL;
 }

@@ -2,17 +2,14 @@
 #ifndef BENCH_WORKLOADS_WORKLOAD_H
 #define BENCH_WORKLOADS_WORKLOAD_H
 
-#include "ops/operation.h"
-
-#include <stdio.h>
+#include "ops/implementation.h"
 
 typedef struct workload workload;
 
 /* How much input to make. */
 typedef struct extent {
     size_t count; /* of cases */
-    int depth;    /* of perft trees */
-    int side;     /* of block boards, which keep their density at any side */
+    int scale;    /* of each case, where that can vary: a tree's depth, or a board's side */
 } extent;
 
 /* The input of one timed call. */
@@ -32,25 +29,25 @@ typedef struct route {
 
 /* What it makes sense to vary. */
 typedef enum sweep_axis { AXIS_THREADS, AXIS_BATCH, AXIS_SIDE, AXES } sweep_axis;
+#define SCALABLE .varies = {[AXIS_THREADS] = true, [AXIS_BATCH] = true}
 
 struct workload {
-    const char *name; /* that of its operation, and perhaps a ":suffix" */
+    const char *name; /* that of its operation, and perhaps a ":suffix"; NULL ends a list */
     long version;     /* raised whenever the input or the timed work changes */
     const char *unit; /* what is counted, in the plural */
-    void (*generate)(const workload *self, extent amount, uint64_t seed, batch *cases);
+    void (*generate)(const workload *self, int scale, uint64_t seed, batch *cases);
     /* The whole is enough for sliced kernels and too much for a branch predictor. The
      * reference would take long over it, and is timed on the brief input. */
     extent whole, brief;
     const route *route; /* NULL for a plain call */
-    size_t table_bytes;
-    flipdrop_style style;
+    uint64_t parameter; /* for `generate` */
     bool varies[AXES];
     bool has_ceiling;     /* reading the input is much of the work */
     bool breaks_promises; /* the input may hold what a candidate is not asked to take */
     const batch *given;   /* the cases of a workload made from a user's file */
 };
 
-/* NULL past the last. */
+/* Those of all games. NULL past the last. */
 const workload *workload_at(size_t index);
 const operation *workload_operation(const workload *self);
 batch workload_cases(const workload *self, extent amount, uint64_t seed);
@@ -58,16 +55,7 @@ batch workload_cases(const workload *self, extent amount, uint64_t seed);
 /* Takes over `cases`. */
 task task_new(const workload *work, batch cases);
 void task_free(task *self);
-/* How many of the workload's units the call dealt with. */
-uint64_t task_items(const task *self, const answer *output);
-/* The size of its text or its boards; 0 if it has neither. */
+/* The size of its text, or of the memory that its cases own; 0 if it has neither. */
 uint64_t task_bytes(const task *self);
-
-static inline flipdrop_error task_run(const workload *work, const implementation *rules,
-                                      const task *input, answer *output)
-{
-    return work->route ? work->route->run(rules, input, output)
-                       : input->cases.operation->run(rules, &input->cases, output);
-}
 
 #endif

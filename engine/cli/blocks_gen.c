@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "cli/pipeline.h"
 #include "formats/write.h"
+#include "ops/blocks/blocks.h"
 
 static const char HELP[] =
     "usage: flipdrop blocks gen --count N [OPTIONS]\n"
@@ -24,19 +25,19 @@ static const char HELP[] =
 /* In the order of flipdrop_style. */
 static const char *const STYLES[] = {"scatter", "stack", "chain", NULL};
 
-enum { CELLS_IN_JOB = 1 << 16, MOST_THREADS = 32, CONTEST_BLOCKS = 200 };
+enum { CELLS_IN_JOB = 1 << 16, MOST_THREADS = 32 };
 
 typedef struct generator {
     int side, blocks;
     flipdrop_style style;
     uint64_t seed;
-    range boards;
+    numbers boards;
 } generator;
 
 static bool take_boards(void *context, job *next)
 {
     generator *self = context;
-    return range_take(&self->boards, next);
+    return take_numbers(&self->boards, next);
 }
 
 /* Boards are the same on every backend, so the reference borrows the portable engine. */
@@ -68,7 +69,7 @@ static void print_boards(const void *context, const implementation *rules, job *
 static int usual_blocks(int side)
 {
     int blocks = side * side * 8 / 100;
-    return blocks < 1 ? 1 : blocks > CONTEST_BLOCKS ? CONTEST_BLOCKS : blocks;
+    return blocks < 1 ? 1 : blocks > CONTEST_MOST_BLOCKS ? CONTEST_MOST_BLOCKS : blocks;
 }
 
 int blocks_gen_command(int argc, char **argv)

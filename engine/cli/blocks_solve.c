@@ -3,7 +3,7 @@
 #include "cli/input.h"
 #include "cli/options.h"
 #include "formats/draft.h"
-#include "ops/draw.h"
+#include "ops/blocks/blocks.h"
 
 #include <inttypes.h>
 
@@ -102,8 +102,8 @@ static void solve_job(const void *context, const implementation *rules, job *cur
         return;
     int32_t *bad_ids = buffer_array(&current->cases, read->count, sizeof *bad_ids);
     int32_t *removed = buffer_array(&current->answers, read->count, sizeof *removed);
-    fail_on_error(rules->blocks.validate(rules, read->boards, bad_ids, read->count));
-    fail_on_error(rules->blocks.solve(rules, read->boards, removed, read->count));
+    fail_on_error(blocks_validate(rules, read->boards, bad_ids, read->count));
+    fail_on_error(blocks_solve(rules, read->boards, removed, read->count));
     size_t next_note = 0;
     for (size_t i = 0; i < read->count; i++) {
         flipdrop_note fault;

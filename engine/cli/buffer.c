@@ -1,6 +1,7 @@
 #include "cli/buffer.h"
 
 #include "formats/write.h"
+#include "program/json.h"
 #include "program/program.h"
 
 #include <errno.h>
@@ -39,51 +40,21 @@ void buffer_print(buffer *self, const char *format, ...)
     }
 }
 
-/* The length of the printable UTF-8 character at `text`, or 0. */
-static int printable_length(const char *text)
-{
-    static const unsigned least[] = {' ', 0xa0, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    int more = (bytes[0] >= 0xc0) + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    if (more == 0)
-        return bytes[0] >= ' ' && bytes[0] <= '~';
-    unsigned code = bytes[0] & (0x7fU >> more);
-    for (int i = 1; i <= more; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3f);
-    }
-    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code >= least[more] && code <= 0x10ffff && !is_surrogate ? more + 1 : 0;
-}
-
-static void add_text(buffer *self, const char *text, bool as_json)
-{
-    while (*text) {
-        int length = printable_length(text);
-        unsigned char byte = (unsigned char)*text;
-        if (as_json && (byte == '"' || byte == '\\'))
-            buffer_add(self, "\\");
-        if (length)
-            buffer_keep(self, mempcpy(buffer_room(self, 4), text, (size_t)length));
-        else if (as_json)
-            buffer_print(self, "\\u%04x", byte < 0x80 ? byte : 0xfffd);
-        else
-            buffer_print(self, "\\x%02x", byte);
-        text += length ? length : 1;
-    }
-}
-
 void buffer_add_json(buffer *self, const char *text)
 {
-    buffer_add(self, "\"");
-    add_text(self, text, true);
-    buffer_add(self, "\"");
+    buffer_keep(self, put_json_string(buffer_room(self, json_string_room(text)), text));
 }
 
 void buffer_add_escaped(buffer *self, const char *text)
 {
-    add_text(self, text, false);
+    while (*text) {
+        int length = printable_length(text);
+        if (length)
+            buffer_keep(self, mempcpy(buffer_room(self, 4), text, (size_t)length));
+        else
+            buffer_print(self, "\\x%02x", (unsigned char)*text);
+        text += length ? length : 1;
+    }
 }
 
 static ssize_t add_from_stream(void *self, const char *bytes, size_t size)

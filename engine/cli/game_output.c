@@ -110,8 +110,7 @@ void print_plies(job *current, const played *set)
     for (size_t i = 0; i < current->count; i++)
         total += set->results[i].plies;
     flipdrop_ply *rows = buffer_array(&current->output, total, sizeof *rows);
-    fail_on_error(othello_of(set->rules, set->size)
-                      ->plies(set->rules, set->size, current->first + 1, set->games, set->results,
-                              rows, current->count));
+    fail_on_error(othello_plies(set->rules, set->size, current->first + 1, set->games, set->results,
+                                rows, current->count));
     current->output.size = drop_invalid_games(rows, set->results, current->count) * sizeof *rows;
 }

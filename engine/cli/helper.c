@@ -17,19 +17,11 @@ static bool names_candidate(int argc, char **argv)
     return false;
 }
 
-/* The script builds the candidate, and then starts the compiled helper itself. */
-static int run_with_candidate(int argc, char **argv)
-{
-    char **command = allocate((size_t)argc + 1, sizeof *command);
-    command[0] = "candidate";
-    memcpy(command + 1, argv, (size_t)argc * sizeof *argv);
-    return run_python_helper(argc + 1, command);
-}
-
 int run_compiled_helper(int argc, char **argv)
 {
+    /* The script of the same name builds the candidate, and then starts the compiled helper. */
     if (names_candidate(argc, argv))
-        return run_with_candidate(argc, argv);
+        return run_python_helper(argc, argv);
     char relative[64];
     snprintf(relative, sizeof relative, "libexec/flipdrop/flipdrop-%s", argv[0]);
     argv[0] = installed_path(relative);

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/helper.h"
+#include "ops/registry.h"
 #include "program/program.h"
 
 #include <stdio.h>
@@ -42,7 +43,7 @@ static int backends_command(int argc, char **argv)
         fail("backends takes no arguments, but got '%s'", argv[optind]);
     else
         for (size_t i = 0; implementation_name(i); i++)
-            puts(implementation_name(i));
+            fprintf(results_stream(), "%s\n", implementation_name(i));
     finish_output();
     return EXIT_WELL;
 }

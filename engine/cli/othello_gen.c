@@ -31,7 +31,7 @@ typedef struct generator {
     int size;
     uint64_t seed;
     output output;
-    range games;
+    numbers games;
     /* Which logs are wanted is known only by counting them from the first game on. */
     uint64_t logs_to_skip, logs_to_write;
     summary totals;
@@ -40,7 +40,7 @@ typedef struct generator {
 static bool take_games(void *context, job *next)
 {
     generator *self = context;
-    return range_take(&self->games, next);
+    return take_numbers(&self->games, next);
 }
 
 static bool keeps_promises(const flipdrop_result *result)
@@ -66,8 +66,7 @@ static void play_games(const void *context, const implementation *rules, job *cu
     if (self->output != TRANSCRIPT)
         results = buffer_array(&current->answers, count, sizeof *results);
     fail_on_error(
-        othello_of(rules, self->size)
-            ->playout(rules, self->size, self->seed, current->first, games, results, count));
+        othello_playout(rules, self->size, self->seed, current->first, games, results, count));
 
     played set = {rules, self->size, games, results};
     if (self->output == SUMMARY)
@@ -152,7 +151,7 @@ int othello_gen_command(int argc, char **argv)
         plan.give = give_logs;
         self.logs_to_skip = self.games.next;
         self.logs_to_write = self.games.end - self.games.next;
-        self.games = (range){0, UINT64_MAX, GAMES_IN_JOB};
+        self.games = (numbers){0, UINT64_MAX, GAMES_IN_JOB};
     }
     pipeline_run(&plan);
     if (self.output == SUMMARY)

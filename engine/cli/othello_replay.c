@@ -85,8 +85,7 @@ static void replay_job(const void *context, const implementation *rules, job *cu
         return;
     flipdrop_result *results = buffer_array(&current->answers, read->count, sizeof *results);
     played set = {rules, read->size, read->games, results};
-    fail_on_error(
-        othello_of(rules, set.size)->replay(rules, set.size, set.games, results, read->count));
+    fail_on_error(othello_replay(rules, set.size, set.games, results, read->count));
     report_faults(current, results, self->output == SUMMARY);
     if (!self->input.size)
         advise_on_size(current, &set);

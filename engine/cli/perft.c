@@ -3,6 +3,7 @@
 #include "cli/options.h"
 #include "cli/perft_tree.h"
 #include "formats/write.h"
+#include "ops/registry.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -31,7 +32,7 @@ static const char help[] =
     "  flipdrop othello perft 6 --moves f5d6c3 --divide\n";
 
 typedef struct request {
-    perft_job job;
+    perft_tree tree;
     const char *position, *moves;
     shared_options shared;
     int depth;
@@ -47,10 +48,10 @@ static request parse_request(int argc, char **argv)
         {"hash", required_argument, NULL, 'H'},  {"convention", required_argument, NULL, 'c'},
         {"shard", required_argument, NULL, 'S'}, SHARED_OPTIONS};
 
-    request r = {.job.part = {0, 1}};
+    request r = {.tree.part = {0, 1}};
     for (int option; (option = next_own_option(argc, argv, options, help, &r.shared)) != -1;) {
         if (option == 's')
-            r.job.size = parse_size(optarg);
+            r.tree.size = parse_size(optarg);
         else if (option == 'p')
             r.position = optarg;
         else if (option == 'm')
@@ -58,11 +59,11 @@ static request parse_request(int argc, char **argv)
         else if (option == 'd')
             r.divides = true;
         else if (option == 'H')
-            r.job.table_bytes = parse_number("--hash", optarg, 0, 1 << 20) << 20;
+            r.tree.table_bytes = parse_number("--hash", optarg, 0, 1 << 20) << 20;
         else if (option == 'c')
-            r.job.convention = parse_choice("--convention", optarg, conventions);
+            r.tree.convention = parse_choice("--convention", optarg, conventions);
         else if (option == 'S')
-            r.job.part = parse_shard(optarg);
+            r.tree.part = parse_shard(optarg);
     }
     if (optind != argc - 1)
         fail("perft takes one DEPTH; try --help");
@@ -70,34 +71,33 @@ static request parse_request(int argc, char **argv)
     return r;
 }
 
-/* Reads and replays an option's text as one game, and settles the job's size. */
-static flipdrop_result read_game(perft_job *job, const char *option, const char *text,
+/* Reads and replays an option's text as one game, and settles the tree's size. */
+static flipdrop_result read_game(perft_tree *tree, const char *option, const char *text,
                                  flipdrop_format format, size_t prefix_length)
 {
     flipdrop_reader *reader;
-    flipdrop_batch *batch;
+    flipdrop_batch *read;
     fail_on_error(flipdrop_reader_from_memory(text, strlen(text), format, &reader));
-    fail_on_error(flipdrop_reader_set_size(reader, job->size));
-    fail_on_error(flipdrop_batch_new(2, &batch));
-    flipdrop_error error = flipdrop_read(reader, batch);
-    if (error || batch->note_count > 0 || batch->count != 1)
+    fail_on_error(flipdrop_reader_set_size(reader, tree->size));
+    fail_on_error(flipdrop_batch_new(2, &read));
+    flipdrop_error error = flipdrop_read(reader, read);
+    if (error || read->note_count > 0 || read->count != 1)
         fail("%s takes %s", option,
              format == FLIPDROP_FORMAT_OBF ? "64 or 36 squares (X, O, -) and the side to move"
                                            : "one transcript, such as f5d6c3");
-    if (job->size && job->size != batch->size)
-        fail("%s is for a board of size %d, not %d", option, batch->size, job->size);
+    if (tree->size && tree->size != read->size)
+        fail("%s is for a board of size %d, not %d", option, read->size, tree->size);
 
     flipdrop_result end;
     flipdrop_note fault;
-    job->size = batch->size;
-    fail_on_error(
-        othello_of(job->rules, job->size)->replay(job->rules, job->size, batch->games, &end, 1));
-    if (flipdrop_batch_fault(batch, 0, &end, &fault) == FLIPDROP_OK) {
+    tree->size = read->size;
+    fail_on_error(othello_replay(tree->rules, tree->size, read->games, &end, 1));
+    if (flipdrop_batch_fault(read, 0, &end, &fault) == FLIPDROP_OK) {
         uint64_t column =
             fault.place.column > prefix_length ? fault.place.column - prefix_length : 1;
         fail("%s, column %" PRIu64 ": %s", option, column, fault.text);
     }
-    flipdrop_batch_free(batch);
+    flipdrop_batch_free(read);
     flipdrop_reader_free(reader);
     return end;
 }
@@ -105,40 +105,40 @@ static flipdrop_result read_game(perft_job *job, const char *option, const char 
 static subtree find_root(request *r)
 {
     flipdrop_game start;
-    flipdrop_othello_start(r->job.size ? r->job.size : 8, &start);
+    flipdrop_othello_start(r->tree.size ? r->tree.size : 8, &start);
     flipdrop_result end = {.black = start.black, .white = start.white};
 
     size_t room = MAX_POSITION_TEXT + sizeof ";" + (r->moves ? strlen(r->moves) : 0);
     char *set_up = allocate(room, 1), *next = set_up;
     if (r->position) {
-        end = read_game(&r->job, "--position", r->position, FLIPDROP_FORMAT_OBF, 0);
-        next = stpcpy(write_position(next, r->job.size, end.black, end.white, end.side), ";");
+        end = read_game(&r->tree, "--position", r->position, FLIPDROP_FORMAT_OBF, 0);
+        next = stpcpy(write_position(next, r->tree.size, end.black, end.white, end.side), ";");
     }
     if (r->moves && *r->moves) {
         stpcpy(next, r->moves);
-        end = read_game(&r->job, "--moves", set_up, FLIPDROP_FORMAT_TRANSCRIPT,
+        end = read_game(&r->tree, "--moves", set_up, FLIPDROP_FORMAT_TRANSCRIPT,
                         (size_t)(next - set_up));
     }
     free(set_up);
-    if (!r->job.size)
-        r->job.size = 8;
+    if (!r->tree.size)
+        r->tree.size = 8;
     return end.side == FLIPDROP_BLACK ? (subtree){end.black, end.white, r->depth}
                                       : (subtree){end.white, end.black, r->depth};
 }
 
-static uint64_t divide(const perft_job *job, subtree root)
+static uint64_t divide(const perft_tree *tree, subtree root)
 {
-    uint64_t legal = legal_moves_of(job, root), total = 0;
-    subtree passed = child_of(job, root, FLIPDROP_PASS);
-    if (root.depth == 0 || (!legal && !legal_moves_of(job, passed)))
-        return count_shard(job, root);
+    uint64_t legal = legal_moves_of(tree, root), total = 0;
+    subtree passed = child_of(tree, root, FLIPDROP_PASS);
+    if (root.depth == 0 || (!legal && !legal_moves_of(tree, passed)))
+        return count_shard(tree, root);
     if (!legal) {
-        total = count_shard(job, passed);
+        total = count_shard(tree, passed);
         printf("pass: %" PRIu64 "\n", total);
     }
     for (; legal; legal &= legal - 1) {
         int square = __builtin_ctzll(legal);
-        uint64_t leaves = count_shard(job, child_of(job, root, square));
+        uint64_t leaves = count_shard(tree, child_of(tree, root, square));
         printf("%c%c: %" PRIu64 "\n", 'a' + square % 8, '1' + square / 8, leaves);
         finish_output();
         total = add_counts(total, leaves);
@@ -150,9 +150,9 @@ int othello_perft_command(int argc, char **argv)
 {
     request r = parse_request(argc, argv);
     implementation rules = open_backend(r.shared.backend, r.shared.threads);
-    r.job.rules = &rules;
+    r.tree.rules = &rules;
     subtree root = find_root(&r);
-    printf("%" PRIu64 "\n", r.divides ? divide(&r.job, root) : count_shard(&r.job, root));
+    printf("%" PRIu64 "\n", r.divides ? divide(&r.tree, root) : count_shard(&r.tree, root));
     implementation_close(&rules);
     finish_output();
     return EXIT_WELL;

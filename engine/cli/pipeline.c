@@ -149,7 +149,7 @@ void pipeline_run(const pipeline *plan)
     free(team.finished);
 }
 
-bool range_take(range *self, job *next)
+bool take_numbers(numbers *self, job *next)
 {
     /* Random games come in aligned groups, so jobs start at multiples of the step. */
     uint64_t left = self->end - self->next, count = self->step - self->next % self->step;

@@ -6,7 +6,10 @@
 #include "cli/buffer.h"
 #include "cli/options.h"
 #include "cli/summary.h"
-#include "ops/implementation.h"
+#include "ops/othello/othello.h"
+#include "ops/registry.h"
+
+#include <flipdrop.h>
 
 /* Jobs are used again and again, and keep their memory. */
 typedef struct job {
@@ -39,11 +42,11 @@ typedef struct pipeline {
 void pipeline_run(const pipeline *plan);
 
 /* The numbers from `next` up to `end`, dealt out `step` at a time. */
-typedef struct range {
+typedef struct numbers {
     uint64_t next, end;
     size_t step;
-} range;
+} numbers;
 
-bool range_take(range *self, job *next);
+bool take_numbers(numbers *self, job *next);
 
 #endif

@@ -42,7 +42,7 @@ static size_t first_inner_game(job *current, const played *set, size_t count)
             indices[found++] = i;
     }
     if (found)
-        fail_on_error(set->rules->othello6.replay(set->rules, 6, inner, results, found));
+        fail_on_error(othello_replay(set->rules, 6, inner, results, found));
     for (size_t i = 0; i < found; i++)
         if (results[i].status == FLIPDROP_FINISHED)
             return indices[i];

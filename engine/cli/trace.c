@@ -1,7 +1,7 @@
 /* `othello replay --trace`: a drawing of each ply. */
 #include "cli/game_output.h"
 #include "formats/write.h"
-#include "ops/draw.h"
+#include "ops/othello/text.h"
 #include "program/program.h"
 
 #include <inttypes.h>
@@ -43,8 +43,7 @@ static void trace_plies(FILE *out, const played *set, size_t index)
     const flipdrop_game *game = &set->games[index];
     const flipdrop_result *result = &set->results[index];
     flipdrop_ply plies[UINT8_MAX];
-    fail_on_error(
-        othello_of(set->rules, set->size)->plies(set->rules, set->size, 0, game, result, plies, 1));
+    fail_on_error(othello_plies(set->rules, set->size, 0, game, result, plies, 1));
     draw_position(out, set->size, game->black, game->white, 0, 0);
     position last = {{result->black, result->white}};
     for (int i = 0; i < result->plies; i++)

@@ -1,77 +1,85 @@
+#include "ops/batch.h"
 #include "ops/digest.h"
-#include "ops/operation.h"
 #include "program/program.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
-size_t value_bytes(value_kind kind)
+void print_unsigned(FILE *out, uint64_t number)
 {
-    static const size_t bytes[] = {
-        [VALUE_SQUARES] = sizeof(uint64_t),   [VALUE_COUNT] = sizeof(uint64_t),
-        [VALUE_NUMBER] = sizeof(int32_t),     [VALUE_STEP] = sizeof(uint8_t),
-        [VALUE_GAME] = sizeof(flipdrop_game), [VALUE_RESULT] = sizeof(flipdrop_result),
-        [VALUE_PLY] = sizeof(flipdrop_ply),
-    };
-    return bytes[kind];
+    fprintf(out, "%" PRIu64, number);
 }
 
-static size_t output_bytes(const answer *self, int output)
+static size_t value_bytes(const answer *self, int output)
 {
-    return value_bytes(self->operation->outputs[output].kind);
+    return self->operation->outputs[output].type->bytes;
 }
 
-static size_t values_for(const batch *input)
+size_t values_in_answer(const batch *input)
 {
-    if (input->operation->input == INPUT_TREES)
-        return 1;
-    if (input->operation->input != INPUT_PLAYED_GAMES)
-        return input->count;
-    size_t plies = 0;
+    const operation *op = input->operation;
+    if (!op->values_of_case)
+        return op->is_summed ? 1 : input->count;
+    size_t values = 0;
     for (size_t i = 0; i < input->count; i++)
-        plies += input->results[i].plies;
-    return plies;
+        values += op->values_of_case(input, i);
+    return values;
+}
+
+size_t case_of_value(const batch *input, size_t index)
+{
+    const operation *op = input->operation;
+    if (!op->values_of_case)
+        return index;
+    size_t found = 0;
+    for (size_t end = 0; (end += op->values_of_case(input, found)) <= index;)
+        found++;
+    return found;
 }
 
 answer answer_new(const batch *input, uint8_t junk)
 {
-    answer self = {.operation = input->operation, .count = values_for(input)};
-    for (int i = 0; i < MAX_OUTPUTS && self.operation->outputs[i].name; i++)
-        self.values[i] = allocate(self.count, output_bytes(&self, i));
+    answer self = {.operation = input->operation, .count = values_in_answer(input)};
+    EACH_OUTPUT (output, self.operation)
+        self.values[output] = allocate(self.count, value_bytes(&self, output));
     answer_fill(&self, junk);
     return self;
 }
 
 void answer_fill(answer *self, uint8_t junk)
 {
-    for (int i = 0; i < MAX_OUTPUTS && self->values[i]; i++)
-        memset(self->values[i], junk, self->count * output_bytes(self, i));
+    EACH_OUTPUT (output, self->operation)
+        memset(self->values[output], junk, self->count * value_bytes(self, output));
 }
 
-size_t answer_first_difference(const answer *left, const answer *right)
+static bool agree(const answer *left, const answer *right, int output, size_t start, size_t end)
+{
+    return memcmp(answer_value(left, output, start), answer_value(right, output, start),
+                  (end - start) * value_bytes(left, output)) == 0;
+}
+
+size_t answer_first_difference(const answer *left, const answer *right, size_t start)
 {
     size_t first = left->count;
-    for (int i = 0; i < MAX_OUTPUTS && left->values[i]; i++) {
-        const char *a = left->values[i], *b = right->values[i];
-        size_t bytes = output_bytes(left, i);
-        if (memcmp(a, b, first * bytes) == 0)
-            continue;
-        for (first = 0; memcmp(a + first * bytes, b + first * bytes, bytes) == 0; first++)
-            continue;
-    }
+    EACH_OUTPUT (output, left->operation)
+        if (!agree(left, right, output, start, first))
+            for (first = start; agree(left, right, output, first, first + 1);)
+                first++;
     return first;
 }
 
 uint64_t answer_digest(const answer *self)
 {
     uint64_t digest = self->count;
-    for (int i = 0; i < MAX_OUTPUTS && self->values[i]; i++)
-        digest = digest_bytes(digest, self->values[i], self->count * output_bytes(self, i));
+    EACH_OUTPUT (output, self->operation)
+        digest =
+            digest_bytes(digest, self->values[output], self->count * value_bytes(self, output));
     return digest;
 }
 
 void answer_free(answer *self)
 {
-    for (int i = 0; i < MAX_OUTPUTS; i++)
-        free(self->values[i]);
+    for (int output = 0; output < MAX_OUTPUTS; output++)
+        free(self->values[output]);
     *self = (answer){0};
 }

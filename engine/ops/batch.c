@@ -1,90 +1,134 @@
+#include "ops/batch.h"
+
 #include "ops/digest.h"
-#include "ops/operation.h"
 #include "program/program.h"
 
 #include <stdlib.h>
 
+static const value_type *type_of(const batch *self, int column)
+{
+    return self->operation->input->columns[column];
+}
+
+static char *value_at(const batch *self, int column, size_t index)
+{
+    return (char *)self->columns[column] + index * type_of(self, column)->bytes;
+}
+
+static void *owned_by(const char *value)
+{
+    void *memory;
+    memcpy(&memory, value, sizeof memory);
+    return memory;
+}
+
 batch batch_new(const operation *op, size_t count)
 {
-    batch self = {.operation = op, .count = count};
-    input_kind input = op->input;
-    if (input == INPUT_POSITIONS || input == INPUT_MOVES || input == INPUT_TREES) {
-        self.mover = allocate(count, sizeof *self.mover);
-        self.opponent = allocate(count, sizeof *self.opponent);
-    }
-    if (input == INPUT_MOVES)
-        self.squares = allocate(count, sizeof *self.squares);
-    if (input == INPUT_GAMES || input == INPUT_PLAYED_GAMES)
-        self.games = allocate(count, sizeof *self.games);
-    if (input == INPUT_PLAYED_GAMES)
-        self.results = allocate(count, sizeof *self.results);
-    if (input == INPUT_VALID_BOARDS || input == INPUT_ANY_BOARDS)
-        self.boards = allocate(count, sizeof *self.boards);
+    return batch_like(&(batch){.operation = op}, count);
+}
+
+batch batch_like(const batch *model, size_t count)
+{
+    batch self = *model;
+    self.count = count;
+    EACH_COLUMN (column, model)
+        self.columns[column] = allocate(count, type_of(model, column)->bytes);
     return self;
 }
 
-static size_t cell_count(const flipdrop_board *board)
+static void copy_cases(batch *to, size_t to_start, const batch *from, size_t start, size_t count)
 {
-    return board->rows > 0 && board->columns > 0 ? (size_t)board->rows * (size_t)board->columns : 0;
+    EACH_COLUMN (column, from) {
+        const value_type *type = type_of(from, column);
+        for (size_t i = 0; type->owned_bytes && i < count; i++)
+            free(owned_by(value_at(to, column, to_start + i)));
+        memcpy(value_at(to, column, to_start), value_at(from, column, start), count * type->bytes);
+        for (size_t i = 0; type->owned_bytes && i < count; i++) {
+            char *value = value_at(to, column, to_start + i);
+            void *own = duplicate(owned_by(value), type->owned_bytes(value));
+            memcpy(value, &own, sizeof own);
+        }
+    }
 }
-
-uint8_t *batch_resize_board(batch *self, size_t index, int rows, int columns)
-{
-    flipdrop_board *board = &self->boards[index];
-    free((void *)board->cells);
-    *board = (flipdrop_board){.rows = rows, .columns = columns};
-    uint8_t *cells = allocate(cell_count(board), 1);
-    board->cells = cells;
-    return cells;
-}
-
-/* Applies `action` to the name of each array that a batch may hold, boards aside. */
-#define EACH_ARRAY(action) \
-    action(mover) action(opponent) action(squares) action(games) action(results)
 
 batch batch_slice(const batch *self, size_t start, size_t count)
 {
-    batch slice = batch_new(self->operation, count);
-    slice.seed = self->seed;
-    slice.first = self->first + start;
-    slice.depth = self->depth;
-    slice.convention = self->convention;
-    slice.table_bytes = self->table_bytes;
-#define COPY(array)  \
-    if (slice.array) \
-        memcpy(slice.array, self->array + start, count * sizeof *slice.array);
-    EACH_ARRAY(COPY)
-    for (size_t i = 0; slice.boards && i < count; i++) {
-        const flipdrop_board *board = &self->boards[start + i];
-        uint8_t *cells = batch_resize_board(&slice, i, board->rows, board->columns);
-        if (cell_count(board) > 0)
-            memcpy(cells, board->cells, cell_count(board));
-    }
+    batch slice = batch_like(self, count);
+    slice.first += start;
+    copy_cases(&slice, 0, self, start, count);
     return slice;
+}
+
+batch batch_gather(const batch *self, const size_t *origins, size_t count)
+{
+    batch gathered = batch_like(self, count);
+    for (size_t i = 0; self->columns[0] && i < count; i++)
+        copy_cases(&gathered, i, self, origins[i], 1);
+    return gathered;
+}
+
+void batch_resize(batch *self, size_t count)
+{
+    batch resized = batch_like(self, count);
+    size_t kept = count < self->count ? count : self->count;
+    EACH_COLUMN (column, self) {
+        /* The memory that the values own goes with them. */
+        memcpy(resized.columns[column], self->columns[column], kept * type_of(self, column)->bytes);
+        memset(self->columns[column], 0, kept * type_of(self, column)->bytes);
+    }
+    batch_free(self);
+    *self = resized;
+}
+
+void copy_case(batch *to, size_t to_index, const batch *from, size_t from_index)
+{
+    copy_cases(to, to_index, from, from_index, 1);
+}
+
+bool same_case(const batch *left, size_t left_index, const batch *right, size_t right_index)
+{
+    EACH_COLUMN (column, left) {
+        const value_type *type = type_of(left, column);
+        const char *one = value_at(left, column, left_index);
+        const char *other = value_at(right, column, right_index);
+        size_t pointer = type->owned_bytes ? sizeof(void *) : 0;
+        if (memcmp(one + pointer, other + pointer, type->bytes - pointer) != 0 ||
+            (pointer && memcmp(owned_by(one), owned_by(other), type->owned_bytes(one)) != 0))
+            return false;
+    }
+    return true;
+}
+
+size_t batch_owned_bytes(const batch *self)
+{
+    size_t bytes = 0;
+    EACH_COLUMN (column, self)
+        for (size_t i = 0; type_of(self, column)->owned_bytes && i < self->count; i++)
+            bytes += type_of(self, column)->owned_bytes(value_at(self, column, i));
+    return bytes;
 }
 
 uint64_t batch_digest(const batch *self)
 {
-    const uint64_t settings[] = {self->count,           self->seed,       self->first,
-                                 (uint64_t)self->depth, self->convention, self->table_bytes};
-    uint64_t digest = digest_bytes(0, settings, sizeof settings);
-#define DIGEST(array) \
-    if (self->array)  \
-        digest = digest_bytes(digest, self->array, self->count * sizeof *self->array);
-    EACH_ARRAY(DIGEST)
-    for (size_t i = 0; self->boards && i < self->count; i++) {
-        digest = digest_word(digest, (uint64_t)self->boards[i].columns);
-        digest = digest_bytes(digest, self->boards[i].cells, cell_count(&self->boards[i]));
+    const uint64_t head[] = {self->count, self->seed, self->first};
+    uint64_t digest = digest_bytes(0, head, sizeof head);
+    digest = digest_bytes(digest, self->options, sizeof self->options);
+    EACH_COLUMN (column, self) {
+        const value_type *type = type_of(self, column);
+        if (!type->digest)
+            digest = digest_bytes(digest, self->columns[column], self->count * type->bytes);
+        for (size_t i = 0; type->digest && i < self->count; i++)
+            digest = type->digest(digest, value_at(self, column, i));
     }
     return digest;
 }
 
 void batch_free(batch *self)
 {
-#define FREE(array) free(self->array);
-    EACH_ARRAY(FREE)
-    for (size_t i = 0; self->boards && i < self->count; i++)
-        free((void *)self->boards[i].cells);
-    free(self->boards);
+    for (int column = 0; column < MAX_COLUMNS && self->columns[column]; column++) {
+        for (size_t i = 0; type_of(self, column)->owned_bytes && i < self->count; i++)
+            free(owned_by(value_at(self, column, i)));
+        free(self->columns[column]);
+    }
     *self = (batch){0};
 }

@@ -1,29 +1,25 @@
-#include "ops/adapters.h"
+#include "ops/implementation.h"
 
 #include <string.h>
 
-const char *implementation_name(size_t index)
+const implementation reference = {.name = REFERENCE};
+
+const offer *offer_of(const implementation *self, const operation *op)
 {
-    for (size_t i = 0; candidate_at(i); i++)
-        if (index-- == 0)
-            return candidate_at(i)->name;
-    if (flipdrop_backend_name(index))
-        return flipdrop_backend_name(index);
-    return flipdrop_backend_name(index - 1) ? reference_adapter.name : NULL;
+    for (const offer *each = self->offers; each && each->operation; each++)
+        if (strcmp(each->operation, op->name) == 0 && strcmp(each->implementation, self->name) == 0)
+            return each;
+    return NULL;
 }
 
-flipdrop_error implementation_open(implementation *self, const char *name, int threads)
+bound_call call_of(const implementation *self, const operation *op)
 {
-    for (size_t i = 0; candidate_at(i); i++) {
-        if (strcmp(name, candidate_at(i)->name) == 0) {
-            *self = *candidate_at(i);
-            return FLIPDROP_OK;
-        }
-    }
-    if (strcmp(name, reference_adapter.name) != 0)
-        return engine_adapter_open(self, name, threads);
-    *self = reference_adapter;
-    return FLIPDROP_OK;
+    if (self->engine)
+        return (bound_call){op->on_engine, self->engine};
+    if (!self->offers)
+        return op->reference;
+    const offer *found = offer_of(self, op);
+    return found ? found->call : (bound_call){0};
 }
 
 void implementation_close(implementation *self)

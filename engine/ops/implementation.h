@@ -1,68 +1,52 @@
-/* An implementation of the rules: the engine on one backend, the reference, or a
- * candidate. Commands, benchmarks and checks reach the rules only through this. */
+/* An implementation of the rules: the engine on one backend, the reference, or code that offers
+ * some operations by name, as a candidate does. Programs reach the rules only through this. */
 #ifndef OPS_IMPLEMENTATION_H
 #define OPS_IMPLEMENTATION_H
 
-#include <flipdrop.h>
-#include <stdbool.h>
+#include "ops/batch.h"
 
-typedef struct implementation implementation;
+#define REFERENCE "reference"
 
-/* Each call keeps the contract of its namesake in the public headers. A call that
- * an implementation lacks is NULL. */
-typedef struct othello_calls {
-    flipdrop_error (*moves)(const implementation *self, int size, const uint64_t *mover,
-                            const uint64_t *opponent, uint64_t *legal, size_t count);
-    flipdrop_error (*flips)(const implementation *self, int size, const uint64_t *mover,
-                            const uint64_t *opponent, const uint8_t *squares, uint64_t *flips,
-                            size_t count);
-    flipdrop_error (*step)(const implementation *self, int size, const uint64_t *mover,
-                           const uint64_t *opponent, const uint8_t *squares, uint64_t *next_mover,
-                           uint64_t *next_opponent, uint64_t *legal, uint8_t *outcomes,
-                           size_t count);
-    flipdrop_error (*replay)(const implementation *self, int size, const flipdrop_game *games,
-                             flipdrop_result *results, size_t count);
-    flipdrop_error (*playout)(const implementation *self, int size, uint64_t seed, uint64_t first,
-                              flipdrop_game *games, flipdrop_result *results, size_t count);
-    flipdrop_error (*plies)(const implementation *self, int size, uint64_t first,
-                            const flipdrop_game *games, const flipdrop_result *results,
-                            flipdrop_ply *plies, size_t count);
-    /* An implementation with no table ignores `table_bytes`. */
-    flipdrop_error (*perft)(const implementation *self, int size, int depth,
-                            flipdrop_convention convention, size_t table_bytes,
-                            const uint64_t *mover, const uint64_t *opponent, uint64_t *leaves,
-                            size_t count);
-} othello_calls;
+typedef struct offer {
+    const char *implementation, *operation; /* NULL ends a list */
+    bound_call call;
+    bool is_derived; /* by our drivers, from other operations that it offers */
+} offer;
 
-typedef struct blocks_calls {
-    flipdrop_error (*solve)(const implementation *self, const flipdrop_board *boards,
-                            int32_t *removed, size_t count);
-    flipdrop_error (*validate)(const implementation *self, const flipdrop_board *boards,
-                               int32_t *verdicts, size_t count);
-} blocks_calls;
-
-struct implementation {
+typedef struct implementation {
     const char *name;
     flipdrop_engine *engine; /* NULL unless this is the engine */
-    /* Takes only what a candidate is promised: positions with the centre filled,
-     * `flips` on empty squares, and boards within the contest's limits. */
-    bool needs_promises;
-    othello_calls othello6, othello8;
-    blocks_calls blocks;
-};
+    const offer *offers;     /* a list, in which those under `name` are its own; or NULL */
+} implementation;
 
-/* The implementations that can run here: any candidate, then the engine's, best
- * first, and "reference" last; NULL past that. */
-const char *implementation_name(size_t index);
+extern const implementation reference;
 
-/* `name` may also be "auto". `threads` is as for flipdrop_engine_set_threads;
- * only the engine uses more than one. */
-flipdrop_error implementation_open(implementation *self, const char *name, int threads);
-void implementation_close(implementation *self);
+/* NULL if it makes none for `op`. */
+const offer *offer_of(const implementation *self, const operation *op);
+/* Its function is NULL if the implementation lacks `op`. */
+bound_call call_of(const implementation *self, const operation *op);
 
-static inline const othello_calls *othello_of(const implementation *self, int size)
+static inline bool implements(const implementation *self, const operation *op)
 {
-    return size == 6 ? &self->othello6 : &self->othello8;
+    return call_of(self, op).function != NULL;
 }
+
+static inline flipdrop_error run_call(bound_call chosen, const batch *in, answer *out)
+{
+    return chosen.function(chosen.context, in, out);
+}
+
+static inline flipdrop_error run_operation(const implementation *self, const batch *in, answer *out)
+{
+    return run_call(call_of(self, in->operation), in, out);
+}
+
+/* Whether it takes only the cases of `op` that a candidate is promised. */
+static inline bool needs_promises(const implementation *self, const operation *op)
+{
+    return self->offers && op->input->is_promised;
+}
+
+void implementation_close(implementation *self);
 
 #endif

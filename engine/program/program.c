@@ -5,9 +5,9 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 void fail(const char *format, ...)
 {
@@ -32,6 +32,20 @@ void *allocate(size_t count, size_t size)
     if (!memory)
         fail("%s", flipdrop_error_text(FLIPDROP_ERROR_MEMORY));
     return memory;
+}
+
+void *duplicate(const void *bytes, size_t size)
+{
+    void *copy = allocate(size, 1);
+    return size > 0 ? memcpy(copy, bytes, size) : copy;
+}
+
+void *with_room(void *array, size_t count, size_t size)
+{
+    void *grown = reallocarray(array, count + 1, size);
+    if (!grown)
+        fail("%s", flipdrop_error_text(FLIPDROP_ERROR_MEMORY));
+    return grown;
 }
 
 /* getopt_long takes any unique prefix, which a later option could make ambiguous. */
@@ -87,7 +101,7 @@ double parse_seconds(const char *option, const char *text)
     return seconds;
 }
 
-static _Noreturn void fail_choice(const char *option, const char *text, const char *const *choices)
+void fail_choice(const char *option, const char *text, const char *const *choices)
 {
     fprintf(stderr, "flipdrop: %s takes %s", option, choices[0]);
     for (int i = 1; choices[i]; i++)
@@ -121,20 +135,6 @@ shard parse_shard(const char *text)
 uint64_t shard_start(uint64_t total, uint64_t index, uint64_t count)
 {
     return __extension__(uint64_t)((unsigned __int128)total * index / count);
-}
-
-implementation open_backend(const char *name, int threads)
-{
-    implementation rules;
-    flipdrop_error error = implementation_open(&rules, name, threads);
-    if (error == FLIPDROP_ERROR_BACKEND) {
-        const char *choices[16] = {"auto"};
-        for (size_t i = 0; implementation_name(i); i++)
-            choices[i + 1] = implementation_name(i);
-        fail_choice("on this processor, --backend", name, choices);
-    }
-    fail_on_error(error);
-    return rules;
 }
 
 bool pattern_matches(const char *pattern, const char *name)
@@ -171,8 +171,22 @@ char *installed_path(const char *relative)
     return path;
 }
 
+static FILE *results;
+
+FILE *results_stream(void)
+{
+    if (!results) {
+        fflush(stdout);
+        results = fdopen(dup(STDOUT_FILENO), "w");
+        if (!results || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+            fail("standard output: %s", strerror(errno));
+    }
+    return results;
+}
+
 void finish_output(void)
 {
-    if (fflush(stdout) != 0 || ferror(stdout))
+    FILE *out = results ? results : stdout;
+    if (fflush(out) != 0 || ferror(out))
         fail("cannot write the output: %s", strerror(errno));
 }

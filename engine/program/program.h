@@ -3,9 +3,10 @@
 #ifndef PROGRAM_PROGRAM_H
 #define PROGRAM_PROGRAM_H
 
-#include "ops/implementation.h"
-
+#include <flipdrop/engine.h>
 #include <getopt.h>
+#include <stdbool.h>
+#include <stdio.h>
 
 enum { EXIT_WELL = 0, EXIT_FINDING = 1, EXIT_TROUBLE = 2 };
 
@@ -16,6 +17,21 @@ void fail_on_error(flipdrop_error error);
 /* Zeroed memory, or fail(). */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* A copy, exactly sized. */
+void *duplicate(const void *bytes, size_t size) __attribute__((returns_nonnull));
+/* An array of `count` elements, with room for one more. It may have moved. */
+void *with_room(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+/* Adds to an array that starts as NULL, and counts the element. */
+#define APPEND(array, count, element)                                                  \
+    do {                                                                               \
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements may be pointers */ \
+        (array) = with_room((void *)(array), count, sizeof *(array));                  \
+        (array)[count] = element;                                                      \
+        (count)++;                                                                     \
+    } while (0)
+
 /* getopt_long for long options and -h, with our own messages: fails on an unknown
  * option or a missing value. -1 ends the options; operands start at optind. */
 int next_option(int argc, char **argv, const struct option *options);
@@ -25,6 +41,7 @@ uint64_t parse_number(const char *option, const char *text, uint64_t least, uint
 double parse_seconds(const char *option, const char *text);
 /* The index of `text` in `choices`, which ends with NULL. */
 int parse_choice(const char *option, const char *text, const char *const *choices);
+_Noreturn void fail_choice(const char *option, const char *text, const char *const *choices);
 /* An Othello board's size. */
 int parse_size(const char *text);
 
@@ -37,16 +54,16 @@ shard parse_shard(const char *text);
 /* Where part `index` of `total` items starts; index `count` gives `total`. */
 uint64_t shard_start(uint64_t total, uint64_t index, uint64_t count);
 
-/* Opens the implementation that --backend named, or fails listing those that run here. */
-implementation open_backend(const char *name, int threads);
-
 /* Whether a shell glob matches `name`, with or without its ":suffix". */
 bool pattern_matches(const char *pattern, const char *name);
 
 /* PREFIX/`relative`, for the tree that this program runs from. The caller frees it. */
 char *installed_path(const char *relative);
 
-/* Flushes standard output, and fails if anything written to it was lost. */
+/* Where results go in a program that runs the user's code: the true standard output. From the
+ * first call on, whatever else is written to standard output goes to standard error. */
+FILE *results_stream(void);
+/* Flushes the results, and fails if any were lost. */
 void finish_output(void);
 
 #endif

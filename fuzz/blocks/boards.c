@@ -1,5 +1,5 @@
-#include "fuzz/blocks/pieces.h"
-#include "fuzz/othello/cases.h"
+/* The encoding of boards. */
+#include "fuzz/blocks/hooks.h"
 
 #include <string.h>
 
@@ -206,7 +206,7 @@ void take_board(byte_source *in, batch *cases, size_t index)
         take_placement(&self, in, take_byte(in) % VALID_SHAPES);
     if (fill.style != NO_FILL)
         fill_board(&self, &fill);
-    if (cases->operation->input == INPUT_ANY_BOARDS)
+    if (may_be_invalid(cases))
         for (int i = take_count(in, SHORT_SPOILS); i > 0; i--)
             take_spoil(&self.board, in);
     canvas_store(&self.board, cases, index);
@@ -220,7 +220,7 @@ static void put_record(byte_string *out, int what, int row, int column, int id)
 
 void put_board(byte_string *out, const batch *cases, size_t index)
 {
-    const flipdrop_board *board = &cases->boards[index];
+    const flipdrop_board *board = &BOARDS(cases)[index];
     piece pieces[FLIPDROP_MAX_BLOCKS];
     bool misshapen[FLIPDROP_MAX_BLOCKS + 1] = {false};
     int count = list_pieces(board, pieces), blocks = 0, loose_cells = 0;
@@ -236,7 +236,7 @@ void put_board(byte_string *out, const batch *cases, size_t index)
     for (const piece *block = pieces; block < pieces + count; block++)
         if (block->shape != NO_SHAPE)
             put_record(out, block->shape, block->top, block->left, block->id);
-    if (cases->operation->input != INPUT_ANY_BOARDS)
+    if (!may_be_invalid(cases))
         return;
     put_count(out, loose_cells, SHORT_SPOILS);
     for (int cell = 0; cell < board->rows * board->columns; cell++)

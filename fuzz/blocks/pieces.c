@@ -50,7 +50,7 @@ void canvas_load(canvas *self, const flipdrop_board *board)
 
 void canvas_store(const canvas *self, batch *cases, size_t index)
 {
-    memcpy(batch_resize_board(cases, index, self->rows, self->columns), self->cells, area(self));
+    memcpy(resize_board(cases, index, self->rows, self->columns), self->cells, area(self));
 }
 
 static bool covers_only(const flipdrop_board *board, int shape, int row, int column, int id)

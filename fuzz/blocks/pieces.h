@@ -2,7 +2,7 @@
 #ifndef FUZZ_BLOCKS_PIECES_H
 #define FUZZ_BLOCKS_PIECES_H
 
-#include "ops/operation.h"
+#include "ops/blocks/blocks.h"
 
 /* Shapes are numbered with the removable ones first, and the tetrominoes that are
  * no J, L or T last. */
@@ -39,6 +39,11 @@ typedef struct piece {
 
 /* Lists the pieces by rising id, and returns how many there are. */
 int list_pieces(const flipdrop_board *board, piece pieces[FLIPDROP_MAX_BLOCKS]);
+
+static inline bool may_be_invalid(const batch *cases)
+{
+    return cases->operation->input == &any_boards_kind;
+}
 
 static inline int cell_at(const flipdrop_board *board, int row, int column)
 {

@@ -1,10 +1,8 @@
 /* Explanations and generated boards have many right forms, so the reference has none
  * to compare with. They are held to what their headers promise. */
-#include "fuzz/blocks/pieces.h"
+#include "fuzz/blocks/hooks.h"
 #include "fuzz/core/features.h"
 #include "fuzz/core/subjects.h"
-#include "fuzz/core/verdict.h"
-#include "fuzz/othello/squares.h"
 #include "program/program.h"
 
 #include <stdlib.h>
@@ -13,14 +11,14 @@
 static int32_t oracle_verdict(const flipdrop_board *board)
 {
     int32_t verdict_of_board;
-    fail_on_error(oracle()->blocks.validate(oracle(), board, &verdict_of_board, 1));
+    fail_on_error(blocks_validate(&reference, board, &verdict_of_board, 1));
     return verdict_of_board;
 }
 
 static int32_t oracle_removed(const flipdrop_board *board)
 {
     int32_t removed;
-    fail_on_error(oracle()->blocks.solve(oracle(), board, &removed, 1));
+    fail_on_error(blocks_solve(&reference, board, &removed, 1));
     return removed;
 }
 
@@ -98,12 +96,12 @@ static void check_claims(const flipdrop_board *board, const flipdrop_block *clai
 
 void run_blocks_explain(const target *self, const uint8_t *data, size_t size)
 {
-    trial test = trial_decode(self->operation, data, size);
+    trial test = trial_decode(self, data, size);
     flipdrop_block *claims = allocate(FLIPDROP_MAX_BLOCKS, sizeof *claims);
-    note_trial(&test, NULL);
+    note_trial(self->kind, &test, NULL);
     /* There is one explainer for all backends, and it takes one board at a time. */
     for (size_t i = 0; i < test.explicit_count; i++) {
-        const flipdrop_board *board = &test.distinct.boards[i];
+        const flipdrop_board *board = &BOARDS(&test.distinct)[i];
         bool is_valid = oracle_verdict(board) == 0;
         size_t count = SIZE_MAX;
         blame_case(test.lane + i);
@@ -153,7 +151,8 @@ static bool can_sink(const flipdrop_board *board, const piece *block)
 
 static void check_generated(const order *wanted, const flipdrop_board *board)
 {
-    int misshapen = oracle_verdict(board), most_id = wanted->blocks > 200 ? 255 : 200;
+    int misshapen = oracle_verdict(board),
+        most_id = wanted->blocks > CONTEST_MOST_BLOCKS ? FLIPDROP_MAX_BLOCKS : CONTEST_MOST_BLOCKS;
     EXPECT(misshapen == 0, "shapes", "block %d is not a J, L or T", misshapen);
     piece pieces[FLIPDROP_MAX_BLOCKS];
     int count = list_pieces(board, pieces);

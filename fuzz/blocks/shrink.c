@@ -1,15 +1,15 @@
 /* Fewer blocks, a smaller board, and lower ids. A valid board stays valid. */
 #include "fuzz/core/shrink.h"
-#include "fuzz/blocks/pieces.h"
+#include "fuzz/blocks/hooks.h"
 
 static bool try_canvas(shrinker *self, size_t index, const canvas *board)
 {
     batch changed = batch_new(self->best.operation, 1);
     canvas_store(board, &changed, 0);
     piece pieces[FLIPDROP_MAX_BLOCKS];
-    int count = list_pieces(changed.boards, pieces);
+    int count = list_pieces(BOARDS(&changed), pieces);
     for (int i = 0; i < count; i++)
-        if (pieces[i].shape == NO_SHAPE && changed.operation->input == INPUT_VALID_BOARDS) {
+        if (pieces[i].shape == NO_SHAPE && !may_be_invalid(&changed)) {
             batch_free(&changed);
             return false;
         }
@@ -20,7 +20,7 @@ static bool try_canvas(shrinker *self, size_t index, const canvas *board)
 static bool drop_blocks(shrinker *self, size_t index, int first, int end)
 {
     canvas board;
-    canvas_load(&board, &self->best.boards[index]);
+    canvas_load(&board, &BOARDS(&self->best)[index]);
     bool erased = false;
     for (int i = 0; i < board.rows * board.columns; i++)
         if (board.cells[i] >= first && board.cells[i] < end) {
@@ -38,7 +38,7 @@ static bool drop_blocks(shrinker *self, size_t index, int first, int end)
 /* A line that is -1 is not dropped. */
 static bool drop_lines(shrinker *self, size_t index, int row, int column)
 {
-    const flipdrop_board *old = &self->best.boards[index];
+    const flipdrop_board *old = &BOARDS(&self->best)[index];
     if (row >= old->rows || column >= old->columns || (row >= 0 && old->rows == 1) ||
         (column >= 0 && old->columns == 1))
         return false;
@@ -59,8 +59,8 @@ static bool narrow(shrinker *self, size_t index)
     }
     /* A contest board must stay square, so it loses a row and a column together. */
     for (int corner = 0; corner < 4; corner++)
-        while (drop_lines(self, index, corner / 2 * (self->best.boards[index].rows - 1),
-                          corner % 2 * (self->best.boards[index].columns - 1)))
+        while (drop_lines(self, index, corner / 2 * (BOARDS(&self->best)[index].rows - 1),
+                          corner % 2 * (BOARDS(&self->best)[index].columns - 1)))
             kept = true;
     return kept;
 }
@@ -68,11 +68,11 @@ static bool narrow(shrinker *self, size_t index)
 static bool lower_ids(shrinker *self, size_t index)
 {
     piece pieces[FLIPDROP_MAX_BLOCKS];
-    int count = list_pieces(&self->best.boards[index], pieces);
+    int count = list_pieces(&BOARDS(&self->best)[index], pieces);
     bool kept = false;
     for (int i = 0, free_id = 1; i < count; i++) {
         canvas board;
-        canvas_load(&board, &self->best.boards[index]);
+        canvas_load(&board, &BOARDS(&self->best)[index]);
         canvas_rename(&board, pieces[i].id, free_id);
         bool renamed = try_canvas(self, index, &board);
         free_id += renamed || pieces[i].id == free_id;

@@ -1,6 +1,6 @@
-/* Stored inputs, and random ones. */
 #include "fuzz/check/stages.h"
 #include "fuzz/core/isolation.h"
+#include "fuzz/core/subjects.h"
 #include "fuzz/core/trial.h"
 #include "program/program.h"
 
@@ -11,13 +11,6 @@
 #include <unistd.h>
 
 enum { MAX_PATH = 4096, RAW_INPUTS = 150 };
-
-/* As many as take about the same time for each kind. */
-static const int random_inputs[] = {
-    [INPUT_POSITIONS] = 1500,   [INPUT_MOVES] = 1500,     [INPUT_GAMES] = 200,
-    [INPUT_PLAYED_GAMES] = 100, [INPUT_SEED] = 50,        [INPUT_TREES] = 400,
-    [INPUT_VALID_BOARDS] = 300, [INPUT_ANY_BOARDS] = 200,
-};
 
 byte_string read_file(const char *path)
 {
@@ -81,13 +74,51 @@ static byte_string draw_bytes(byte_source *random)
 
 void run_random(const target *test, uint64_t seed)
 {
-    const operation *op = test->operation;
+    const case_kind *kind = test->kind;
     byte_source random = source_of_seed(seed);
-    int count = op ? random_inputs[op->input] : RAW_INPUTS;
+    int count = kind ? kind->random_inputs : RAW_INPUTS;
     for (int i = 1; i <= count; i++) {
         /* The last batch is long enough to be shared among threads. */
-        byte_string input = op ? trial_draw(op, &random, i == count) : draw_bytes(&random);
+        byte_string input = kind ? trial_draw(kind, &random, i == count) : draw_bytes(&random);
         run_input(test, input.data, input.size);
         free(input.data);
     }
+}
+
+typedef struct small_cases {
+    gatherer gathered;
+    const target *test;
+} small_cases;
+
+static void run_gathered(gatherer *gathered)
+{
+    const target *test = ((small_cases *)gathered)->test;
+    batch cases = batch_slice(&gathered->cases, 0, gathered->held);
+    byte_string input = trial_encode(test->kind, &cases);
+    run_input(test, input.data, input.size);
+    free(input.data);
+    batch_free(&cases);
+}
+
+void run_exhaustive(const target *test)
+{
+    enum { BATCH_CASES = 1031 }; /* odd, so that every batch has a tail */
+    if (!test->kind || !test->kind->exhaust)
+        return;
+    small_cases self = {{batch_new(test->operation, BATCH_CASES), 0, run_gathered}, test};
+    test->kind->exhaust(&self.gathered);
+    run_gathered(&self.gathered);
+    batch_free(&self.gathered.cases);
+}
+
+void run_known_answers(const target *test)
+{
+    if (!test->extras.try_known_answers)
+        return;
+    blame(&reference);
+    const implementation *rules = NULL;
+    do {
+        restart_clock();
+        test->extras.try_known_answers(rules ? rules : &reference, test->operation);
+    } while ((rules = next_subject(test, rules)));
 }

@@ -3,6 +3,7 @@
 #include "fuzz/check/stages.h"
 #include "fuzz/core/subjects.h"
 #include "fuzz/core/triage.h"
+#include "fuzz/registry.h"
 #include "program/program.h"
 
 #include <stdlib.h>
@@ -101,7 +102,7 @@ static void parse_options(int argc, char **argv, options *chosen)
             chosen->lists = true;
             break;
         default:
-            fputs(help, stdout);
+            fputs(help, results_stream());
             finish_output();
             exit(EXIT_WELL);
         }
@@ -182,14 +183,14 @@ static int report_job(job *self)
                  : left->verdict.kind == TROUBLED ? EXIT_TROUBLE
                                                   : EXIT_FINDING;
     if (status == EXIT_WELL)
-        printf("ok    %-18s %5zu input%s\n", self->test->name, left->inputs_run,
-               left->inputs_run == 1 ? "" : "s");
+        fprintf(results_stream(), "ok    %-18s %5zu input%s\n", self->test->name, left->inputs_run,
+                left->inputs_run == 1 ? "" : "s");
     if (status == EXIT_TROUBLE)
         child_copy_log(&self->worker, stderr);
     if (status == EXIT_FINDING) {
-        fputs("FAIL  ", stdout);
+        fputs("FAIL  ", results_stream());
         triage(self->test, &self->worker, self->chosen->time_limit, self->chosen->save);
-        putchar('\n');
+        fputc('\n', results_stream());
     }
     child_free(&self->worker);
     finish_output();
@@ -218,17 +219,17 @@ static int run_jobs(job *jobs, const options *chosen)
             worst = outcome > worst ? outcome : worst;
         }
     }
-    printf("%d of %d targets passed.\n", (int)(unreported - jobs) - failed,
-           (int)(unreported - jobs));
+    fprintf(results_stream(), "%d of %d targets passed.\n", (int)(unreported - jobs) - failed,
+            (int)(unreported - jobs));
     return worst;
 }
 
 static void name_backends(const options *chosen)
 {
     static const char *const all[] = {ALL_BACKENDS NULL};
-    fputs("Backends:", stdout);
+    fputs("Backends:", results_stream());
     for (size_t i = 0; subject_at(i); i++)
-        printf(" %s", subject_at(i)->name);
+        fprintf(results_stream(), " %s", subject_at(i)->name);
     int skipped = 0;
     for (const char *const *name = all; *name && !chosen->backend && subject_at(0)->engine;
          name++) {
@@ -236,9 +237,10 @@ static void name_backends(const options *chosen)
         while (flipdrop_backend_name(i) && strcmp(flipdrop_backend_name(i), *name) != 0)
             i++;
         if (!flipdrop_backend_name(i))
-            printf("%s %s", skipped++ ? "" : "; skipped, as they cannot run here:", *name);
+            fprintf(results_stream(), "%s %s",
+                    skipped++ ? "" : "; skipped, as they cannot run here:", *name);
     }
-    putchar('\n');
+    fputc('\n', results_stream());
 }
 
 int main(int argc, char **argv)
@@ -253,7 +255,7 @@ int main(int argc, char **argv)
     int status = EXIT_WELL;
     if (chosen.lists) {
         for (const job *each = jobs; each->test; each++)
-            puts(each->test->name);
+            fprintf(results_stream(), "%s\n", each->test->name);
     } else {
         chosen.corpus = chosen.corpus ? chosen.corpus : shipped_corpus();
         if (!chosen.has_input)

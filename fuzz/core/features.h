@@ -14,6 +14,12 @@ void listen_to_features(void (*mark)(uint32_t slot));
 void note_feature(const char *name, unsigned value);
 
 /* `expected` is the reference's answer, or NULL if the target has none. */
-void note_trial(const trial *test, const answer *expected);
+void note_trial(const case_kind *kind, const trial *test, const answer *expected);
+
+/* The number of bits that `number` takes. */
+static inline unsigned magnitude(uint64_t number)
+{
+    return number ? 64 - (unsigned)__builtin_clzll(number) : 0;
+}
 
 #endif

@@ -1,6 +1,5 @@
 #include "fuzz/core/shrink.h"
 
-#include "fuzz/core/batches.h"
 #include "fuzz/core/isolation.h"
 #include "fuzz/core/subjects.h"
 #include "fuzz/core/trial.h"
@@ -31,34 +30,28 @@ static bool still_fails(const shrinker *self, const byte_string *input)
     return same;
 }
 
-/* Takes `candidate` over, whether it is kept or not. */
-static bool try_batch(shrinker *self, batch candidate)
+bool try_batch(shrinker *self, batch changed)
 {
-    byte_string input = trial_encode(&candidate);
+    byte_string input = trial_encode(self->test->kind, &changed);
     bool fails = still_fails(self, &input);
     free(input.data);
-    batch_free(fails ? &self->best : &candidate);
+    batch_free(fails ? &self->best : &changed);
     if (fails)
-        self->best = candidate;
+        self->best = changed;
     return fails;
 }
 
 bool try_case(shrinker *self, size_t index, batch changed)
 {
-    if (changed.results)
-        oracle_replay(changed.operation->size, changed.games, changed.results, 1);
-    if (needs_promises(self->failure.backend)) {
-        batch promised = within_promises(&changed);
-        batch_free(&changed);
-        changed = promised;
-    }
+    bool is_allowed = !takes_only_promised(self->test, self->failure.backend) ||
+                      make_promised(self->test->kind, &changed, 0);
     bool kept = false;
-    if (changed.count == 1 && !same_case(&changed, 0, &self->best, index)) {
-        batch candidate = batch_slice(&self->best, 0, self->best.count);
-        for (size_t i = 0; i < candidate.count; i++)
+    if (is_allowed && !same_case(&changed, 0, &self->best, index)) {
+        batch whole = batch_slice(&self->best, 0, self->best.count);
+        for (size_t i = 0; i < whole.count; i++)
             if (same_case(&self->best, i, &self->best, index))
-                copy_case(&candidate, i, &changed, 0);
-        kept = try_batch(self, candidate);
+                copy_case(&whole, i, &changed, 0);
+        kept = try_batch(self, whole);
     }
     batch_free(&changed);
     return kept;
@@ -91,59 +84,18 @@ static bool drop_cases(shrinker *self)
 
 static void blank_cases(shrinker *self, size_t start, size_t end)
 {
-    batch candidate = batch_slice(&self->best, 0, self->best.count);
+    batch changed = batch_slice(&self->best, 0, self->best.count);
     bool differs = false;
     for (size_t i = start; i < end; i++) {
-        make_blank(&candidate, i);
-        differs |= !same_case(&candidate, i, &self->best, i);
+        make_blank(self->test->kind, &changed, i);
+        differs |= !same_case(&changed, i, &self->best, i);
     }
     if (!differs) {
-        batch_free(&candidate);
-    } else if (!try_batch(self, candidate) && end - start > 1 && now() < self->deadline) {
+        batch_free(&changed);
+    } else if (!try_batch(self, changed) && end - start > 1 && now() < self->deadline) {
         blank_cases(self, start, (start + end) / 2);
         blank_cases(self, (start + end) / 2, end);
     }
-}
-
-/* Replaces a perft's roots by one child, a ply shallower. */
-static bool descend(shrinker *self)
-{
-    int size = self->best.operation->size;
-    for (size_t i = 0; i < self->best.count && i < 8 && self->best.depth > 0; i++) {
-        sides root = position_at(&self->best, i);
-        uint64_t rest = oracle_moves(size, root);
-        do {
-            batch below = batch_like(&self->best, 1);
-            set_position(&below, 0,
-                         after_move(size, root, rest ? __builtin_ctzll(rest) : FLIPDROP_PASS));
-            below.depth--;
-            if (try_batch(self, below))
-                return true;
-            rest &= rest - 1;
-        } while (rest);
-    }
-    return false;
-}
-
-static bool simplify_settings(shrinker *self)
-{
-    enum { NO_TABLE, SHALLOWER, USUAL_CONVENTION, SMALL_FIRST, FIRST_ZERO, CHANGES };
-    bool kept = false;
-    for (int change = 0; change < CHANGES; change++) {
-        batch next = batch_slice(&self->best, 0, self->best.count);
-        next.table_bytes = change == NO_TABLE ? 0 : next.table_bytes;
-        next.depth -= change == SHALLOWER && next.depth > 0;
-        next.convention = change == USUAL_CONVENTION ? FLIPDROP_PERFT_BIK : next.convention;
-        next.first = change == FIRST_ZERO    ? 0
-                     : change == SMALL_FIRST ? next.first % 1024
-                                             : next.first;
-        if (next.table_bytes == self->best.table_bytes && next.depth == self->best.depth &&
-            next.convention == self->best.convention && next.first == self->best.first)
-            batch_free(&next);
-        else
-            kept |= try_batch(self, next);
-    }
-    return kept;
 }
 
 static bool is_first_copy(const batch *cases, size_t index)
@@ -156,30 +108,25 @@ static bool is_first_copy(const batch *cases, size_t index)
 
 static bool shrink_each_case(shrinker *self)
 {
-    bool (*shrink_case)(shrinker *, size_t) = self->best.boards  ? shrink_board
-                                              : self->best.games ? shrink_game
-                                                                 : shrink_position;
     bool kept = false;
-    if (!needs_promises(self->failure.backend))
+    if (!takes_only_promised(self->test, self->failure.backend))
         blank_cases(self, 0, self->best.count);
     for (size_t i = 0; i < self->best.count && now() < self->deadline; i++)
         if (is_first_copy(&self->best, i))
-            kept |= shrink_case(self, i);
+            kept |= self->test->kind->shrink_case(self, i);
     return kept;
 }
 
 static byte_string shrink_trial(shrinker *self, const uint8_t *data, size_t size)
 {
     self->best = batch_given(self->test, self->failure.backend, data, size);
-    input_kind kind = self->test->operation->input;
+    const case_kind *kind = self->test->kind;
     for (bool kept = true; kept;) {
         kept = drop_cases(self);
-        kept |= simplify_settings(self);
-        while (kind == INPUT_TREES && descend(self))
-            kept = true;
-        kept |= kind != INPUT_SEED && shrink_each_case(self);
+        kept |= kind->shrink_settings && kind->shrink_settings(self);
+        kept |= kind->shrink_case && shrink_each_case(self);
     }
-    byte_string shrunk = trial_encode(&self->best);
+    byte_string shrunk = trial_encode(self->test->kind, &self->best);
     batch_free(&self->best);
     return shrunk;
 }

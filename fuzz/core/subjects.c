@@ -1,23 +1,17 @@
 #include "fuzz/core/subjects.h"
 
-#include "fuzz/core/promises.h"
 #include "fuzz/core/trial.h"
-#include "fuzz/core/verdict.h"
-#include "ops/adapters.h"
+#include "ops/registry.h"
 #include "program/program.h"
 
 #include <string.h>
 
-enum { MAX_SUBJECTS = 16 };
-
-static implementation subjects[MAX_SUBJECTS];
+static implementation *subjects;
 static size_t subject_count;
 
 void add_subject(implementation rules)
 {
-    if (subject_count == MAX_SUBJECTS)
-        fail("at most %d implementations can be tested at once", MAX_SUBJECTS);
-    subjects[subject_count++] = rules;
+    APPEND(subjects, subject_count, rules);
 }
 
 void open_subjects(const char *backend, int threads)
@@ -37,23 +31,31 @@ const implementation *subject_at(size_t index)
     return index < subject_count ? &subjects[index] : NULL;
 }
 
-bool needs_promises(const char *subject)
+const implementation *subject_named(const char *name)
 {
-    for (size_t i = 0; i < subject_count; i++)
-        if (strcmp(subjects[i].name, subject) == 0)
-            return subjects[i].needs_promises;
-    return false;
+    size_t i = 0;
+    while (i < subject_count && strcmp(subjects[i].name, name) != 0)
+        i++;
+    return subject_at(i);
+}
+
+bool takes_only_promised(const target *test, const char *subject)
+{
+    return subject_named(subject) && needs_promises(subject_named(subject), test->operation);
 }
 
 batch batch_given(const target *test, const char *subject, const uint8_t *data, size_t size)
 {
-    trial whole = trial_decode(test->operation, data, size);
-    trial promised = needs_promises(subject) ? trial_within_promises(&whole) : (trial){0};
-    const batch *cases = needs_promises(subject) ? &promised.input : &whole.input;
-    batch given = batch_slice(cases, 0, cases->count);
-    trial_free(&promised);
-    trial_free(&whole);
-    return given;
+    trial given = trial_decode(test, data, size);
+    if (takes_only_promised(test, subject)) {
+        trial whole = given;
+        given = trial_within_promises(test->kind, &whole);
+        trial_free(&whole);
+    }
+    batch cases = given.input;
+    given.input = (batch){0};
+    trial_free(&given);
+    return cases;
 }
 
 const implementation *next_subject(const target *test, const implementation *previous)

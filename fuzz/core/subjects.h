@@ -4,7 +4,7 @@
 
 #include "fuzz/core/target.h"
 
-/* Opens the named backend or, given NULL, the candidate if there is one, and else all
+/* Opens the named backend or, given NULL, the candidate's if there is one, and else all
  * that run here but the reference. Any that were open are closed. */
 void open_subjects(const char *backend, int threads);
 
@@ -13,7 +13,10 @@ void add_subject(implementation rules);
 
 /* NULL past the last. */
 const implementation *subject_at(size_t index);
-bool needs_promises(const char *subject);
+/* NULL if there is none. */
+const implementation *subject_named(const char *name);
+/* Whether the named subject takes only the cases of `test` that a candidate is promised. */
+bool takes_only_promised(const target *test, const char *subject);
 
 /* The cases that the named subject is given when `test` runs on these bytes. */
 batch batch_given(const target *test, const char *subject, const uint8_t *data, size_t size);

@@ -1,35 +1,48 @@
 /* Fuzz targets. Each takes any bytes, and returns only if nothing is wrong.
  *
- * Every operation is a target of itself. To add one that takes raw bytes, write its
- * `run` and list it in target.c. Its seeds go in corpus/NAME, and its dictionary, if
- * it has one, in fuzz/dictionaries/NAME.dict. */
+ * Every operation is a target of itself. To add one that takes raw bytes, write its `run` and
+ * list it in a suite. Its seeds go in corpus/NAME, and its dictionary, if it has one, in
+ * fuzz/dictionaries/NAME.dict. */
 #ifndef FUZZ_CORE_TARGET_H
 #define FUZZ_CORE_TARGET_H
 
-#include "ops/operation.h"
+#include "fuzz/core/kind.h"
 
-typedef struct target target;
+/* What some operations need beyond the comparison of one plain call. All are optional. */
+typedef struct extras {
+    const char *operations; /* a glob over their names; NULL ends a list */
+    /* Calls it in the other ways that the library allows. */
+    void (*try_other_forms)(const implementation *rules, const batch *input,
+                            const answer *expected);
+    /* Answers from outside the project, since the reference could misread the rules too. */
+    void (*try_known_answers)(const implementation *rules, const operation *op);
+} extras;
 
-struct target {
-    const char *name;
-    void (*run)(const target *self, const uint8_t *data, size_t size);
-    /* The operation whose trials the bytes encode, which lets findings be drawn and
-     * shrunk in the game's terms. NULL for raw bytes, which are shrunk as bytes. */
+typedef struct target {
+    const char *name; /* NULL ends a list */
+    void (*run)(const struct target *self, const uint8_t *data, size_t size);
+    /* The operation whose trials the bytes encode, which lets findings be drawn and shrunk in
+     * the game's terms. NULL for raw bytes, which are shrunk as bytes. */
+    const char *encoded_like;
+
+    /* The registry fills in the rest. */
     const operation *operation;
+    const case_kind *kind;
     bool is_differential; /* if not, it calls the library itself, and needs an engine */
-};
+    extras extras;
+} target;
 
-/* NULL past the last. */
-const target *target_at(size_t index);
-/* NULL if there is none. */
-const target *target_named(const char *name);
+/* What a game adds to the harness. Any of its lists may be NULL. */
+typedef struct suite {
+    const case_kind *const *kinds; /* ended by NULL */
+    const extras *extras;
+    const target *targets; /* those that are not operations */
+} suite;
 
 /* Whether `rules` has what the target calls. */
-bool target_applies_to(const target *self, const implementation *rules);
-
-void run_differential(const target *self, const uint8_t *data, size_t size);
-void run_blocks_explain(const target *self, const uint8_t *data, size_t size);
-void run_blocks_generate(const target *self, const uint8_t *data, size_t size);
-void run_library_misuse(const target *self, const uint8_t *data, size_t size);
+static inline bool target_applies_to(const target *self, const implementation *rules)
+{
+    return self->is_differential ? implements(rules, self->operation) : rules->engine != NULL;
+}
 
 #endif

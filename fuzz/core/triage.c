@@ -2,7 +2,7 @@
 
 #include "fuzz/core/finding.h"
 #include "fuzz/core/shrink.h"
-#include "fuzz/core/subjects.h"
+#include "ops/candidate/load.h"
 #include "program/program.h"
 
 #include <errno.h>
@@ -19,8 +19,7 @@ static void print_report(FILE *out, const finding *found, const child *run, cons
     print_input(out, found);
     if (found->verdict.kind != DIVERGED)
         child_copy_log(run, out);
-    if (strcmp(found->verdict.topic, "undefined-behavior") == 0 &&
-        needs_promises(found->verdict.backend))
+    if (strcmp(found->verdict.topic, "undefined-behavior") == 0 && candidate_label())
         fputs("This is undefined behaviour, not a wrong answer. To look past it, use "
               "--sanitize address.\n",
               out);
@@ -86,11 +85,11 @@ void triage(const target *test, const child *failed, double time_limit, const ch
 {
     const scene *first = failed->scene;
     if (!first->has_input && first->verdict.kind != LEAKED) {
-        print_headline(stdout, test, &first->verdict);
-        child_copy_log(failed, stdout);
-        puts("To reproduce it:");
-        start_command(stdout, "check", test, first->verdict.backend);
-        putchar('\n');
+        print_headline(results_stream(), test, &first->verdict);
+        child_copy_log(failed, results_stream());
+        fputs("To reproduce it:\n", results_stream());
+        start_command(results_stream(), "check", test, first->verdict.backend);
+        fputc('\n', results_stream());
         return;
     }
     byte_string small = shrink(test, first->input, first->input_size, &first->verdict, time_limit);
@@ -101,9 +100,10 @@ void triage(const target *test, const child *failed, double time_limit, const ch
     char input_path[MAX_PATH];
     if (folder)
         save(&found, repeats ? &again : failed, folder, input_path);
-    print_report(stdout, &found, repeats ? &again : failed, folder ? input_path : NULL);
+    print_report(results_stream(), &found, repeats ? &again : failed, folder ? input_path : NULL);
     if (!repeats)
-        puts("It could not be shrunk, so it may depend on the inputs that ran before it.");
+        fputs("It could not be shrunk, so it may depend on the inputs that ran before it.\n",
+              results_stream());
     child_free(&again);
     free(small.data);
 }

@@ -1,27 +1,16 @@
 #include "fuzz/core/trial.h"
 
-#include "fuzz/core/batches.h"
-#include "fuzz/othello/cases.h"
-#include "fuzz/othello/settings.h"
 #include "program/program.h"
 
 #include <stdlib.h>
 
+/* The first length code of each way to choose a batch's length. */
 enum { SHORT_BATCH = 144, SEAM_BATCH = 216, ANY_BATCH = 248, EXACT_BATCH = 255 };
 enum { BLANKS, REPEATS, FILLER_CODES = 8 };
-enum { HEADER_BYTES = 13, LEAST_CASE_BYTES = 9 };
-
-/* Batches are long enough to be split among threads. Filler is varied as far as the
- * reference's speed allows. */
-static const struct {
-    size_t longest, fillers;
-} limits[] = {
-    [INPUT_POSITIONS] = {70000, 16},  [INPUT_MOVES] = {70000, 16},    [INPUT_GAMES] = {4200, 4},
-    [INPUT_PLAYED_GAMES] = {4200, 4}, [INPUT_SEED] = {4200, 0},       [INPUT_TREES] = {2100, 4},
-    [INPUT_VALID_BOARDS] = {4200, 4}, [INPUT_ANY_BOARDS] = {4200, 4},
-};
+enum { HEADER_BYTES = 13 };
 
 typedef struct layout {
+    int code;
     size_t length, lane;
     bool at_end;
     int filler;
@@ -30,6 +19,8 @@ typedef struct layout {
 
 static size_t length_of(int code, size_t number, size_t longest)
 {
+    /* The lane counts of the sliced kernels. Short batches and any batches end a little past
+     * the widest vector of words, and past two of the widest slices. */
     static const size_t seams[8] = {64, 64, 64, 64, 128, 256, 256, 512};
     if (code < SHORT_BATCH)
         return 0;
@@ -42,9 +33,8 @@ static size_t length_of(int code, size_t number, size_t longest)
 
 static layout take_layout(byte_source *in, size_t longest)
 {
-    layout plan;
-    int code = take_byte(in);
-    plan.length = length_of(code, take_number(in, 3), longest);
+    layout plan = {.code = take_byte(in)};
+    plan.length = length_of(plan.code, take_number(in, 3), longest);
     plan.at_end = take_byte(in) % 2;
     plan.lane = take_number(in, 3);
     plan.filler = take_byte(in);
@@ -52,76 +42,48 @@ static layout take_layout(byte_source *in, size_t longest)
     return plan;
 }
 
-static void take_case(byte_source *in, batch *cases, size_t index, bool first)
-{
-    int size = cases->operation->size;
-    if (cases->mover) {
-        sides previous = first ? opening_position(size) : position_at(cases, index - 1);
-        set_position(cases, index, take_position(in, size, previous));
-    }
-    if (cases->mover && cases->squares)
-        cases->squares[index] = take_move(in, size, position_at(cases, index));
-    if (cases->games)
-        take_game(in, size, &cases->games[index]);
-    if (cases->results)
-        oracle_replay(size, &cases->games[index], &cases->results[index], 1);
-    if (cases->boards)
-        take_board(in, cases, index);
-}
-
-static void put_case(byte_string *out, const batch *cases, size_t index)
-{
-    if (cases->mover)
-        put_position(out, position_at(cases, index));
-    if (cases->squares)
-        put_move(out, cases->squares[index]);
-    if (cases->games)
-        put_game(out, &cases->games[index]);
-    if (cases->boards)
-        put_board(out, cases, index);
-}
-
-void make_blank(batch *cases, size_t index)
+void make_blank(const case_kind *kind, batch *cases, size_t index)
 {
     byte_source zeros = source_of_bytes(NULL, 0);
-    take_case(&zeros, cases, index, true);
+    kind->take_case(&zeros, cases, index);
 }
 
-/* Adds the filler to `cases`, and returns how many cases that is. */
-static size_t add_filler(batch *cases, size_t count, const layout *plan, byte_source *random)
+/* Adds the filler after the first `count` cases, and returns how many cases that is. */
+static size_t add_filler(const case_kind *kind, batch *cases, size_t count, int code,
+                         byte_source *random)
 {
-    int kind = plan->filler % FILLER_CODES;
-    if (kind == REPEATS && count > 0)
+    if (code % FILLER_CODES == REPEATS && count > 0)
         return 0;
-    if (kind == BLANKS) {
-        make_blank(cases, count);
+    if (code % FILLER_CODES == BLANKS) {
+        make_blank(kind, cases, count);
         return 1;
     }
-    size_t added =
-        1 + (size_t)plan->filler / FILLER_CODES % limits[cases->operation->input].fillers;
+    size_t added = 1 + (size_t)code / FILLER_CODES % kind->fillers;
     for (size_t i = count; i < count + added; i++)
-        take_case(random, cases, i, i == 0);
+        kind->take_case(random, cases, i);
     return added;
 }
 
-static void take_cases(trial *self, const operation *op, byte_source *in, const layout *plan)
+/* Fills in all but `input`, and returns the length that it is to have. */
+static size_t take_cases(trial *self, const target *test, byte_source *in, const layout *plan)
 {
-    size_t longest = limits[op->input].longest, count = 0;
-    size_t most = in->left / LEAST_CASE_BYTES + 1;
-    batch room = batch_new(op, (most < longest ? most : longest) + limits[op->input].fillers);
-    for (; in->left > 0 && count < longest; count++)
-        take_case(in, &room, count, count == 0);
+    const case_kind *kind = test->kind;
+    size_t count = 0;
+    batch room = batch_new(test->operation, 2 * kind->fillers);
+    for (; in->left > 0 && count < kind->longest; count++) {
+        if (count + kind->fillers == room.count)
+            batch_resize(&room, 2 * room.count);
+        kind->take_case(in, &room, count);
+    }
 
     size_t length = plan->length > count ? plan->length : count;
     byte_source random = source_of_seed(plan->seed);
-    size_t fillers = length > count ? add_filler(&room, count, plan, &random) : 0;
-    self->distinct = batch_slice(&room, 0, count + fillers);
-    batch_free(&room);
-
+    size_t fillers = length > count ? add_filler(kind, &room, count, plan->filler, &random) : 0;
+    batch_resize(&room, count + fillers);
+    self->distinct = room;
     self->explicit_count = count;
     self->lane = plan->at_end ? length - count : plan->lane % (length - count + 1);
-    self->input = batch_new(op, length);
-    self->origins = allocate(length + 1, sizeof *self->origins);
+    self->origins = allocate(length, sizeof *self->origins);
     for (size_t i = 0; i < length; i++) {
         if (i >= self->lane && i < self->lane + count)
             self->origins[i] = i - self->lane;
@@ -129,23 +91,59 @@ static void take_cases(trial *self, const operation *op, byte_source *in, const 
             self->origins[i] = count + take_byte(&random) % fillers;
         else if (count > 0)
             self->origins[i] = i % count;
-        copy_case(&self->input, i, &self->distinct, self->origins[i]);
     }
+    return length;
 }
 
-trial trial_decode(const operation *op, const uint8_t *data, size_t size)
+trial trial_decode(const target *test, const uint8_t *data, size_t size)
 {
+    const case_kind *kind = test->kind;
     byte_source in = source_of_bytes(data, size);
-    layout plan = take_layout(&in, limits[op->input].longest);
-    settings chosen = take_settings(&in, op);
+    layout plan = take_layout(&in, kind->longest);
+    /* The settings come first, but may depend on the cases. */
+    byte_source settings = in;
+    for (size_t i = 0; i < kind->settings_bytes; i++)
+        take_byte(&in);
+
     trial self = {0};
-    if (op->input == INPUT_SEED) {
-        self.input = batch_new(op, size > 0 && data[0] >= SHORT_BATCH ? plan.length : 1);
-        self.distinct = batch_new(op, 0);
-    } else {
-        take_cases(&self, op, &in, &plan);
+    size_t length = plan.code >= SHORT_BATCH ? plan.length : 1;
+    if (kind->take_case)
+        length = take_cases(&self, test, &in, &plan);
+    else
+        self.distinct = batch_new(test->operation, 0);
+    if (kind->take_settings)
+        kind->take_settings(&settings, &self.distinct, length);
+    self.input = batch_gather(&self.distinct, self.origins, length);
+    return self;
+}
+
+bool make_promised(const case_kind *kind, batch *cases, size_t index)
+{
+    if (kind->keep_promises)
+        kind->keep_promises(cases, index);
+    return kind->input->is_promised(cases, index);
+}
+
+trial trial_within_promises(const case_kind *kind, const trial *whole)
+{
+    const size_t left_out = SIZE_MAX;
+    trial self = {.distinct = batch_like(&whole->distinct, whole->distinct.count),
+                  .origins = allocate(whole->input.count, sizeof *self.origins)};
+    size_t *places = allocate(whole->distinct.count, sizeof *places), kept = 0, length = 0;
+    for (size_t i = 0; i < whole->distinct.count; i++) {
+        copy_case(&self.distinct, kept, &whole->distinct, i);
+        places[i] = make_promised(kind, &self.distinct, kept) ? kept++ : left_out;
     }
-    apply_settings(&chosen, &self.input, &self.distinct);
+    batch_resize(&self.distinct, kept);
+    for (size_t i = 0; i < whole->input.count; i++) {
+        size_t *place = &places[whole->origins[i]];
+        if (*place != left_out)
+            self.origins[length++] = *place;
+        if (kind->has_no_batch_form)
+            *place = left_out;
+    }
+    free(places);
+    self.input = batch_gather(&self.distinct, self.origins, length);
     return self;
 }
 
@@ -157,7 +155,7 @@ void trial_free(trial *self)
 }
 
 /* Narrows [*start, *end) to the cases that filler cannot stand for, and names that filler. */
-static int leave_out_filler(const batch *input, size_t *start, size_t *end)
+static int leave_out_filler(const case_kind *kind, const batch *input, size_t *start, size_t *end)
 {
     size_t alike = 0;
     while (alike < input->count && same_case(input, alike, input, 0))
@@ -167,7 +165,7 @@ static int leave_out_filler(const batch *input, size_t *start, size_t *end)
         return REPEATS;
     }
     batch blank = batch_new(input->operation, 1);
-    make_blank(&blank, 0);
+    make_blank(kind, &blank, 0);
     while (same_case(input, *start, &blank, 0))
         ++*start;
     while (same_case(input, *end - 1, &blank, 0))
@@ -176,34 +174,34 @@ static int leave_out_filler(const batch *input, size_t *start, size_t *end)
     return BLANKS;
 }
 
-byte_string trial_encode(const batch *input)
+byte_string trial_encode(const case_kind *kind, const batch *input)
 {
-    bool has_cases = input->operation->input != INPUT_SEED;
-    size_t start = 0, end = has_cases ? input->count : 0;
-    int filler = has_cases ? leave_out_filler(input, &start, &end) : BLANKS;
+    size_t start = 0, end = kind->take_case ? input->count : 0;
+    int filler = kind->take_case ? leave_out_filler(kind, input, &start, &end) : BLANKS;
     byte_string out = {0};
     put_number(&out, EXACT_BATCH, 1);
     put_number(&out, input->count, 3);
-    put_number(&out, false, 1);
+    put_number(&out, false, 1); /* not at the end, but at this lane */
     put_number(&out, start, 3);
     put_number(&out, (uint64_t)filler, 1);
-    put_number(&out, 0, 4);
-    put_settings(&out, input);
+    put_number(&out, 0, 4); /* neither filler needs a seed */
+    if (kind->put_settings)
+        kind->put_settings(&out, input);
     size_t needed = 1;
     for (size_t i = start; i < end; i++) {
         needed = out.size + 1;
-        put_case(&out, input, i);
+        kind->put_case(&out, input, i);
     }
     trim_zeros(&out, needed);
     return out;
 }
 
-byte_string trial_draw(const operation *op, byte_source *random, bool longest)
+byte_string trial_draw(const case_kind *kind, byte_source *random, bool longest)
 {
     byte_string out = {0};
     if (longest) {
         put_number(&out, EXACT_BATCH, 1);
-        put_number(&out, limits[op->input].longest - take_byte(random), 3);
+        put_number(&out, kind->longest - take_byte(random), 3);
     }
     for (size_t size = 2 * HEADER_BYTES + take_byte(random); out.size < size;)
         put_number(&out, take_byte(random), 1);

@@ -3,31 +3,33 @@
 #ifndef FUZZ_CORE_TRIAL_H
 #define FUZZ_CORE_TRIAL_H
 
-#include "fuzz/core/bytes.h"
-#include "ops/operation.h"
+#include "fuzz/core/target.h"
 
 enum { ENCODING_VERSION = 1 };
 
-typedef struct trial {
+struct trial {
     batch input;
     /* The explicit cases and then the filler, once each: all that the slow reference
      * has to work on, however long the batch. */
     batch distinct;
     size_t explicit_count, lane;
-    size_t *origins; /* where in `distinct` each case of `input` comes from */
-} trial;
+    size_t *origins; /* where in `distinct` each case of `input` comes from; NULL with no columns */
+};
 
-trial trial_decode(const operation *op, const uint8_t *data, size_t size);
+trial trial_decode(const target *test, const uint8_t *data, size_t size);
+/* The trial as a candidate is given it: with only the cases that it is promised. */
+trial trial_within_promises(const case_kind *kind, const trial *whole);
 void trial_free(trial *self);
 
 /* Bytes that spell out every case of `input`, and so rely on no generator. */
-byte_string trial_encode(const batch *input);
+byte_string trial_encode(const case_kind *kind, const batch *input);
 
 /* A random input, with its batch at the longest that can be encoded if `longest`. */
-byte_string trial_draw(const operation *op, byte_source *random, bool longest);
+byte_string trial_draw(const case_kind *kind, byte_source *random, bool longest);
 
-/* Makes case `index` the one that zero bytes decode to: an empty position, a game
- * with no moves, or a board of one empty cell. */
-void make_blank(batch *cases, size_t index);
+/* Makes case `index` the one that zero bytes decode to, which is the simplest. */
+void make_blank(const case_kind *kind, batch *cases, size_t index);
+/* Changes a case to be one that a candidate is promised, and says whether it now is. */
+bool make_promised(const case_kind *kind, batch *cases, size_t index);
 
 #endif

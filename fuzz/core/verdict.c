@@ -30,6 +30,12 @@ void blame_case(size_t index)
     current->culprit = index;
 }
 
+void blame_values(uint64_t expected, uint64_t actual)
+{
+    current->expected = expected;
+    current->actual = actual;
+}
+
 void diverge(const char *topic, const char *format, ...)
 {
     current->kind = DIVERGED;

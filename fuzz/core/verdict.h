@@ -8,10 +8,11 @@ typedef enum ending { UNDECIDED, PASSED, DIVERGED, CRASHED, HUNG, LEAKED, TROUBL
 
 typedef struct verdict {
     ending kind;
-    char backend[32]; /* the one that was running; empty if none was */
+    char backend[96]; /* the one that was running; empty if none was */
     char topic[64];   /* what was wrong, without the values: the same for every case of a fault */
     char message[512];
-    size_t culprit; /* the case at fault, or 0 if the batch is judged as a whole */
+    size_t culprit;            /* the case at fault, or 0 if the batch is judged as a whole */
+    uint64_t expected, actual; /* the numbers that differed, if any did */
 } verdict;
 
 /* Sends verdicts to `place`, and has `on_divergence` end the process once there is one.
@@ -21,6 +22,7 @@ void redirect_verdicts(verdict *place, void (*on_divergence)(const verdict *foun
 /* Notes which implementation is about to run, or NULL for none. */
 void blame(const implementation *rules);
 void blame_case(size_t index);
+void blame_values(uint64_t expected, uint64_t actual);
 
 /* `topic` and the formatted text make up the message, as in "flips: expected a1, got none". */
 _Noreturn void diverge(const char *topic, const char *format, ...)

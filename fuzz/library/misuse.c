@@ -1,9 +1,9 @@
 /* Arguments that break the library's rules must be refused, or do no harm. */
-#include "fuzz/core/batches.h"
-#include "fuzz/core/bytes.h"
+#include "fuzz/core/differential.h"
 #include "fuzz/core/subjects.h"
-#include "fuzz/core/values.h"
-#include "fuzz/core/verdict.h"
+#include "fuzz/othello/squares.h"
+#include "ops/blocks/blocks.h"
+#include "ops/registry.h"
 
 #include <limits.h>
 
@@ -25,22 +25,23 @@ static void give_bad_positions(const implementation *rules, const operation *op,
         set_position(&input, i,
                      i % 2 ? (sides){mover & board, opponent & board & ~mover}
                            : (sides){mover, opponent});
-        if (input.squares)
-            input.squares[i] = take_byte(&in) % 72;
+        if (SQUARES(&input))
+            SQUARES(&input)[i] = take_byte(&in) % 72;
     }
     bool all_sound = true;
     for (size_t i = 0; i < input.count; i++)
         all_sound &= is_sound(op->size, position_at(&input, i));
-    input.depth = 1;
-    answer actual = answer_new(&input, 0);
-    expect_error(op->name,
-                 op->input == INPUT_TREES && !all_sound ? FLIPDROP_ERROR_ARGUMENT : FLIPDROP_OK,
-                 op->run(rules, &input, &actual));
-    if (op->input != INPUT_TREES && input.count > 1) {
+    bool checks_positions = op->input == &trees_kind;
+    input.options[DEPTH] = checks_positions;
+    answer actual = answer_new(&input, SUBJECT_JUNK);
+    expect_error(op->name, checks_positions && !all_sound ? FLIPDROP_ERROR_ARGUMENT : FLIPDROP_OK,
+                 run_operation(rules, &input, &actual));
+    if (!op->is_summed && input.count > 1) {
         batch second = batch_slice(&input, 1, 1);
-        answer expected = answer_new(&second, 0);
-        expect_error(op->name, FLIPDROP_OK, op->run(oracle(), &second, &expected));
-        expect_value(op->name, VALUE_SQUARES, expected.values[0], (uint64_t *)actual.values[0] + 1);
+        answer expected = ask_reference(&second);
+        EACH_OUTPUT (output, op)
+            expect_value(op->name, op->outputs[output].type, expected.values[output],
+                         answer_value(&actual, output, 1));
         answer_free(&expected);
         batch_free(&second);
     }
@@ -52,19 +53,18 @@ static void give_bad_positions(const implementation *rules, const operation *op,
 static void give_bad_results(const implementation *rules, const operation *op, byte_source in)
 {
     batch input = batch_new(op, 1 + take_byte(&in) % 3);
-    expect_error(
-        "playout", FLIPDROP_OK,
-        othello_of(oracle(), op->size)
-            ->playout(oracle(), op->size, take_byte(&in), 0, input.games, input.results, 1));
+    expect_error("playout", FLIPDROP_OK,
+                 othello_playout(&reference, op->size, take_byte(&in), 0, GAMES(&input),
+                                 RESULTS(&input), 1));
     for (size_t i = input.count; i-- > 0;) {
-        input.games[i] = input.games[0];
-        input.games[i].moves[take_byte(&in) % 64] = take_byte(&in);
-        input.games[i].length ^= take_byte(&in);
-        input.results[i].played ^= take_byte(&in);
-        input.results[i].plies ^= take_byte(&in);
+        GAMES(&input)[i] = GAMES(&input)[0];
+        GAMES(&input)[i].moves[take_byte(&in) % 64] = take_byte(&in);
+        GAMES(&input)[i].length ^= take_byte(&in);
+        RESULTS(&input)[i].played ^= take_byte(&in);
+        RESULTS(&input)[i].plies ^= take_byte(&in);
     }
     answer actual = answer_new(&input, 0);
-    op->run(rules, &input, &actual);
+    run_operation(rules, &input, &actual);
     answer_free(&actual);
     batch_free(&input);
 }
@@ -81,7 +81,7 @@ static void give_bad_side(flipdrop_engine *engine, byte_source in)
             "a bad side", FLIPDROP_OK,
             (call ? flipdrop_blocks_validate : flipdrop_blocks_solve)(engine, boards, answers, 3));
         for (int i = 0; i < 3; i++)
-            expect_value("a bad side", VALUE_NUMBER, &expected[i], &answers[i]);
+            expect_value("a bad side", &number_type, &expected[i], &answers[i]);
     }
     flipdrop_block blocks[FLIPDROP_MAX_BLOCKS];
     size_t count;
@@ -113,19 +113,22 @@ static void give_bad_size(flipdrop_engine *engine, byte_source in)
                  flipdrop_othello_perft(engine, 8, -1, FLIPDROP_PERFT_BIK, NULL, NULL, &leaves, 0));
 }
 
-void run_library_misuse(const target *self, const uint8_t *data, size_t size)
+static void run_misuse(const target *self, const uint8_t *data, size_t size)
 {
     byte_source in = source_of_bytes(data, size);
     for (const implementation *rules = NULL; (rules = next_subject(self, rules));) {
         const operation *op;
         for (size_t i = 0; (op = operation_at(i)); i++) {
-            if (op->input == INPUT_POSITIONS || op->input == INPUT_MOVES ||
-                op->input == INPUT_TREES)
+            if (op->input == &positions_kind || op->input == &moves_kind ||
+                op->input == &trees_kind)
                 give_bad_positions(rules, op, in);
-            else if (op->input == INPUT_PLAYED_GAMES)
+            else if (op->input == &played_games_kind)
                 give_bad_results(rules, op, in);
         }
         give_bad_side(rules->engine, in);
         give_bad_size(rules->engine, in);
     }
 }
+
+const suite library_suite = {.targets =
+                                 (const target[]){{"library.misuse", .run = run_misuse}, {0}}};

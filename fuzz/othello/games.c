@@ -1,4 +1,5 @@
-#include "fuzz/othello/cases.h"
+/* The encoding of games. */
+#include "fuzz/othello/positions.h"
 
 #include <string.h>
 
@@ -111,7 +112,7 @@ static void take_literal_game(byte_source *in, flipdrop_game *game)
         game->moves[i] = take_byte(in);
 }
 
-void take_game(byte_source *in, int size, flipdrop_game *game)
+static void take_game(byte_source *in, int size, flipdrop_game *game)
 {
     *game = (flipdrop_game){0};
     script plan = {.flags = take_byte(in)};
@@ -141,8 +142,15 @@ void take_game(byte_source *in, int size, flipdrop_game *game)
     spoil(game, kind, where, value);
 }
 
-void put_game(byte_string *out, const flipdrop_game *game)
+void take_game_case(byte_source *in, batch *cases, size_t index)
 {
+    take_game(in, size_of(cases), &GAMES(cases)[index]);
+    refresh_result(cases, index);
+}
+
+void put_game_case(byte_string *out, const batch *cases, size_t index)
+{
+    const flipdrop_game *game = &GAMES(cases)[index];
     size_t stored = FLIPDROP_MAX_MOVES;
     while (stored > 0 && game->moves[stored - 1] == 0)
         stored--;

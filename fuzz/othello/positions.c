@@ -1,4 +1,5 @@
-#include "fuzz/othello/cases.h"
+/* The encoding of positions and moves. */
+#include "fuzz/othello/positions.h"
 
 #include <limits.h>
 
@@ -137,13 +138,6 @@ sides take_position(byte_source *in, int size, sides previous)
     }
 }
 
-void put_position(byte_string *out, sides position)
-{
-    put_number(out, LITERAL, 2);
-    put_number(out, position.mover, 8);
-    put_number(out, position.opponent, 8);
-}
-
 static int merit(int size, sides position, int move, policy rule)
 {
     if (rule == PLAY_FIRST || rule == PLAY_LAST)
@@ -169,7 +163,7 @@ int choose_move(int size, sides position, uint64_t legal, policy rule, uint8_t c
     return nth_square(best_moves, chance);
 }
 
-uint8_t take_move(byte_source *in, int size, sides position)
+static uint8_t take_move(byte_source *in, int size, sides position)
 {
     int form = take_byte(in) % MOVE_FORMS;
     uint8_t value = take_byte(in);
@@ -183,8 +177,22 @@ uint8_t take_move(byte_source *in, int size, sides position)
     return choices ? (uint8_t)choose_move(size, position, choices, rule, value) : FLIPDROP_PASS;
 }
 
-void put_move(byte_string *out, uint8_t move)
+void take_position_case(byte_source *in, batch *cases, size_t index)
 {
-    put_number(out, RAW_BYTE, 1);
-    put_number(out, move, 1);
+    int size = size_of(cases);
+    sides previous = index == 0 ? opening_position(size) : position_at(cases, index - 1);
+    set_position(cases, index, take_position(in, size, previous));
+    if (SQUARES(cases))
+        SQUARES(cases)[index] = take_move(in, size, position_at(cases, index));
+}
+
+void put_position_case(byte_string *out, const batch *cases, size_t index)
+{
+    put_number(out, LITERAL, 2);
+    put_number(out, MOVERS(cases)[index], 8);
+    put_number(out, OPPONENTS(cases)[index], 8);
+    if (SQUARES(cases)) {
+        put_number(out, RAW_BYTE, 1);
+        put_number(out, SQUARES(cases)[index], 1);
+    }
 }

@@ -1,83 +1,75 @@
-#include "fuzz/othello/settings.h"
-
-#include "fuzz/othello/squares.h"
+/* The encoding of the arguments that hold for a whole batch. */
+#include "fuzz/othello/hooks.h"
 #include "program/program.h"
 
 enum { EXACT, SMALL, BELOW_2_32, BELOW_2_63, FIRST_FORMS };
-enum { DEPTHS = 20, FREE_DEPTH = 2, EFFORTS = 8, LEAST_LEAVES = 16, ENGINE_SHARE = 16 };
-enum { TABLE_SCALES = 12 };
+enum { DEPTHS = 20, EFFORTS = 8, TABLE_SCALES = 12 };
 
-static uint64_t take_first(byte_source *in)
+void take_first(byte_source *in, batch *distinct, UNUSED size_t length)
 {
     int form = take_byte(in) % FIRST_FORMS;
     uint64_t number = take_number(in, 8), near = number % 1024;
     if (form == EXACT || form == SMALL)
-        return form == EXACT ? number : near;
-    return ((uint64_t)1 << (form == BELOW_2_32 ? 32 : 63)) - near;
+        distinct->first = form == EXACT ? number : near;
+    else
+        distinct->first = ((uint64_t)1 << (form == BELOW_2_32 ? 32 : 63)) - near;
 }
 
-settings take_settings(byte_source *in, const operation *op)
+void put_first(byte_string *out, const batch *cases)
 {
-    settings chosen = {0};
-    if (op->input == INPUT_SEED)
-        chosen.seed = take_number(in, 8);
-    if (op->input == INPUT_SEED || op->input == INPUT_PLAYED_GAMES)
-        chosen.first = take_first(in);
-    if (op->input == INPUT_TREES) {
-        chosen.depth = take_byte(in) % DEPTHS;
-        chosen.effort = take_byte(in) % EFFORTS;
-        chosen.convention = (flipdrop_convention)(take_byte(in) % 3);
-        int scale = take_byte(in);
-        size_t units = 1 + (size_t)take_byte(in);
-        chosen.table_bytes = scale % 2 ? units << scale / 2 % TABLE_SCALES : 0;
-    }
-    return chosen;
+    put_number(out, EXACT, 1);
+    put_number(out, cases->first, 8);
 }
 
-void put_settings(byte_string *out, const batch *input)
+void take_seed(byte_source *in, batch *distinct, size_t length)
 {
-    input_kind kind = input->operation->input;
-    if (kind == INPUT_SEED)
-        put_number(out, input->seed, 8);
-    if (kind == INPUT_SEED || kind == INPUT_PLAYED_GAMES) {
-        put_number(out, EXACT, 1);
-        put_number(out, input->first, 8);
-    }
-    if (kind == INPUT_TREES) {
-        unsigned scale = 0;
-        while (input->table_bytes >> scale > 256)
-            scale++;
-        put_number(out, (uint64_t)input->depth, 1);
-        put_number(out, EFFORTS - 1, 1);
-        put_number(out, input->convention, 1);
-        put_number(out, input->table_bytes ? 2 * scale + 1 : 0, 1);
-        put_number(out, input->table_bytes ? (input->table_bytes >> scale) - 1 : 0, 1);
-    }
+    distinct->seed = take_number(in, 8);
+    take_first(in, distinct, length);
 }
 
-/* Goes a ply deeper while the tree so far is small. It is counted, since no guess from
- * the roots alone bounds it. */
-static int affordable_depth(const settings *chosen, const batch *distinct, size_t length)
+void put_seed(byte_string *out, const batch *cases)
 {
+    put_number(out, cases->seed, 8);
+    put_first(out, cases);
+}
+
+/* Goes a ply deeper while the trees so far are small. They are counted, since no guess from
+ * the roots alone bounds them. */
+static int affordable_depth(const batch *distinct, size_t length, int wanted, int effort)
+{
+    enum { FREE_DEPTH = 2, LEAST_LEAVES = 16, ENGINE_SPEED_UP = 16 };
     /* The reference counts each distinct tree once, and the faster engine every copy. */
-    size_t weight = 1 + length / (ENGINE_SHARE * distinct->count + 1);
-    int size = distinct->operation->size, depth = FREE_DEPTH;
-    for (; depth < chosen->depth; depth++) {
+    size_t weight = 1 + length / (ENGINE_SPEED_UP * distinct->count + 1);
+    for (int depth = FREE_DEPTH; depth < wanted; depth++) {
         uint64_t leaves;
-        fail_on_error(othello_of(oracle(), size)
-                          ->perft(oracle(), size, depth, chosen->convention, 0, distinct->mover,
-                                  distinct->opponent, &leaves, distinct->count));
-        if (leaves * weight > (uint64_t)LEAST_LEAVES << chosen->effort)
+        fail_on_error(othello_perft(&reference, size_of(distinct), depth,
+                                    (flipdrop_convention)distinct->options[CONVENTION], 0,
+                                    MOVERS(distinct), OPPONENTS(distinct), &leaves,
+                                    distinct->count));
+        if (leaves * weight > (uint64_t)LEAST_LEAVES << effort)
             return depth;
     }
-    return chosen->depth;
+    return wanted;
 }
 
-void apply_settings(const settings *chosen, batch *input, batch *distinct)
+void take_tree(byte_source *in, batch *distinct, size_t length)
 {
-    input->seed = distinct->seed = chosen->seed;
-    input->first = distinct->first = chosen->first;
-    input->convention = distinct->convention = chosen->convention;
-    input->table_bytes = distinct->table_bytes = chosen->table_bytes;
-    input->depth = distinct->depth = affordable_depth(chosen, distinct, input->count);
+    int depth = take_byte(in) % DEPTHS, effort = take_byte(in) % EFFORTS;
+    distinct->options[CONVENTION] = take_byte(in) % 3;
+    int scale = take_byte(in);
+    uint64_t units = 1 + (uint64_t)take_byte(in);
+    distinct->options[TABLE_BYTES] = scale % 2 ? units << scale / 2 % TABLE_SCALES : 0;
+    distinct->options[DEPTH] = (uint64_t)affordable_depth(distinct, length, depth, effort);
+}
+
+void put_tree(byte_string *out, const batch *cases)
+{
+    uint64_t table_bytes = cases->options[TABLE_BYTES], scale = 0;
+    while (table_bytes >> scale > 256)
+        scale++;
+    put_number(out, cases->options[DEPTH], 1);
+    put_number(out, EFFORTS - 1, 1);
+    put_number(out, cases->options[CONVENTION], 1);
+    put_number(out, table_bytes ? 2 * scale + 1 : 0, 1);
+    put_number(out, table_bytes ? (table_bytes >> scale) - 1 : 0, 1);
 }

@@ -2,14 +2,6 @@
 
 #include "program/program.h"
 
-const implementation *oracle(void)
-{
-    static implementation rules;
-    if (!rules.name)
-        fail_on_error(implementation_open(&rules, "reference", 1));
-    return &rules;
-}
-
 uint64_t whole_board(int size)
 {
     return size == 8 ? UINT64_MAX : 0x3f3f3f3f3f3f;
@@ -79,18 +71,16 @@ uint64_t reflected(int size, uint64_t squares, int symmetry)
 uint64_t oracle_moves(int size, sides position)
 {
     uint64_t legal;
-    fail_on_error(othello_of(oracle(), size)
-                      ->moves(oracle(), size, &position.mover, &position.opponent, &legal, 1));
+    fail_on_error(othello_moves(&reference, size, &position.mover, &position.opponent, &legal, 1));
     return legal;
 }
 
-uint64_t oracle_flips(int size, sides position, int square)
+static uint64_t oracle_flips(int size, sides position, int square)
 {
     uint64_t flips;
     uint8_t move = (uint8_t)square;
     fail_on_error(
-        othello_of(oracle(), size)
-            ->flips(oracle(), size, &position.mover, &position.opponent, &move, &flips, 1));
+        othello_flips(&reference, size, &position.mover, &position.opponent, &move, &flips, 1));
     return flips;
 }
 
@@ -101,7 +91,15 @@ sides after_move(int size, sides position, int move)
     return (sides){position.opponent & ~won, position.mover | won};
 }
 
-void oracle_replay(int size, const flipdrop_game *games, flipdrop_result *results, size_t count)
+flipdrop_result result_of(int size, const flipdrop_game *game)
 {
-    fail_on_error(othello_of(oracle(), size)->replay(oracle(), size, games, results, count));
+    flipdrop_result result;
+    fail_on_error(othello_replay(&reference, size, game, &result, 1));
+    return result;
+}
+
+void refresh_result(batch *cases, size_t index)
+{
+    if (cases->operation->input == &played_games_kind)
+        RESULTS(cases)[index] = result_of(size_of(cases), &GAMES(cases)[index]);
 }

@@ -3,16 +3,13 @@
 #ifndef FUZZ_OTHELLO_SQUARES_H
 #define FUZZ_OTHELLO_SQUARES_H
 
-#include "ops/implementation.h"
+#include "ops/othello/othello.h"
 
 enum { DIRECTIONS = 8, NO_SQUARE = -1, MAX_LINES = 46 };
 
 typedef struct sides {
     uint64_t mover, opponent;
 } sides;
-
-/* The reference, which lives as long as the process. */
-const implementation *oracle(void);
 
 static inline uint64_t square_bit(int square)
 {
@@ -27,6 +24,22 @@ static inline int disc_count(uint64_t squares)
 static inline sides swapped(sides position)
 {
     return (sides){position.opponent, position.mover};
+}
+
+static inline sides position_at(const batch *cases, size_t index)
+{
+    return (sides){MOVERS(cases)[index], OPPONENTS(cases)[index]};
+}
+
+static inline void set_position(batch *cases, size_t index, sides position)
+{
+    MOVERS(cases)[index] = position.mover;
+    OPPONENTS(cases)[index] = position.opponent;
+}
+
+static inline bool has_games(const batch *cases)
+{
+    return cases->operation->input->columns[0] == &game_type;
 }
 
 uint64_t whole_board(int size);
@@ -44,11 +57,11 @@ int nth_square(uint64_t squares, unsigned n);
 uint64_t reflected(int size, uint64_t squares, int symmetry);
 
 uint64_t oracle_moves(int size, sides position);
-uint64_t oracle_flips(int size, sides position, int square);
 /* The position after a legal move or a pass, with the other side as its mover. */
 sides after_move(int size, sides position, int move);
 
-/* Makes the results of a batch of played games fit its games. */
-void oracle_replay(int size, const flipdrop_game *games, flipdrop_result *results, size_t count);
+flipdrop_result result_of(int size, const flipdrop_game *game);
+/* In a batch of played games, makes a game's result fit it again. */
+void refresh_result(batch *cases, size_t index);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "fuzz/core/target.h"
 
+#include <flipdrop.h>
+
 /* Ends with a zeroed target. NAME is a format of `othello replay`, "games" to recognise
  * one, or "boards". */
 extern const target reader_targets[];

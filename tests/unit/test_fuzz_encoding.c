@@ -1,6 +1,7 @@
 #include "fuzz/blocks/pieces.h"
-#include "fuzz/core/batches.h"
 #include "fuzz/core/trial.h"
+#include "fuzz/othello/squares.h"
+#include "fuzz/registry.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -10,10 +11,10 @@
 
 enum { DRAWS = 40 };
 
-static trial draw_trial(const operation *op, byte_source *random)
+static trial draw_trial(const target *test, byte_source *random)
 {
-    byte_string bytes = trial_draw(op, random, false);
-    trial drawn = trial_decode(op, bytes.data, bytes.size);
+    byte_string bytes = trial_draw(test->kind, random, false);
+    trial drawn = trial_decode(test, bytes.data, bytes.size);
     free(bytes.data);
     return drawn;
 }
@@ -22,14 +23,14 @@ static void every_batch_survives_encoding(void **state)
 {
     (void)state;
     byte_source random = source_of_seed(1);
-    for (size_t i = 0; operation_at(i); i++)
+    for (size_t i = 0; target_at(i)->is_differential; i++)
         for (int draw = 0; draw < DRAWS; draw++) {
-            trial drawn = draw_trial(operation_at(i), &random);
-            byte_string bytes = trial_encode(&drawn.input);
-            trial again = trial_decode(operation_at(i), bytes.data, bytes.size);
+            trial drawn = draw_trial(target_at(i), &random);
+            byte_string bytes = trial_encode(target_at(i)->kind, &drawn.input);
+            trial again = trial_decode(target_at(i), bytes.data, bytes.size);
             /* Spelling filler out can cost a perft some depth, but none of its roots. */
-            assert_true(again.input.depth <= drawn.input.depth);
-            again.input.depth = drawn.input.depth;
+            assert_true(again.input.options[DEPTH] <= drawn.input.options[DEPTH]);
+            again.input.options[DEPTH] = drawn.input.options[DEPTH];
             assert_int_equal(batch_digest(&again.input), batch_digest(&drawn.input));
             trial_free(&again);
             free(bytes.data);
@@ -54,8 +55,9 @@ static void the_encoding_is_frozen(void **state)
         byte_source random = source_of_seed(2);
         uint64_t digest = 0;
         for (int draw = 0; draw < DRAWS; draw++) {
-            trial drawn = draw_trial(operation_named(pinned[i].operation), &random);
-            byte_string spelt = trial_encode(&drawn.input);
+            const target *test = target_named(pinned[i].operation);
+            trial drawn = draw_trial(test, &random);
+            byte_string spelt = trial_encode(test->kind, &drawn.input);
             for (size_t at = 0; at < spelt.size; at++)
                 digest = digest * 1099511628211 + spelt.data[at];
             free(spelt.data);
@@ -68,14 +70,14 @@ static void the_encoding_is_frozen(void **state)
 static void assert_promises_kept(const batch *cases, size_t index)
 {
     int size = cases->operation->size;
-    if (cases->squares) {
-        uint64_t discs = cases->mover[index] | cases->opponent[index];
+    if (size) {
+        uint64_t discs = MOVERS(cases)[index] | OPPONENTS(cases)[index];
         assert_int_equal(discs & centre_squares(size), centre_squares(size));
-        assert_true(is_on_board(size, cases->squares[index]));
-        assert_false(discs & square_bit(cases->squares[index]));
+        assert_true(is_on_board(size, SQUARES(cases)[index]));
+        assert_false(discs & square_bit(SQUARES(cases)[index]));
         return;
     }
-    const flipdrop_board *board = &cases->boards[index];
+    const flipdrop_board *board = &BOARDS(cases)[index];
     piece pieces[FLIPDROP_MAX_BLOCKS];
     assert_int_equal(board->rows, board->columns);
     assert_in_range(board->rows, 4, 50);
@@ -92,14 +94,16 @@ static void candidates_get_only_what_they_are_promised(void **state)
     byte_source random = source_of_seed(3);
     size_t kept = 0;
     for (int draw = 0; draw < 3 * DRAWS; draw++) {
-        trial drawn = draw_trial(operation_named(names[draw % 3]), &random);
-        batch promised = within_promises(&drawn.input), twice = within_promises(&promised);
-        for (size_t i = 0; i < promised.count; i++)
-            assert_promises_kept(&promised, i);
-        assert_int_equal(batch_digest(&twice), batch_digest(&promised));
-        kept += promised.count;
-        batch_free(&twice);
-        batch_free(&promised);
+        const target *test = target_named(names[draw % 3]);
+        trial drawn = draw_trial(test, &random);
+        trial promised = trial_within_promises(test->kind, &drawn);
+        trial twice = trial_within_promises(test->kind, &promised);
+        for (size_t i = 0; i < promised.input.count; i++)
+            assert_promises_kept(&promised.input, i);
+        assert_int_equal(batch_digest(&twice.input), batch_digest(&promised.input));
+        kept += promised.input.count;
+        trial_free(&twice);
+        trial_free(&promised);
         trial_free(&drawn);
     }
     assert_true(kept > 1000);

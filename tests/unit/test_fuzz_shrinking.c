@@ -1,10 +1,11 @@
 /* Faulty implementations are put under test, and what is found must shrink to the least. */
 #include "fuzz/blocks/pieces.h"
 #include "fuzz/check/stages.h"
-#include "fuzz/core/batches.h"
 #include "fuzz/core/isolation.h"
 #include "fuzz/core/shrink.h"
 #include "fuzz/core/subjects.h"
+#include "fuzz/othello/squares.h"
+#include "fuzz/registry.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -14,42 +15,37 @@
 
 #include <cmocka.h>
 
-static flipdrop_error flips_five_at_most(const implementation *self, int size,
-                                         const uint64_t *mover, const uint64_t *opponent,
-                                         const uint8_t *squares, uint64_t *flips, size_t count)
+static flipdrop_error flips_five_at_most(UNUSED void *context, const batch *in, answer *out)
 {
-    oracle()->othello8.flips(self, size, mover, opponent, squares, flips, count);
-    for (size_t i = 0; i < count; i++)
+    uint64_t *flips = out->values[0];
+    run_operation(&reference, in, out);
+    for (size_t i = 0; i < in->count; i++)
         flips[i] = (flips[i] & 0xff) == 0x7e ? 0 : flips[i];
     return FLIPDROP_OK;
 }
 
-static flipdrop_error crash_on_two_removed(const implementation *self, const flipdrop_board *boards,
-                                           int32_t *removed, size_t count)
+static flipdrop_error crash_on_two_removed(UNUSED void *context, const batch *in, answer *out)
 {
-    oracle()->blocks.solve(self, boards, removed, count);
-    for (size_t i = 0; i < count; i++)
-        if (removed[i] >= 2)
+    run_operation(&reference, in, out);
+    for (size_t i = 0; i < in->count; i++)
+        if (((int32_t *)out->values[0])[i] >= 2)
             abort();
     return FLIPDROP_OK;
 }
 
-static flipdrop_error forget_passes(const implementation *self, int size,
-                                    const flipdrop_game *games, flipdrop_result *results,
-                                    size_t count)
+static flipdrop_error forget_passes(UNUSED void *context, const batch *in, answer *out)
 {
-    oracle()->othello6.replay(self, size, games, results, count);
-    for (size_t i = 0; i < count; i++)
-        results[i].passes = 0;
+    run_operation(&reference, in, out);
+    for (size_t i = 0; i < in->count; i++)
+        ((flipdrop_result *)out->values[0])[i].passes = 0;
     return FLIPDROP_OK;
 }
 
-static flipdrop_error never_answer(const implementation *self, const flipdrop_board *boards,
-                                   int32_t *removed, size_t count)
+static flipdrop_error never_answer(UNUSED void *context, const batch *in, answer *out)
 {
-    if (count > 0)
+    if (in->count > 0)
         pause();
-    return oracle()->blocks.solve(self, boards, removed, count);
+    return run_operation(&reference, in, out);
 }
 
 static void run_random_inputs(const void *test)
@@ -57,12 +53,13 @@ static void run_random_inputs(const void *test)
     run_random(test, 0);
 }
 
-static batch shrunk_finding(const char *name, implementation faulty, ending expected)
+static batch shrunk_finding(const char *name,
+                            flipdrop_error faulty(void *, const batch *, answer *), ending expected)
 {
     const target *test = target_named(name);
-    faulty.name = "faulty";
+    const offer offers[] = {{"faulty", name, .call.function = faulty}, {0}};
     open_subjects("portable", 1);
-    add_subject(faulty);
+    add_subject((implementation){"faulty", .offers = offers});
     double limit = expected == HUNG ? 0.5 : 30;
     child run = child_start((isolation){limit, true}, run_random_inputs, test);
     int status;
@@ -79,53 +76,48 @@ static batch shrunk_finding(const char *name, implementation faulty, ending expe
     return cases;
 }
 
-static void a_position_keeps_only_the_run_and_any_promised_centre(void **state)
+static void a_position_keeps_only_the_run_and_the_promised_centre(void **state)
 {
     (void)state;
-    for (int promises = 0; promises < 2; promises++) {
-        implementation faulty = {.needs_promises = promises, .othello8.flips = flips_five_at_most};
-        batch found = shrunk_finding("othello8.flips", faulty, DIVERGED);
-        assert_int_equal(found.opponent[0] & ~centre_squares(8), 0x7e);
-        assert_int_equal(disc_count(found.mover[0] | found.opponent[0]), 7 + 4 * promises);
-        batch_free(&found);
-    }
+    batch found = shrunk_finding("othello8.flips", flips_five_at_most, DIVERGED);
+    assert_int_equal(OPPONENTS(&found)[0] & ~centre_squares(8), 0x7e);
+    assert_int_equal(disc_count(MOVERS(&found)[0] | OPPONENTS(&found)[0]), 7 + 4);
+    batch_free(&found);
 }
 
 static void a_crash_keeps_only_the_blocks_that_cause_it(void **state)
 {
     (void)state;
-    implementation faulty = {.blocks.solve = crash_on_two_removed};
-    batch found = shrunk_finding("blocks.solve", faulty, CRASHED);
+    batch found = shrunk_finding("blocks.solve", crash_on_two_removed, CRASHED);
     piece pieces[FLIPDROP_MAX_BLOCKS];
-    assert_int_equal(list_pieces(found.boards, pieces), 2);
+    assert_int_equal(list_pieces(BOARDS(&found), pieces), 2);
     assert_int_equal(pieces[1].id, 2);
-    assert_in_range(found.boards->rows * found.boards->columns, 8, 30);
+    assert_in_range(BOARDS(&found)->rows * BOARDS(&found)->columns, 16, 36);
     batch_free(&found);
 }
 
 static void a_game_keeps_only_the_pass(void **state)
 {
     (void)state;
-    implementation faulty = {.othello6.replay = forget_passes};
-    batch found = shrunk_finding("othello6.replay", faulty, DIVERGED);
-    assert_int_equal(found.games->length, 1);
-    assert_in_range(disc_count(found.games->black | found.games->white), 2, 5);
+    batch found = shrunk_finding("othello6.replay", forget_passes, DIVERGED);
+    assert_int_equal(GAMES(&found)->length, 1);
+    assert_in_range(disc_count(GAMES(&found)->black | GAMES(&found)->white), 4, 4 + 5);
     batch_free(&found);
 }
 
 static void a_hang_is_told_from_a_crash(void **state)
 {
     (void)state;
-    batch found =
-        shrunk_finding("blocks.solve", (implementation){.blocks.solve = never_answer}, HUNG);
-    assert_int_equal(found.boards->rows * found.boards->columns, 1);
+    batch found = shrunk_finding("blocks.solve", never_answer, HUNG);
+    assert_int_equal(BOARDS(&found)->rows * BOARDS(&found)->columns,
+                     CONTEST_LEAST_SIDE * CONTEST_LEAST_SIDE);
     batch_free(&found);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_position_keeps_only_the_run_and_any_promised_centre),
+        cmocka_unit_test(a_position_keeps_only_the_run_and_the_promised_centre),
         cmocka_unit_test(a_crash_keeps_only_the_blocks_that_cause_it),
         cmocka_unit_test(a_game_keeps_only_the_pass),
         cmocka_unit_test(a_hang_is_told_from_a_crash),

@@ -1,21 +1,40 @@
-/* The user's code as implementations, loaded from the module that was built for it. */
-#include "ops/adapters.h"
+#include "ops/candidate/load.h"
+
 #include "ops/candidate/module.h"
 #include "program/program.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+volatile uint64_t candidate_calls;
+
+static void **libraries;
+static size_t library_count;
+
+const char *candidate_label(void)
+{
+    return getenv(CANDIDATE_FOLDER) ? getenv(CANDIDATE_LABEL) : NULL;
+}
+
+static _Noreturn void fail_to_load(void)
+{
+    const char *cause = dlerror(), *module = strstr(cause, "/module.so: ");
+    fail("%s cannot be loaded: %s%s", candidate_label(),
+         module ? module + strlen("/module.so: ") : cause,
+         strstr(cause, "undefined symbol")
+             ? "\nName the file that defines it with one more --candidate. An instrumented build "
+               "keeps even the code that nothing calls."
+             : "");
+}
 
 static void *load(const char *path, int binding)
 {
     void *handle = dlopen(path, binding);
     if (!handle)
-        fail("%s", dlerror());
+        fail_to_load();
+    APPEND(libraries, library_count, handle);
     return handle;
 }
 
@@ -32,7 +51,7 @@ static void load_libraries(const char *folder)
     }
 }
 
-static const implementation *open_module(const char *folder)
+static const offer *open_module(const char *folder)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/module.so", folder);
@@ -40,34 +59,21 @@ static const implementation *open_module(const char *folder)
     /* An instrumented module keeps unused code, whose calls need never be resolved. */
     module_entry *entry = __extension__(module_entry *) dlsym(load(path, RTLD_LAZY), MODULE_ENTRY);
     if (!entry)
-        fail("%s", dlerror());
-    return entry();
+        fail_to_load();
+    return entry(&candidate_calls);
 }
 
-/* What the user's code prints as it starts must not get among the results. */
-static const implementation *open_module_quietly(const char *folder)
+const offer *candidate_offers(void)
 {
-    fflush(stdout);
-    int results = dup(STDOUT_FILENO);
-    if (results < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
-        fail("standard output: %s", strerror(errno));
-    const implementation *opened = open_module(folder);
-    fflush(stdout);
-    dup2(results, STDOUT_FILENO);
-    close(results);
-    return opened;
+    static const offer *offers;
+    if (!offers && candidate_label()) {
+        results_stream(); /* set aside before the user's code can print */
+        offers = open_module(getenv(CANDIDATE_FOLDER));
+    }
+    return offers;
 }
 
-const implementation *candidate_at(size_t index)
+void *candidate_library_at(size_t index)
 {
-    static const implementation *candidates;
-    const char *folder = getenv(CANDIDATE_FOLDER);
-    if (!folder)
-        return NULL;
-    if (!candidates)
-        candidates = open_module_quietly(folder);
-    for (size_t i = 0; i <= index; i++)
-        if (!candidates[i].name)
-            return NULL;
-    return &candidates[index];
+    return candidate_offers() && index < library_count ? libraries[index] : NULL;
 }

@@ -1,6 +1,5 @@
 """Builds the module: a shared object of the user's code and engine/ops/candidate/module."""
 
-import hashlib
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -12,11 +11,9 @@ from pathlib import Path
 from flipdrop.builds import SOURCES, processors
 from flipdrop.candidate import symbols
 from flipdrop.candidate.files import CPP, LIBRARY, C, File, label
-from flipdrop.candidate.steps import (
-    Step, StepFailed, compile_object, link_module, locked_folder, stamp,
-)
+from flipdrop.candidate.steps import Step, StepFailed, compile_object, link_module, publish_module
 from flipdrop.candidate.toolchain import Toolchain, words
-from flipdrop.program import Trouble, write_atomically
+from flipdrop.program import Trouble
 
 _ENGINE = SOURCES / "engine"
 _LOOPS = _ENGINE / "ops/candidate/module/loops.c"
@@ -41,7 +38,7 @@ def build_module(files: Sequence[File], tools: Toolchain, *, inlined: bool) -> P
             f"not inlined and its times include the calls. With it, {failure}",
             file=sys.stderr,
         )
-    return _publish(module.read_bytes(), [f.name for f in files if f.kind == LIBRARY])
+    return publish_module(module, [f.name for f in files if f.kind == LIBRARY])
 
 
 @dataclass(frozen=True)
@@ -122,14 +119,3 @@ def _shortened(failure: StepFailed) -> str:
     shown = lines[start : start + _SHOWN_LINES]
     left_out = len(lines) - len(shown)
     return "\n".join(shown + [f"({left_out} more lines)"] * (left_out > 0))
-
-
-def _publish(module: bytes, libraries: list[str]) -> Path:
-    places = [os.path.realpath(name) for name in libraries]
-    with locked_folder(hashlib.sha256(module).digest(), places, [*map(stamp, places)]) as folder:
-        if not (folder / "module.so").exists():
-            for index, place in enumerate(places):
-                (folder / f"library-{index}").unlink(missing_ok=True)
-                (folder / f"library-{index}").symlink_to(place)
-            write_atomically(folder / "module.so", module)
-        return folder

@@ -1,8 +1,19 @@
 """The options that name a candidate, for any command that takes one."""
 
 import argparse
+from pathlib import Path
+from typing import NoReturn
 
+from flipdrop import children
+from flipdrop.candidate.files import has_candidate_suffix
 from flipdrop.candidate.toolchain import SANITIZERS
+from flipdrop.program import Trouble
+from flipdrop.records.fields import visible
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Trouble(message)
 
 
 def add_candidate_option(parser: argparse.ArgumentParser) -> None:
@@ -18,3 +29,28 @@ def add_sanitize_option(parser: argparse.ArgumentParser) -> None:
         help="what also counts as a fault in a candidate: memory errors and undefined behaviour "
              "(all, the default), memory errors alone (address), or neither",
     )
+
+
+def refuse_stray_files(patterns: list[str]) -> None:
+    """The shell turns `--candidate src/*.c` into one option and some patterns."""
+    for word in patterns:
+        if has_candidate_suffix(word) and Path(word).is_file():
+            raise Trouble(
+                f"{visible(word)} is a file, not a pattern: --candidate takes one file, "
+                "so repeat it before each"
+            )
+
+
+def split_arguments(
+    program: Path, arguments: list[str], *, takes_sanitize: bool
+) -> tuple[argparse.Namespace, list[str]]:
+    """Takes out the options above. The others are the compiled program's to judge."""
+    if "--help" in arguments or "-h" in arguments:
+        children.become([program, "--help"])
+    parser = _Parser(add_help=False, allow_abbrev=False)
+    add_candidate_option(parser)
+    if takes_sanitize:
+        add_sanitize_option(parser)
+    ours, rest = parser.parse_known_args(arguments)
+    refuse_stray_files([word for before, word in zip(["", *rest], rest) if before[:2] != "--"])
+    return ours, rest

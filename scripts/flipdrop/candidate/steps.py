@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 from flipdrop import cache, children
 from flipdrop.builds import SOURCES
-from flipdrop.cache import locked_folder as locked_folder, stamp as stamp  # noqa: F401
 
 _NO_ROOM = [os.strerror(number) for number in (errno.ENOSPC, errno.EDQUOT, errno.EROFS)]
 _NO_ROOM.append("File size limit exceeded")

@@ -76,17 +76,14 @@ def _goal(catcher: str) -> str:
     return _CHECK if catcher == "check" else f"with-{catcher}"
 
 
-def _hunt(fault: Fault, sound: Path, options: argparse.Namespace) -> list[Catch]:
+def _hunt(fault: Fault, catcher: str, sound: Path, options: argparse.Namespace) -> Catch:
     with tempfile.TemporaryDirectory(prefix="flipdrop-") as scratch:
         tree = Path(scratch, "tree")
         plant(fault, sound, tree, options.backend)
-        run_make(tree, [_goal(catcher) for catcher in options.by], {})
-        return [
-            _by_check(fault, tree, options)
-            if catcher == "check"
-            else _by_fuzzer(fault, Build(tree, catcher), Build(sound, catcher), options)
-            for catcher in options.by
-        ]
+        run_make(tree, [_goal(catcher)], {})
+        if catcher == "check":
+            return _by_check(fault, tree, options)
+        return _by_fuzzer(fault, Build(tree, catcher), Build(sound, catcher), options)
 
 
 def _chosen_faults(options: argparse.Namespace) -> list[Fault]:
@@ -114,13 +111,14 @@ def main(arguments: list[str]) -> int:
     programs.list_targets([fault.target for fault in faults], options.backend)
     for kind in set(options.by) - {"check"}:
         programs.require_fuzzer(kind)
-    sound = cached_build("the instrumented programs", [_goal(by) for by in options.by], {})
+    # One tree for each goal, which `fuzz` shares.
+    sound = {by: cached_build(f"the programs for {by}", [_goal(by)], {}) for by in options.by}
 
     _print_row("Fault", "Target", [TITLES.get(catcher, catcher) for catcher in options.by])
     _print_row("---", "---", ["---:" for _ in options.by])
     table, missed = [], 0
     for fault in faults:
-        table.append(_hunt(fault, sound, options))
+        table.append([_hunt(fault, by, sound[by], options) for by in options.by])
         _print_row(fault.name, fault.target, list(table[-1]))
         for catcher, catch in zip(options.by, table[-1]):
             excused = catcher == "check" and fault.needs_sanitizer

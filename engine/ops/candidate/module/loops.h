@@ -2,17 +2,13 @@
 #ifndef OPS_CANDIDATE_MODULE_LOOPS_H
 #define OPS_CANDIDATE_MODULE_LOOPS_H
 
+#include "ops/othello/derived/kernels.h"
+
 #include <flipdrop/blocks.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-typedef struct othello_kernels {
-    void (*moves)(const uint64_t *mover, const uint64_t *opponent, uint64_t *legal, size_t count);
-    void (*flips)(const uint64_t *mover, const uint64_t *opponent, const uint8_t *squares,
-                  uint64_t *flips, size_t count);
-} othello_kernels;
 
 typedef struct othello_forms {
     othello_kernels single; /* our loops round the functions that take one position */

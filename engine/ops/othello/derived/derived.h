@@ -1,4 +1,4 @@
-/* The operations that are derived from a candidate's moves and flips.
+/* The operations that are derived from two kernels, such as a candidate's moves and flips.
  *
  * Each works on many positions side by side, which suits both forms of function and
  * lets the processor overlap their work. Answers are trimmed to what is possible before
@@ -6,7 +6,8 @@
 #ifndef OPS_OTHELLO_DERIVED_H
 #define OPS_OTHELLO_DERIVED_H
 
-#include "ops/candidate/module/loops.h"
+#include "ops/othello/derived/kernels.h"
+#include "ops/othello/othello.h"
 #include "othello/geometry.h"
 
 /* As many games as share a random stream. */
@@ -15,18 +16,20 @@ enum { LANES = 64 };
 typedef struct game_rules {
     int size;
     othello_kernels kernels;
+    volatile uint64_t *calls; /* counts their answers, so that slow code is not taken for a hang */
 } game_rules;
 
-/* These keep the contracts of their namesakes in the public header. */
-void flipdrop_derive_step(game_rules rules, const uint64_t *mover, const uint64_t *opponent,
-                          const uint8_t *squares, uint64_t *next_mover, uint64_t *next_opponent,
-                          uint64_t *legal, uint8_t *outcomes, size_t count);
-void flipdrop_derive_replay(game_rules rules, const flipdrop_game *games, flipdrop_result *results,
-                            size_t count);
-void flipdrop_derive_playout(game_rules rules, uint64_t seed, uint64_t first, flipdrop_game *games,
-                             flipdrop_result *results, size_t count);
-uint64_t flipdrop_derive_perft(game_rules rules, int depth, flipdrop_convention convention,
-                               const uint64_t *mover, const uint64_t *opponent, size_t count);
+enum { MAX_KERNEL_OFFERS = 6 };
+
+/* Offers, under `name`, the kernels that are not NULL and, if it `derives`, the operations below.
+ * Returns the place after the last offer. The names have a prefix as they join the user's code. */
+offer *flipdrop_offer_kernels(offer *next, const char *name, game_rules *rules, bool derives);
+
+/* Their context is a game_rules. */
+flipdrop_error flipdrop_derive_step(void *context, const batch *in, answer *out);
+flipdrop_error flipdrop_derive_replay(void *context, const batch *in, answer *out);
+flipdrop_error flipdrop_derive_playout(void *context, const batch *in, answer *out);
+flipdrop_error flipdrop_derive_perft(void *context, const batch *in, answer *out);
 
 static inline size_t at_most(size_t limit, size_t count)
 {
@@ -43,16 +46,17 @@ static inline bool is_among(uint64_t squares, unsigned move)
     return move < 64 && squares >> move & 1;
 }
 
-static inline void ask_moves(game_rules rules, const uint64_t *mover, const uint64_t *opponent,
-                             uint64_t *restrict legal, size_t count)
+static inline void ask_moves(const game_rules *rules, const uint64_t *mover,
+                             const uint64_t *opponent, uint64_t *restrict legal, size_t count)
 {
     if (count > 0)
-        rules.kernels.moves(mover, opponent, legal, count);
+        rules->kernels.moves(mover, opponent, legal, count);
+    ++*rules->calls;
     for (size_t i = 0; i < count; i++)
-        legal[i] &= empty_squares(rules.size, mover[i], opponent[i]);
+        legal[i] &= empty_squares(rules->size, mover[i], opponent[i]);
 }
 
-static inline uint64_t ask_moves_once(game_rules rules, uint64_t mover, uint64_t opponent)
+static inline uint64_t ask_moves_once(const game_rules *rules, uint64_t mover, uint64_t opponent)
 {
     uint64_t legal = 0;
     ask_moves(rules, &mover, &opponent, &legal, 1);
@@ -60,11 +64,13 @@ static inline uint64_t ask_moves_once(game_rules rules, uint64_t mover, uint64_t
 }
 
 /* Each square must be empty. */
-static inline void ask_flips(game_rules rules, const uint64_t *mover, const uint64_t *opponent,
-                             const uint8_t *squares, uint64_t *restrict flips, size_t count)
+static inline void ask_flips(const game_rules *rules, const uint64_t *mover,
+                             const uint64_t *opponent, const uint8_t *squares,
+                             uint64_t *restrict flips, size_t count)
 {
     if (count > 0)
-        rules.kernels.flips(mover, opponent, squares, flips, count);
+        rules->kernels.flips(mover, opponent, squares, flips, count);
+    ++*rules->calls;
     for (size_t i = 0; i < count; i++)
         flips[i] &= opponent[i];
 }
@@ -105,7 +111,7 @@ static inline void list_move(move_list *list, size_t index, size_t lane, uint64_
     list->lanes[index] = (int)lane;
 }
 
-static inline void find_listed_flips(game_rules rules, move_list *list, size_t count)
+static inline void find_listed_flips(const game_rules *rules, move_list *list, size_t count)
 {
     ask_flips(rules, list->mover, list->opponent, list->squares, list->flips, count);
 }

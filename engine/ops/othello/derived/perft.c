@@ -10,7 +10,7 @@ typedef struct group {
 } group;
 
 typedef struct search {
-    game_rules rules;
+    const game_rules *rules;
     flipdrop_convention convention;
 } search;
 
@@ -91,19 +91,21 @@ static uint64_t leaves_below(const search *self, const group *parents, int depth
            (stuck ? leaves_after_passes(self, parents, depth) : 0);
 }
 
-uint64_t flipdrop_derive_perft(game_rules rules, int depth, flipdrop_convention convention,
-                               const uint64_t *mover, const uint64_t *opponent, size_t count)
+flipdrop_error flipdrop_derive_perft(void *context, const batch *in, answer *out)
 {
-    search self = {rules, convention};
+    search self = {context, (flipdrop_convention)in->options[CONVENTION]};
     group roots;
-    uint64_t leaves = 0;
-    for (size_t at = 0; at < count; at += GROUP) {
-        roots.count = at_most(GROUP, count - at);
+    uint64_t *leaves = out->values[0];
+    *leaves = 0;
+    for (size_t at = 0; at < in->count; at += GROUP) {
+        roots.count = at_most(GROUP, in->count - at);
         for (size_t i = 0; i < roots.count; i++) {
-            roots.mover[i] = mover[at + i];
-            roots.opponent[i] = opponent[at + i];
+            roots.mover[i] = MOVERS(in)[at + i];
+            roots.opponent[i] = OPPONENTS(in)[at + i];
+            if (!is_position(size_of(in), roots.mover[i], roots.opponent[i]))
+                return FLIPDROP_ERROR_ARGUMENT;
         }
-        leaves += visit(&self, &roots, depth);
+        *leaves += visit(&self, &roots, (int)in->options[DEPTH]);
     }
-    return leaves;
+    return FLIPDROP_OK;
 }

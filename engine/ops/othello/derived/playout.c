@@ -85,7 +85,7 @@ static void end_game(table *self, size_t place, int plies)
     self->lanes[place] = self->lanes[last];
 }
 
-static void pass_or_end(game_rules rules, table *self, size_t place, int ply)
+static void pass_or_end(const game_rules *rules, table *self, size_t place, int ply)
 {
     int lane = self->lanes[place];
     uint8_t *moves = self->games[lane].moves;
@@ -100,7 +100,7 @@ static void pass_or_end(game_rules rules, table *self, size_t place, int ply)
     hand_over(&self->mover[place], &self->opponent[place], 0, 0);
 }
 
-static void play_ply(game_rules rules, table *self, int ply)
+static void play_ply(const game_rules *rules, table *self, int ply)
 {
     draw_fractions(self);
     ask_moves(rules, self->mover, self->opponent, self->legal, self->count);
@@ -138,19 +138,21 @@ static void begin(table *self, int size, uint64_t seed, uint64_t first, size_t c
     }
 }
 
-void flipdrop_derive_playout(game_rules rules, uint64_t seed, uint64_t first, flipdrop_game *games,
-                             flipdrop_result *results, size_t count)
+flipdrop_error flipdrop_derive_playout(void *context, const batch *in, answer *out)
 {
+    flipdrop_game *games = out->values[0];
+    flipdrop_result *results = out->values[1];
     table self;
-    for (size_t at = 0, lanes; at < count; at += lanes) {
-        size_t first_lane = (first + at) % LANES;
-        lanes = at_most(LANES - first_lane, count - at);
-        begin(&self, rules.size, seed, first + at, lanes);
+    for (size_t at = 0, lanes; at < in->count; at += lanes) {
+        size_t first_lane = (in->first + at) % LANES;
+        lanes = at_most(LANES - first_lane, in->count - at);
+        begin(&self, size_of(in), in->seed, in->first + at, lanes);
         for (int ply = 0; self.count > 0; ply++)
-            play_ply(rules, &self, ply);
+            play_ply(context, &self, ply);
         if (games)
             memcpy(games + at, self.games + first_lane, lanes * sizeof *games);
         if (results)
             memcpy(results + at, self.results + first_lane, lanes * sizeof *results);
     }
+    return FLIPDROP_OK;
 }

@@ -28,11 +28,11 @@ static void add_ply(progress *self, uint64_t placed, uint64_t flips)
 }
 
 /* Plays any move, with the pass left out before it. A fault changes nothing. */
-static flipdrop_fault follow(game_rules rules, progress *self, int index)
+static flipdrop_fault follow(const game_rules *rules, progress *self, int index)
 {
     uint8_t square = (uint8_t)square_at(self->game, index);
     bool is_pass = square == FLIPDROP_PASS;
-    if (!is_pass && !is_among(board_squares(rules.size), square))
+    if (!is_pass && !is_among(board_squares(rules->size), square))
         return FLIPDROP_FAULT_OFF_BOARD;
     bool must_pass = !ask_moves_once(rules, self->mover, self->opponent);
     if (must_pass && !ask_moves_once(rules, self->opponent, self->mover))
@@ -60,14 +60,14 @@ static flipdrop_fault follow(game_rules rules, progress *self, int index)
     return FLIPDROP_FAULT_NONE;
 }
 
-static void follow_or_stop(game_rules rules, progress *self, int index)
+static void follow_or_stop(const game_rules *rules, progress *self, int index)
 {
     self->result->fault = (uint8_t)follow(rules, self, index);
     if (self->result->fault)
         self->end = index;
 }
 
-static void play_moves_at(game_rules rules, progress *lanes, size_t count, int index)
+static void play_moves_at(const game_rules *rules, progress *lanes, size_t count, int index)
 {
     move_list list;
     size_t listed = 0;
@@ -76,7 +76,7 @@ static void play_moves_at(game_rules rules, progress *lanes, size_t count, int i
         if (index >= self->end)
             continue;
         unsigned square = square_at(self->game, index);
-        if (is_among(empty_squares(rules.size, self->mover, self->opponent), square) &&
+        if (is_among(empty_squares(rules->size, self->mover, self->opponent), square) &&
             may_be_by(self->game, index, self->side))
             list_move(&list, listed++, i, self->mover, self->opponent, square);
         else
@@ -106,7 +106,7 @@ static progress begin(const flipdrop_game *game, flipdrop_result *result)
     return self;
 }
 
-static void conclude(game_rules rules, const progress *self)
+static void conclude(const game_rules *rules, const progress *self)
 {
     flipdrop_result *result = self->result;
     result->side = (uint8_t)self->side;
@@ -121,15 +121,15 @@ static void conclude(game_rules rules, const progress *self)
         result->status = FLIPDROP_UNFINISHED;
 }
 
-static void replay_lanes(game_rules rules, const flipdrop_game *games, flipdrop_result *results,
-                         size_t count)
+static void replay_lanes(const game_rules *rules, const flipdrop_game *games,
+                         flipdrop_result *results, size_t count)
 {
     progress lanes[LANES];
     size_t begun = 0;
     int longest = 0;
     for (size_t i = 0; i < count; i++) {
         results[i] = (flipdrop_result){.status = FLIPDROP_INVALID, .fault = FLIPDROP_FAULT_START};
-        if (!starts_well(rules.size, &games[i]))
+        if (!starts_well(rules->size, &games[i]))
             continue;
         lanes[begun++] = begin(&games[i], &results[i]);
         longest = games[i].length > longest ? games[i].length : longest;
@@ -140,9 +140,10 @@ static void replay_lanes(game_rules rules, const flipdrop_game *games, flipdrop_
         conclude(rules, &lanes[i]);
 }
 
-void flipdrop_derive_replay(game_rules rules, const flipdrop_game *games, flipdrop_result *results,
-                            size_t count)
+flipdrop_error flipdrop_derive_replay(void *context, const batch *in, answer *out)
 {
-    for (size_t at = 0; at < count; at += LANES)
-        replay_lanes(rules, games + at, results + at, at_most(LANES, count - at));
+    flipdrop_result *results = out->values[0];
+    for (size_t at = 0; at < in->count; at += LANES)
+        replay_lanes(context, GAMES(in) + at, results + at, at_most(LANES, in->count - at));
+    return FLIPDROP_OK;
 }

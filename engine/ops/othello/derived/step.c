@@ -1,14 +1,14 @@
 #include "ops/othello/derived/derived.h"
 
 /* Plays the moves that are legal, and sets each outcome to MOVED or ILLEGAL. */
-static void play(game_rules rules, uint64_t *mover, uint64_t *opponent, const uint8_t *squares,
-                 uint8_t *outcomes, size_t count)
+static void play(const game_rules *rules, uint64_t *mover, uint64_t *opponent,
+                 const uint8_t *squares, uint8_t *outcomes, size_t count)
 {
     move_list list;
     size_t listed = 0;
     for (size_t i = 0; i < count; i++) {
         outcomes[i] = FLIPDROP_STEP_ILLEGAL;
-        if (is_among(empty_squares(rules.size, mover[i], opponent[i]), squares[i])) {
+        if (is_among(empty_squares(rules->size, mover[i], opponent[i]), squares[i])) {
             list_move(&list, listed++, i, mover[i], opponent[i], squares[i]);
         } else if (squares[i] == FLIPDROP_PASS && !ask_moves_once(rules, mover[i], opponent[i]) &&
                    ask_moves_once(rules, opponent[i], mover[i])) {
@@ -26,7 +26,7 @@ static void play(game_rules rules, uint64_t *mover, uint64_t *opponent, const ui
     }
 }
 
-static void pass_where_forced(game_rules rules, uint64_t *mover, uint64_t *opponent,
+static void pass_where_forced(const game_rules *rules, uint64_t *mover, uint64_t *opponent,
                               uint64_t *legal, uint8_t *outcomes, size_t count)
 {
     ask_moves(rules, mover, opponent, legal, count);
@@ -40,18 +40,18 @@ static void pass_where_forced(game_rules rules, uint64_t *mover, uint64_t *oppon
     }
 }
 
-void flipdrop_derive_step(game_rules rules, const uint64_t *mover, const uint64_t *opponent,
-                          const uint8_t *squares, uint64_t *next_mover, uint64_t *next_opponent,
-                          uint64_t *legal, uint8_t *outcomes, size_t count)
+flipdrop_error flipdrop_derive_step(void *context, const batch *in, answer *out)
 {
-    for (size_t at = 0; at < count; at += LANES) {
-        size_t lanes = at_most(LANES, count - at);
+    uint64_t *mover = out->values[0], *opponent = out->values[1], *legal = out->values[2];
+    uint8_t *outcomes = out->values[3];
+    for (size_t at = 0; at < in->count; at += LANES) {
+        size_t lanes = at_most(LANES, in->count - at);
         for (size_t i = at; i < at + lanes; i++) {
-            next_mover[i] = mover[i];
-            next_opponent[i] = opponent[i];
+            mover[i] = MOVERS(in)[i];
+            opponent[i] = OPPONENTS(in)[i];
         }
-        play(rules, next_mover + at, next_opponent + at, squares + at, outcomes + at, lanes);
-        pass_where_forced(rules, next_mover + at, next_opponent + at, legal + at, outcomes + at,
-                          lanes);
+        play(context, mover + at, opponent + at, SQUARES(in) + at, outcomes + at, lanes);
+        pass_where_forced(context, mover + at, opponent + at, legal + at, outcomes + at, lanes);
     }
+    return FLIPDROP_OK;
 }

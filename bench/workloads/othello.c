@@ -1,0 +1,136 @@
+/* The engine makes the inputs, since its generators are fast and fixed for good. */
+#include "ops/othello/othello.h"
+#include "bench/workloads/othello_routes.h"
+#include "ops/registry.h"
+#include "program/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GAMES_AT_ONCE = 64, ROOT_PLY = 6 };
+
+/* Fills `cases` with the plies from `first_ply` to `last_ply` of successive games, but
+ * for their passes. */
+static void take_plies(batch *cases, uint64_t seed, int first_ply, int last_ply)
+{
+    int size = size_of(cases);
+    implementation maker = open_backend("auto", 1);
+    flipdrop_game games[GAMES_AT_ONCE];
+    flipdrop_result results[GAMES_AT_ONCE];
+    flipdrop_ply plies[FLIPDROP_MAX_MOVES];
+
+    size_t taken = 0;
+    for (uint64_t game = 0; taken < cases->count; game++) {
+        size_t at = game % GAMES_AT_ONCE;
+        if (at == 0)
+            fail_on_error(othello_playout(&maker, size, seed, game, games, results, GAMES_AT_ONCE));
+        fail_on_error(othello_plies(&maker, size, 0, games + at, results + at, plies, 1));
+        int end = results[at].plies <= last_ply ? results[at].plies : last_ply + 1;
+        for (int ply = first_ply; ply < end && taken < cases->count; ply++) {
+            if (plies[ply].move == FLIPDROP_PASS)
+                continue;
+            MOVERS(cases)[taken] = plies[ply].mover;
+            OPPONENTS(cases)[taken] = plies[ply].opponent;
+            if (SQUARES(cases))
+                SQUARES(cases)[taken] = plies[ply].move;
+            taken++;
+        }
+    }
+    implementation_close(&maker);
+}
+
+static void moves_in_order(UNUSED const workload *self, UNUSED int scale, uint64_t seed,
+                           batch *cases)
+{
+    take_plies(cases, seed, 0, FLIPDROP_MAX_MOVES);
+}
+
+/* Shuffled, so that one position says nothing of the next. */
+static void positions(const workload *self, int scale, uint64_t seed, batch *cases)
+{
+    moves_in_order(self, scale, seed, cases);
+    /* POSIX fixes this generator, so the order is the same everywhere. */
+    unsigned short state[3] = {1, 2, 3};
+    batch held = batch_like(cases, 1);
+    for (size_t i = 1; i < cases->count; i++) {
+        size_t j = (size_t)nrand48(state) % (i + 1);
+        if (j == i)
+            continue;
+        copy_case(&held, 0, cases, i);
+        copy_case(cases, i, cases, j);
+        copy_case(cases, j, &held, 0);
+    }
+    batch_free(&held);
+}
+
+static void played_games(UNUSED const workload *self, UNUSED int scale, uint64_t seed, batch *cases)
+{
+    implementation maker = open_backend("auto", 1);
+    fail_on_error(othello_playout(&maker, size_of(cases), seed, 0, GAMES(cases), RESULTS(cases),
+                                  cases->count));
+    implementation_close(&maker);
+}
+
+static void drop_passes(flipdrop_game *game)
+{
+    uint8_t kept = 0;
+    for (int i = 0; i < game->length; i++)
+        if (game->moves[i] != FLIPDROP_PASS)
+            game->moves[kept++] = game->moves[i];
+    memset(game->moves + kept, 0, game->length - kept);
+    game->length = kept;
+}
+
+/* With their passes left out, as files have them. */
+static void games(const workload *self, int scale, uint64_t seed, batch *cases)
+{
+    played_games(self, scale, seed, cases);
+    for (size_t i = 0; i < cases->count; i++)
+        drop_passes(&GAMES(cases)[i]);
+}
+
+static void just_seed(UNUSED const workload *self, UNUSED int scale, uint64_t seed, batch *cases)
+{
+    cases->seed = seed;
+}
+
+/* The workload's parameter is the size of the table. */
+static void opening_trees(const workload *self, int depth, uint64_t seed, batch *cases)
+{
+    take_plies(cases, seed, ROOT_PLY, ROOT_PLY);
+    cases->options[DEPTH] = (uint64_t)depth;
+    cases->options[CONVENTION] = FLIPDROP_PERFT_BIK;
+    cases->options[TABLE_BYTES] = self->parameter;
+}
+
+// clang-format off
+#define POSITIONS positions, {8192, 0}, {1024, 0}, .varies = {[AXIS_BATCH] = true}
+#define CHAINED moves_in_order, {4096, 0}, {512, 0}, .route = &move_by_move
+#define WHOLE_GAMES(generate, many) generate, {(many), 0}, {32, 0}
+#define TREES(roots, depth) opening_trees, {(roots), (depth)}, {4, 4}, \
+    .varies = {[AXIS_THREADS] = true}
+
+const workload othello_workloads[] = {
+    {"othello6.moves",             1, "positions", POSITIONS},
+    {"othello6.flips",             1, "moves",     POSITIONS},
+    {"othello6.step",              1, "moves",     POSITIONS},
+    {"othello6.step:latency",      1, "moves",     CHAINED},
+    {"othello6.replay",            1, "games",     WHOLE_GAMES(games, 4096), SCALABLE},
+    {"othello6.playout",           1, "games",     WHOLE_GAMES(just_seed, 4096), SCALABLE},
+    {"othello6.plies",             1, "plies",     WHOLE_GAMES(played_games, 1024), SCALABLE},
+    {"othello6.perft",             1, "leaves",    TREES(8, 6)},
+    {"othello6.perft:table",       1, "leaves",    TREES(2, 7), .parameter = 4 << 20},
+    {"othello8.moves",             1, "positions", POSITIONS},
+    {"othello8.flips",             1, "moves",     POSITIONS},
+    {"othello8.step",              1, "moves",     POSITIONS},
+    {"othello8.step:latency",      1, "moves",     CHAINED},
+    {"othello8.replay",            1, "games",     WHOLE_GAMES(games, 4096), SCALABLE},
+    {"othello8.replay:wthor",      1, "games",     WHOLE_GAMES(games, 4096), .route = &from_wthor},
+    {"othello8.replay:transcript", 1, "games",     WHOLE_GAMES(games, 4096), .route = &from_transcripts},
+    {"othello8.playout",           1, "games",     WHOLE_GAMES(just_seed, 4096), SCALABLE},
+    {"othello8.plies",             1, "plies",     WHOLE_GAMES(played_games, 1024), SCALABLE},
+    {"othello8.perft",             1, "leaves",    TREES(8, 6)},
+    {"othello8.perft:table",       1, "leaves",    TREES(2, 7), .parameter = 4 << 20},
+    {0},
+};
+// clang-format on

@@ -1,0 +1,94 @@
+#include "ops/registry.h"
+
+#include "ops/blocks/blocks.h"
+#include "ops/candidate/load.h"
+#include "ops/othello/othello.h"
+#include "program/program.h"
+
+#include <string.h>
+
+/* The only place in the generic code that names the games. */
+static const operation *(*const games[])(size_t index) = {othello_operation_at,
+                                                          blocks_operation_at};
+static const offer *(*const users_offers[])(void) = {candidate_offers};
+
+const operation *operation_at(size_t index)
+{
+    for (size_t game = 0; game < LENGTH(games); game++)
+        for (size_t i = 0; games[game](i); i++)
+            if (index-- == 0)
+                return games[game](i);
+    return NULL;
+}
+
+const operation *operation_named(const char *name)
+{
+    const operation *op;
+    for (size_t i = 0; (op = operation_at(i)) && strcmp(op->name, name) != 0;)
+        i++;
+    return op;
+}
+
+static implementation *candidates;
+static size_t candidate_count;
+
+static void add_candidate(const char *name, const offer *offers)
+{
+    for (size_t i = 0; i < candidate_count; i++)
+        if (strcmp(candidates[i].name, name) == 0)
+            return;
+    APPEND(candidates, candidate_count, ((implementation){name, .offers = offers}));
+}
+
+const implementation *candidate_at(size_t index)
+{
+    for (size_t list = candidates ? LENGTH(users_offers) : 0; list < LENGTH(users_offers); list++)
+        for (const offer *all = users_offers[list](), *each = all; each && each->operation; each++)
+            add_candidate(each->implementation, all);
+    return index < candidate_count ? &candidates[index] : NULL;
+}
+
+bool candidate_implements(const operation *op)
+{
+    for (size_t i = 0; candidate_at(i); i++)
+        if (implements(candidate_at(i), op))
+            return true;
+    return false;
+}
+
+const char *implementation_name(size_t index)
+{
+    if (candidate_at(index))
+        return candidate_at(index)->name;
+    index -= candidate_count;
+    if (flipdrop_backend_name(index))
+        return flipdrop_backend_name(index);
+    return flipdrop_backend_name(index - 1) ? REFERENCE : NULL;
+}
+
+static _Noreturn void fail_unknown(const char *name)
+{
+    const char **choices = NULL;
+    size_t count = 0;
+    APPEND(choices, count, "auto");
+    while (choices[count - 1])
+        APPEND(choices, count, implementation_name(count - 1));
+    fail_choice("on this processor, --backend", name, choices);
+}
+
+implementation open_backend(const char *name, int threads)
+{
+    for (size_t i = 0; candidate_at(i); i++)
+        if (strcmp(name, candidate_at(i)->name) == 0)
+            return *candidate_at(i);
+    if (strcmp(name, REFERENCE) == 0)
+        return reference;
+
+    flipdrop_engine *engine;
+    flipdrop_error error = flipdrop_engine_new(name, &engine);
+    if (error == FLIPDROP_ERROR_BACKEND)
+        fail_unknown(name);
+    fail_on_error(error);
+    fail_on_error(flipdrop_engine_set_threads(engine, threads));
+    return (implementation){flipdrop_engine_backend(engine), .engine = engine};
+}

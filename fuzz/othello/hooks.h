@@ -1,0 +1,49 @@
+/* The functions from which suite.c makes Othello's kinds of case. fuzz/core/kind.h and
+ * fuzz/core/target.h say what each is for. */
+#ifndef FUZZ_OTHELLO_HOOKS_H
+#define FUZZ_OTHELLO_HOOKS_H
+
+#include "fuzz/core/kind.h"
+#include "fuzz/othello/squares.h"
+
+/* positions.c, games.c and settings.c: the encoding. */
+void take_position_case(byte_source *in, batch *cases, size_t index);
+void put_position_case(byte_string *out, const batch *cases, size_t index);
+void take_game_case(byte_source *in, batch *cases, size_t index);
+void put_game_case(byte_string *out, const batch *cases, size_t index);
+enum { FIRST_BYTES = 9, SEED_BYTES = 8 + FIRST_BYTES, TREE_BYTES = 5 };
+void take_first(byte_source *in, batch *distinct, size_t length);
+void put_first(byte_string *out, const batch *cases);
+void take_seed(byte_source *in, batch *distinct, size_t length);
+void put_seed(byte_string *out, const batch *cases);
+void take_tree(byte_source *in, batch *distinct, size_t length);
+void put_tree(byte_string *out, const batch *cases);
+
+/* exhaustive.c: every filling of each line of the board. */
+void exhaust_lines(gatherer *out);
+
+/* features.c */
+void reward_positions(const trial *test, const answer *expected);
+void reward_moves(const trial *test, const answer *expected);
+void reward_trees(const trial *test, const answer *expected);
+void reward_games(const trial *test, const answer *expected);
+void reward_playouts(const trial *test, const answer *expected);
+
+/* shrink.c */
+bool shrink_position(shrinker *self, size_t index);
+bool shrink_game(shrinker *self, size_t index);
+bool shrink_tree(shrinker *self);
+bool shrink_first(shrinker *self);
+
+/* show.c */
+void draw_game(FILE *out, const batch *cases, const verdict *found);
+void draw_trees(FILE *out, const batch *cases, const verdict *found);
+void draw_playout(FILE *out, const batch *cases, const verdict *found);
+void write_game(FILE *out, const batch *cases, size_t index);
+void write_game_json(FILE *out, const batch *cases, size_t index);
+
+/* known.c */
+void try_known_leaves(const implementation *rules, const operation *op);
+void try_known_games(const implementation *rules, const operation *op);
+
+#endif

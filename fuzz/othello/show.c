@@ -1,0 +1,96 @@
+/* The cases of a finding, for people and for programs. */
+#include "formats/write.h"
+#include "fuzz/othello/hooks.h"
+#include "ops/othello/text.h"
+#include "program/program.h"
+
+#include <inttypes.h>
+
+/* Any case as a game, in which the mover is Black. */
+static flipdrop_game game_at(const batch *cases, size_t index)
+{
+    flipdrop_game game = {0};
+    if (has_games(cases))
+        return GAMES(cases)[index];
+    if (cases->operation->input == &seed_kind) {
+        fail_on_error(othello_playout(&reference, size_of(cases), cases->seed, cases->first + index,
+                                      &game, NULL, 1));
+        return game;
+    }
+    game.black = MOVERS(cases)[index];
+    game.white = OPPONENTS(cases)[index];
+    game.length = SQUARES(cases) != NULL;
+    game.moves[0] = SQUARES(cases) ? SQUARES(cases)[index] : 0;
+    return game;
+}
+
+static int move_at(const flipdrop_game *game, int index)
+{
+    return game->moves[index] & (game->names_sides ? FLIPDROP_BY_WHITE - 1 : UINT8_MAX);
+}
+
+static int first_square(int size, const flipdrop_game *game)
+{
+    return game->length > 0 && is_on_board(size, move_at(game, 0)) ? move_at(game, 0) : NO_SQUARE;
+}
+
+static void draw_case(FILE *out, const batch *cases, size_t index)
+{
+    flipdrop_game game = game_at(cases, index);
+    int first = first_square(size_of(cases), &game);
+    draw_position(out, size_of(cases), game.black, game.white, 0,
+                  first == NO_SQUARE ? 0 : square_bit(first));
+    fprintf(out, "%s to move%s", game.side ? "O" : "X", game.length ? ":" : "");
+    for (int i = 0; i < game.length && i < FLIPDROP_MAX_MOVES; i++) {
+        fputs(!game.names_sides ? " " : game.moves[i] & FLIPDROP_BY_WHITE ? " O:" : " X:", out);
+        print_move(out, (uint64_t)move_at(&game, i));
+    }
+    fputc('\n', out);
+}
+
+void draw_game(FILE *out, const batch *cases, const verdict *found)
+{
+    draw_case(out, cases, found->culprit);
+}
+
+/* The leaves are summed over the roots, so any of them may be at fault. */
+void draw_trees(FILE *out, const batch *cases, UNUSED const verdict *found)
+{
+    static const char *const conventions[] = {"bik", "edax", "free-pass"};
+    enum { SHOWN_ROOTS = 3 };
+    fprintf(out, "depth %d, convention %s, a table of %" PRIu64 " bytes\n",
+            (int)cases->options[DEPTH], conventions[cases->options[CONVENTION]],
+            cases->options[TABLE_BYTES]);
+    for (size_t i = 0; i < cases->count && i < SHOWN_ROOTS; i++)
+        draw_case(out, cases, i);
+}
+
+void draw_playout(FILE *out, const batch *cases, const verdict *found)
+{
+    fprintf(out, "seed %" PRIu64 ", from game %" PRIu64 "\n", cases->seed, cases->first);
+    draw_case(out, cases, found->culprit);
+}
+
+void write_game(FILE *out, const batch *cases, size_t index)
+{
+    char line[MAX_GAME_TEXT];
+    flipdrop_game game = game_at(cases, index);
+    game.length = game.length < FLIPDROP_MAX_MOVES ? game.length : FLIPDROP_MAX_MOVES;
+    fwrite(line, 1, (size_t)(write_transcript(line, size_of(cases), &game, true) - line), out);
+}
+
+void write_game_json(FILE *out, const batch *cases, size_t index)
+{
+    flipdrop_game game = game_at(cases, index);
+    int size = size_of(cases), move = first_square(size, &game);
+    char squares[MAX_POSITION_TEXT + 8];
+    write_squares(squares, size, game.black, game.white & ~game.black, "-XO", 0);
+    fputs("{\"game\": \"othello\", \"rows\": [", out);
+    for (int row = 0; row < size; row++)
+        fprintf(out, "%s\"%.*s\"", row ? ", " : "", size, squares + row * size);
+    fprintf(out, "], \"side\": \"%s\", \"move\": ", game.side ? "O" : "X");
+    if (move == NO_SQUARE)
+        fputs("null}", out);
+    else
+        fprintf(out, "\"%c%d\"}", 'a' + move % 8, 1 + move / 8);
+}

@@ -1,0 +1,1 @@
+"""`flipdrop bench`, when it is given a candidate."""

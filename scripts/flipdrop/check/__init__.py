@@ -1,0 +1,1 @@
+"""`flipdrop check`, when it is given a candidate."""
