@@ -4,9 +4,9 @@
 #include "ops/blocks/blocks.h"
 #include "ops/othello/othello.h"
 #include "ops/registry.h"
+#include "program/files.h"
 #include "program/program.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,22 +22,6 @@ typedef struct reading {
     own_input *kept;      /* NULL on a pass that only counts, and says nothing */
     size_t counts[PILES];
 } reading;
-
-static char *whole_file(const char *path, size_t *size)
-{
-    char *bytes = NULL, chunk[1 << 16];
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    FILE *copy = file ? open_memstream(&bytes, size) : NULL;
-    if (!copy)
-        fail("%s: %s", path, strerror(errno));
-    for (size_t count; (count = fread(chunk, 1, sizeof chunk, file)) > 0;)
-        if (fwrite(chunk, 1, count, copy) != count)
-            fail_on_error(FLIPDROP_ERROR_MEMORY);
-    if (ferror(file) || fclose(copy) != 0)
-        fail("%s: %s", path, strerror(errno));
-    fclose(file);
-    return bytes;
-}
 
 static void tell(const reading *self, const flipdrop_note *note)
 {
@@ -146,7 +130,7 @@ static const workload blanks[PILES] = {
 void own_input_read(own_input *self, const char *path, int size)
 {
     reading start = {.name = path, .size = size, .rules = open_backend("auto", 1)};
-    char *bytes = whole_file(path, &start.byte_count);
+    char *bytes = read_file(path, &start.byte_count);
     start.bytes = bytes;
 
     /* The file is of the kind that gives more good records. */

@@ -1,10 +1,13 @@
 /* flipdrop bench */
 #include "input.h"
 #include "measure.h"
+#include "ops/candidate/load.h"
 #include "ops/registry.h"
+#include "program/child.h"
+#include "program/files.h"
 #include "program/program.h"
+#include "program/supervisor.h"
 #include "results.h"
-#include "sampler.h"
 #include "table.h"
 #include "worker.h"
 
@@ -31,11 +34,19 @@ static int name_the_wrong(plan all)
     return status;
 }
 
+static bool is_candidate(const char *name)
+{
+    for (size_t i = 0; candidate_at(i); i++)
+        if (strcmp(candidate_at(i)->name, name) == 0)
+            return true;
+    return false;
+}
+
 static void require_something_to_time(plan all)
 {
     for (size_t i = 0; i < all.count; i++)
         if (all.benchmarks[i].standing == TO_BE_TIMED &&
-            (!candidate_at(0) || strstr(all.benchmarks[i].backend, candidate_at(0)->name)))
+            (!candidate_at(0) || is_candidate(all.benchmarks[i].backend)))
             return;
     if (candidate_at(0))
         fail("the candidate can run none of what was chosen; `flipdrop bench --list --candidate "
@@ -50,7 +61,7 @@ static int run_benchmarks(plan all, const options *wanted)
     bool prints_table = !wanted->json_path || strcmp(wanted->json_path, "-") != 0;
     require_something_to_time(all);
     if (wanted->json_path)
-        results_require_writable(wanted->json_path);
+        require_writable("--json", wanted->json_path);
 
     if (prints_table)
         table_print_heading(results_stream(), wanted);
@@ -68,26 +79,37 @@ static int run_benchmarks(plan all, const options *wanted)
     return status;
 }
 
+typedef struct request {
+    options wanted;
+    own_input own;
+} request;
+
+static int bench(void *context)
+{
+    const request *self = context;
+    const options *wanted = &self->wanted;
+    start_candidate(0);
+    plan all = plan_new(wanted, wanted->input_path ? self->own.workloads : NULL);
+    int status = self->own.had_faults ? EXIT_FINDING : EXIT_WELL;
+    if (wanted->list)
+        list_workloads(all);
+    else if (wanted->worker)
+        worker_serve(all, wanted->seed);
+    else if (run_benchmarks(all, wanted) == EXIT_FINDING)
+        status = EXIT_FINDING;
+    plan_free(&all);
+    finish_output();
+    return status;
+}
+
 int main(int argc, char **argv)
 {
-    options wanted = options_parse(argc, argv);
-    own_input own = {0};
-    if (wanted.input_path)
-        own_input_read(&own, wanted.input_path, wanted.size);
-    plan all = plan_new(&wanted, wanted.input_path ? own.workloads : NULL);
-
-    int status = own.had_faults ? EXIT_FINDING : EXIT_WELL;
-    if (wanted.list)
-        list_workloads(all);
-    else if (wanted.worker)
-        worker_serve(all, wanted.seed);
-    else if (run_benchmarks(all, &wanted) == EXIT_FINDING)
-        status = EXIT_FINDING;
-
-    plan_free(&all);
-    if (wanted.input_path)
-        own_input_free(&own);
-    options_free(&wanted);
-    finish_output();
+    request asked = {.wanted = options_parse(argc, argv)};
+    if (asked.wanted.input_path)
+        own_input_read(&asked.own, asked.wanted.input_path, asked.wanted.size);
+    /* A worker is watched by the program that it serves. */
+    int status = asked.wanted.worker ? bench(&asked) : supervise(bench, &asked);
+    own_input_free(&asked.own);
+    options_free(&asked.wanted);
     return status;
 }

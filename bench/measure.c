@@ -1,14 +1,16 @@
 #include "measure.h"
 
 #include "bench/workloads/ceiling.h"
+#include "ops/candidate/load.h"
+#include "program/child.h"
 #include "program/program.h"
+#include "program/supervisor.h"
 #include "sampler.h"
-#include "watch.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_SAMPLES = 5, WANTED_SAMPLES = 40 };
+enum { LEAST_SAMPLES = 5, WANTED_SAMPLES = 40, HANG_SECONDS = 20 };
 
 #define LEAST_SAMPLE_SECONDS 0.0005
 
@@ -28,12 +30,15 @@ static runner runner_new(benchmark *planned, task_set **shelf)
 
     if (strcmp(planned->backend, CEILING) == 0)
         self.own_expected = task_set_judged_answers(timed, &ceiling_judge);
+    /* The reference may be the user's code. Having passed its check, it is given any time. */
+    name_suspect(planned->name, "while its reference was run", 0);
     self.expected = self.own_expected ? self.own_expected : task_set_expected(timed);
     self.items = task_set_items(timed, self.expected);
 
     planned->figures.bytes_per_item = (double)task_set_bytes(timed) / (double)self.items;
     planned->figures.input_digest = task_set_digest(whole);
     planned->figures.output_digest = task_set_answers_digest(whole, task_set_expected(whole));
+    clear_suspect();
     planned->standing = TIMED;
     return self;
 }
@@ -44,16 +49,26 @@ static void runner_free(runner *self)
     sampler_free(&self->sampler);
 }
 
+/* Slow code is not hung as long as it fills in its answers, or answers our drivers. */
+static uint64_t sign_of_life(const void *context)
+{
+    const sampler *self = context;
+    return task_set_answers_digest(self->set, self->answers) + candidate_calls;
+}
+
 /* Takes a sample. If it is not right, marks the benchmark as wrong for good. */
 static bool take_checked(runner *self, sample *taken)
 {
     benchmark *planned = self->planned;
     if (planned->standing == WRONG)
         return false;
-    if (self->sampler.rules.offers)
-        watch_begin(planned->name, self->repeats);
+    name_suspect(planned->name, "while it was being timed", candidate_label() ? HANG_SECONDS : 0);
+    if (candidate_label())
+        probe_progress(sign_of_life, &self->sampler);
     *taken = take_sample(&self->sampler, self->repeats);
-    watch_end();
+    if (candidate_label())
+        probe_progress(NULL, NULL);
+    clear_suspect();
     if (taken->error == FLIPDROP_ERROR_MEMORY)
         fail_on_error(taken->error);
     if (taken->error)

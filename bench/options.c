@@ -103,7 +103,7 @@ static void take_option(options *self, int option)
         self->worker = parse_number("--worker", optarg, 1, WORKER_PROTOCOL);
         break;
     default:
-        fputs(help, results_stream());
+        fputs(help, stdout);
         finish_output();
         exit(EXIT_WELL);
     }

@@ -124,8 +124,10 @@ static void add_workload(plan *self, const workload *work, const options *wanted
             continue;
         implementation rules = contender_open(names[i], 1);
         benchmark plain = plain_benchmark(work, &rules, wanted);
-        /* A candidate's second form is only ever moves and flips. */
-        if (plain.standing == TO_BE_TIMED || !rules.offers || i == 0)
+        /* What a contender lacks is worth a row only if it was meant to have all that the engine
+         * has. */
+        bool is_whole = !rules.offers || strcmp(rules.name, "candidate") == 0;
+        if (plain.standing == TO_BE_TIMED || (is_whole && workload_operation(work)->on_engine))
             APPEND(self->benchmarks, self->count, plain);
         if (plain.standing == TO_BE_TIMED && !is_ceiling && strcmp(names[i], REFERENCE) != 0)
             add_sweeps(self, plain, wanted, rules.engine);
@@ -156,8 +158,10 @@ static bool is_chosen(const workload *work, const options *wanted)
         if (pattern_matches(wanted->patterns[i], work->name))
             return true;
     /* With a candidate, the default is what there is to compare it on. */
-    return wanted->pattern_count == 0 &&
-           !(candidate_at(0) && lacked_operation(work, candidate_at(0)));
+    for (size_t i = 0; wanted->pattern_count == 0 && candidate_at(i); i++)
+        if (!lacked_operation(work, candidate_at(i)))
+            return true;
+    return wanted->pattern_count == 0 && !candidate_at(0);
 }
 
 plan plan_new(const options *wanted, const workload *given)

@@ -20,7 +20,7 @@ typedef struct figures {
 
 /* One workload on one contender. */
 typedef struct benchmark {
-    char name[96];
+    char name[192];
     const char *backend;
     int threads;
     recipe whole, timed; /* these differ only for the reference */

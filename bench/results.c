@@ -2,15 +2,9 @@
 
 #include "json.h"
 #include "measure.h"
-#include "program/program.h"
+#include "program/files.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { FORMAT_VERSION = 1 };
 
@@ -41,11 +35,17 @@ static void write_benchmark(FILE *file, const benchmark *self)
     fputc(']', file);
 }
 
-static void write_results(FILE *file, plan all, uint64_t seed)
+typedef struct run {
+    plan all;
+    uint64_t seed;
+} run;
+
+static void write_results(FILE *file, const void *context)
 {
+    plan all = ((const run *)context)->all;
     fprintf(file, "{\n  \"format\": \"flipdrop-bench\", \"format_version\": %d,\n  ",
             FORMAT_VERSION);
-    json_context(file, seed);
+    json_context(file, ((const run *)context)->seed);
     fputs(",\n  \"benchmarks\": [", file);
     const char *separator = "";
     for (size_t i = 0; i < all.count; i++) {
@@ -63,57 +63,7 @@ static void write_results(FILE *file, plan all, uint64_t seed)
     fputs("\n}\n", file);
 }
 
-/* The file is written as `partial`, which then takes the place of `target`. */
-typedef struct destination {
-    char target[PATH_MAX], partial[PATH_MAX + 32];
-    bool in_place; /* a device or a pipe must not be replaced */
-} destination;
-
-static destination destination_of(const char *path)
-{
-    destination self;
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (!*path)
-        fail("--json needs the name of a file");
-    if (exists && S_ISDIR(status.st_mode))
-        fail("%s: %s", path, strerror(EISDIR));
-    self.in_place = exists && !S_ISREG(status.st_mode);
-    if (!realpath(path, self.target))
-        snprintf(self.target, sizeof self.target, "%s", path);
-    snprintf(self.partial, sizeof self.partial, "%s.%ld.partial", self.target, (long)getpid());
-    return self;
-}
-
-void results_require_writable(const char *path)
-{
-    if (strcmp(path, "-") == 0)
-        return;
-    destination place = destination_of(path);
-    if (place.in_place)
-        return;
-    FILE *file = fopen(place.partial, "w");
-    if (!file)
-        fail("%s: %s", path, strerror(errno));
-    fclose(file);
-    unlink(place.partial);
-}
-
 void results_save(const char *path, plan all, uint64_t seed)
 {
-    if (strcmp(path, "-") == 0) {
-        write_results(results_stream(), all, seed);
-        return;
-    }
-    destination place = destination_of(path);
-    FILE *file = fopen(place.in_place ? path : place.partial, "w");
-    if (!file)
-        fail("%s: %s", path, strerror(errno));
-    write_results(file, all, seed);
-    bool written = !ferror(file);
-    if (fclose(file) == 0 && written && (place.in_place || !rename(place.partial, place.target)))
-        return;
-    int cause = errno;
-    unlink(place.partial);
-    fail("%s: %s", path, strerror(cause));
+    save_file(path, write_results, &(run){all, seed});
 }

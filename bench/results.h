@@ -4,8 +4,6 @@
 
 #include "plan.h"
 
-/* Fails now, and not after a long run, if `path` cannot be written. */
-void results_require_writable(const char *path);
 /* Leaves the old file or the whole new one, whatever happens. */
 void results_save(const char *path, plan all, uint64_t seed);
 

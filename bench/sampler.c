@@ -26,15 +26,10 @@ static int64_t nanoseconds(clockid_t clock)
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-double wall_seconds(void)
-{
-    return (double)nanoseconds(CLOCK_MONOTONIC) / 1e9;
-}
-
 static long waits_so_far(void)
 {
     struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
+    getrusage(RUSAGE_THREAD, &usage);
     return usage.ru_nvcsw;
 }
 

@@ -24,6 +24,4 @@ sampler sampler_new(const benchmark *planned, task_set **shelf);
 sample take_sample(sampler *self, uint64_t repeats);
 void sampler_free(sampler *self);
 
-double wall_seconds(void);
-
 #endif

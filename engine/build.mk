@@ -46,7 +46,11 @@ $(FLAGS_FILE):
 	@mkdir -p $(@D); printf '%s\n' '$(subst ','\'',$(FLAGS))' >$@
 
 $(OBJ)/%.o: %.c $(FLAGS_FILE)
-	$(COMPILE) -c $< -o $@
+	$(COMPILE) $(LATE_CFLAGS) -c $< -o $@
+
+ALL_BACKENDS := portable $(BACKENDS_x86_64) $(BACKENDS_aarch64)
+$(OBJ)/engine/ops/implementation.o tidy/engine/ops/implementation.c: \
+    INCLUDES += '-DALL_BACKENDS=$(foreach name,$(ALL_BACKENDS),"$(name)",)'
 
 # The reference cannot include anything of the engine's.
 $(OBJ)/engine/reference/%.o: INCLUDES :=

@@ -3,9 +3,8 @@
 HARNESS_OBJECTS := $(OBJ)/fuzz/registry.o $(filter-out $(OBJ)/fuzz/check/%,$(call objects,fuzz/*))
 CHECK_OBJECTS := $(call objects,fuzz/check) $(HARNESS_OBJECTS)
 
-BACKEND_NAMES := '-DALL_BACKENDS=$(foreach name,$(BACKENDS_x86_64) $(BACKENDS_aarch64),"$(name)",)'
-$(OBJ)/fuzz/check/main.o: INCLUDES += $(BACKEND_NAMES)
-tidy/fuzz/check/main.c: INCLUDES += $(BACKEND_NAMES)
+# Their loops run billions of times, and are written to be vectorized.
+$(addprefix $(OBJ)/,fuzz/othello/walker.o fuzz/othello/generate.o): LATE_CFLAGS := -O3
 
 all: $(HELPERS)/flipdrop-check
 
@@ -13,6 +12,11 @@ $(HELPERS)/flipdrop-check: $(CHECK_OBJECTS) $(OPS_OBJECTS)
 	$(LINK)
 
 $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_fuzz_*.c)): $(CHECK_OBJECTS:$(OBJ)/fuzz/check/main.o=)
+
+# candidate.mk links both programs from this, so that fuzzing a candidate starts in seconds.
+all: $(HELPERS)/harness.a
+$(HELPERS)/harness.a: $(OBJ)/fuzz/entry.o $(CHECK_OBJECTS) $(OPS_OBJECTS)
+	$(call say,AR)rm -f $@ && $(AR) qcsD $@ $^ && $(OBJCOPY) --strip-debug -D $@
 
 FUZZING_ENGINE ?= -fsanitize=fuzzer
 $(HELPERS)/flipdrop-fuzzer: $(OBJ)/fuzz/entry.o $(HARNESS_OBJECTS) $(OPS_OBJECTS)
@@ -35,10 +39,7 @@ INSTRUMENTED_CFLAGS := -O1 -gline-tables-only -fno-omit-frame-pointer $(SANITIZE
 LEAN_KERNELS := -fno-sanitize=pointer-overflow,alignment,null,object-size,array-bounds \
                 -fno-sanitize=signed-integer-overflow,bool,enum -fno-sanitize-address-use-after-scope \
                 -mllvm -asan-instrumentation-with-call-threshold=0
-# A candidate is loaded later. It needs all of the fuzzer's runtime, and the sanitizers' C++ parts.
-FOR_CANDIDATES := -rdynamic -fsanitize-link-c++-runtime -Wl,--no-as-needed -lstdc++
 instrumented = $(MAKE) BUILD=$(BUILD)/$1 UNTRACED_CC=clang KERNEL_CFLAGS='$(LEAN_KERNELS)' $2 \
-    LDLIBS='$(FOR_CANDIDATES)' \
     $(addprefix $(BUILD)/$1/libexec/flipdrop/flipdrop-,check fuzzer)
 
 .PHONY: with-libfuzzer with-afl with-coverage fuzz mutants coverage

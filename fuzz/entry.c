@@ -2,15 +2,23 @@
  *
  * FLIPDROP_FUZZ_TARGET names the one to run; without it, the program's own name does, with
  * "_" for ".". FLIPDROP_FUZZ_BACKEND chooses a backend, and FLIPDROP_FUZZ_BLIND turns the
- * rule-level feedback off. */
+ * rule-level feedback off. FLIPDROP_FUZZ_CASES names a file of eight bytes, in which the cases
+ * that have been compared are counted. */
+#include "fuzz/core/differential.h"
 #include "fuzz/core/features.h"
 #include "fuzz/core/finding.h"
 #include "fuzz/core/subjects.h"
 #include "fuzz/registry.h"
 #include "program/program.h"
 
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
 EXPORTED int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -19,6 +27,9 @@ EXPORTED int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 enum { THREADS = 2 };
 
 static finding running;
+static bool is_in_input;
+static tally *tallies;
+static uint64_t *cases_compared;
 
 /* libFuzzer reads this section after each run. */
 __attribute__((used, section("__libfuzzer_extra_counters"))) static uint8_t counters[FEATURE_SLOTS];
@@ -38,6 +49,9 @@ EXPORTED void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *sto
 static uint32_t guards[FEATURE_SLOTS];
 
 /* This runs with the compiler's own constructors, before the map's size is settled. */
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wunknown-warning-option"
+#pragma GCC diagnostic ignored "-Wprio-ctor-dtor"
 __attribute__((constructor(2))) static void claim_afl_guards(void)
 {
     if (&__afl_area_ptr)
@@ -58,11 +72,67 @@ static void print_divergence(const verdict *found)
     print_command(stderr, &running, NULL);
 }
 
-int LLVMFuzzerInitialize(int *argc, char ***argv)
+/* AFL++ takes an exit for the normal end of a run, and libFuzzer never sees an _exit. */
+static void crash_if_in_input(void)
 {
-    (void)argc;
+    if (!is_in_input)
+        return;
+    is_in_input = false;
+    fputs("The code under test exited.\n", stderr);
+    abort();
+}
+
+/* These two replace the C library's. The fuzzers call them too, to end on a signal.
+ * NOLINTBEGIN(bugprone-reserved-identifier) */
+static _Noreturn void exit_for(const void *caller, int status)
+{
+    Dl_info theirs, ours;
+    if (is_in_input && dladdr(caller, &theirs) && dladdr(&running, &ours) &&
+        theirs.dli_fbase != ours.dli_fbase)
+        crash_if_in_input();
+    for (;;)
+        syscall(SYS_exit_group, status);
+}
+
+EXPORTED void _exit(int status)
+{
+    exit_for(__builtin_return_address(0), status);
+}
+
+EXPORTED void _Exit(int status)
+{
+    exit_for(__builtin_return_address(0), status);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static uint64_t *map_counter(const char *path)
+{
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    void *counter = file < 0
+                        ? MAP_FAILED
+                        : mmap(NULL, sizeof(uint64_t), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (counter == MAP_FAILED)
+        fail("%s: %s", path, strerror(errno));
+    close(file);
+    return counter;
+}
+
+/* A case counts once, however many subjects it was given to. */
+static void count_cases(void)
+{
+    uint64_t most = 0;
+    for (tally *each = tallies; each < tallies + subject_count(); each++) {
+        most = each->cases > most ? each->cases : most;
+        each->cases = 0;
+    }
+    if (cases_compared)
+        *cases_compared += most;
+}
+
+int LLVMFuzzerInitialize(UNUSED int *argc, char ***argv)
+{
     const char *chosen = getenv("FLIPDROP_FUZZ_TARGET");
-    char name[64];
+    char name[128];
     snprintf(name, sizeof name, "%s", chosen ? chosen : basename(**argv));
     for (char *mark = name; !chosen && (mark = strchr(mark, '_'));)
         *mark = '.';
@@ -70,6 +140,12 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     if (!running.test)
         fail("there is no target '%s'; set FLIPDROP_FUZZ_TARGET", name);
     open_subjects(getenv("FLIPDROP_FUZZ_BACKEND"), THREADS);
+    keep_tallies(tallies = allocate(subject_count(), sizeof *tallies));
+    if (getenv("FLIPDROP_FUZZ_CASES"))
+        cases_compared = map_counter(getenv("FLIPDROP_FUZZ_CASES"));
+    atexit(crash_if_in_input);
+    at_quick_exit(crash_if_in_input);
+    spare_reference(true);
     redirect_verdicts(&running.verdict, print_divergence);
     if (!getenv("FLIPDROP_FUZZ_BLIND"))
         listen_to_features(&__afl_area_ptr ? mark_for_afl : mark_for_libfuzzer);
@@ -80,6 +156,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     running.data = data;
     running.size = size;
-    running.test->run(running.test, data, size);
+    is_in_input = true;
+    run_target(running.test, data, size);
+    is_in_input = false;
+    count_cases();
     return 0;
 }

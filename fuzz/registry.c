@@ -34,6 +34,14 @@ static extras extras_of(const operation *op)
     return (extras){0};
 }
 
+static const implementation *walker_of(const operation *op)
+{
+    for (size_t i = 0; i < LENGTH(suites); i++)
+        if (suites[i]->walker && implements(suites[i]->walker(), op))
+            return suites[i]->walker();
+    return NULL;
+}
+
 static void add_target(target added)
 {
     if (added.encoded_like) {
@@ -48,7 +56,7 @@ static void list_targets(void)
     const operation *op;
     for (size_t i = 0; (op = operation_at(i)); i++)
         add_target((target){op->name, run_differential, op->name, .is_differential = true,
-                            .extras = extras_of(op)});
+                            .extras = extras_of(op), .walker = walker_of(op)});
     for (size_t i = 0; i < LENGTH(suites); i++)
         for (const target *each = suites[i]->targets; each && each->name; each++)
             add_target(*each);

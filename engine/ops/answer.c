@@ -72,8 +72,9 @@ uint64_t answer_digest(const answer *self)
 {
     uint64_t digest = self->count;
     EACH_OUTPUT (output, self->operation)
-        digest =
-            digest_bytes(digest, self->values[output], self->count * value_bytes(self, output));
+        if (self->values[output]) /* a caller may leave one out */
+            digest =
+                digest_bytes(digest, self->values[output], self->count * value_bytes(self, output));
     return digest;
 }
 

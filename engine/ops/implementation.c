@@ -4,6 +4,12 @@
 
 const implementation reference = {.name = REFERENCE};
 
+const char *any_backend_name(size_t index)
+{
+    static const char *const names[] = {ALL_BACKENDS}; /* from engine/build.mk */
+    return index < sizeof names / sizeof *names ? names[index] : NULL;
+}
+
 const offer *offer_of(const implementation *self, const operation *op)
 {
     for (const offer *each = self->offers; each && each->operation; each++)

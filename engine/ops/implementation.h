@@ -47,6 +47,9 @@ static inline bool needs_promises(const implementation *self, const operation *o
     return self->offers && op->input->is_promised;
 }
 
+/* The engine's backends on any processor, whether or not they run here. NULL past the last. */
+const char *any_backend_name(size_t index);
+
 void implementation_close(implementation *self);
 
 #endif

@@ -48,14 +48,6 @@ const implementation *candidate_at(size_t index)
     return index < candidate_count ? &candidates[index] : NULL;
 }
 
-bool candidate_implements(const operation *op)
-{
-    for (size_t i = 0; candidate_at(i); i++)
-        if (implements(candidate_at(i), op))
-            return true;
-    return false;
-}
-
 const char *implementation_name(size_t index)
 {
     if (candidate_at(index))
@@ -78,14 +70,14 @@ static _Noreturn void fail_unknown(const char *name)
 
 implementation open_backend(const char *name, int threads)
 {
-    for (size_t i = 0; candidate_at(i); i++)
-        if (strcmp(name, candidate_at(i)->name) == 0)
-            return *candidate_at(i);
     if (strcmp(name, REFERENCE) == 0)
         return reference;
 
     flipdrop_engine *engine;
     flipdrop_error error = flipdrop_engine_new(name, &engine);
+    for (size_t i = 0; error == FLIPDROP_ERROR_BACKEND && candidate_at(i); i++)
+        if (strcmp(name, candidate_at(i)->name) == 0)
+            return *candidate_at(i);
     if (error == FLIPDROP_ERROR_BACKEND)
         fail_unknown(name);
     fail_on_error(error);

@@ -10,8 +10,6 @@ const operation *operation_named(const char *name);
 
 /* The implementations in the user's code, which is loaded on first use. */
 const implementation *candidate_at(size_t index);
-/* Whether any of them implements `op`. */
-bool candidate_implements(const operation *op);
 
 /* Those that can run here: any candidate's, then the engine's, best first, then the reference. */
 const char *implementation_name(size_t index);

@@ -1,6 +1,7 @@
 #include "program/program.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
@@ -8,6 +9,20 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+static void (*end_in_trouble)(void);
+
+void before_failing(void (*end)(void))
+{
+    end_in_trouble = end;
+}
+
+static _Noreturn void exit_in_trouble(void)
+{
+    if (end_in_trouble)
+        end_in_trouble();
+    exit(EXIT_TROUBLE);
+}
 
 void fail(const char *format, ...)
 {
@@ -17,7 +32,7 @@ void fail(const char *format, ...)
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);
-    exit(EXIT_TROUBLE);
+    exit_in_trouble();
 }
 
 void fail_on_error(flipdrop_error error)
@@ -92,13 +107,25 @@ uint64_t parse_number(const char *option, const char *text, uint64_t least, uint
     return number;
 }
 
-double parse_seconds(const char *option, const char *text)
+static double read_seconds(const char *text)
 {
     char *end;
     double seconds = strtod(text, &end);
-    if (*end || !isfinite(seconds) || seconds <= 0)
+    return *text && !*end && isfinite(seconds) ? seconds : -1;
+}
+
+double parse_seconds(const char *option, const char *text)
+{
+    if (read_seconds(text) <= 0)
         fail("%s takes a number of seconds above 0, not '%s'", option, text);
-    return seconds;
+    return read_seconds(text);
+}
+
+double parse_seconds_or_zero(const char *option, const char *text)
+{
+    if (read_seconds(text) < 0)
+        fail("%s takes a number of seconds from 0 up, not '%s'", option, text);
+    return read_seconds(text);
 }
 
 void fail_choice(const char *option, const char *text, const char *const *choices)
@@ -107,7 +134,7 @@ void fail_choice(const char *option, const char *text, const char *const *choice
     for (int i = 1; choices[i]; i++)
         fprintf(stderr, "%s%s", choices[i + 1] ? ", " : " or ", choices[i]);
     fprintf(stderr, ", not '%s'\n", text);
-    exit(EXIT_TROUBLE);
+    exit_in_trouble();
 }
 
 int parse_choice(const char *option, const char *text, const char *const *choices)
@@ -177,7 +204,7 @@ FILE *results_stream(void)
 {
     if (!results) {
         fflush(stdout);
-        results = fdopen(dup(STDOUT_FILENO), "w");
+        results = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "w");
         if (!results || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
             fail("standard output: %s", strerror(errno));
     }

@@ -12,6 +12,8 @@ enum { EXIT_WELL = 0, EXIT_FINDING = 1, EXIT_TROUBLE = 2 };
 
 /* Prints "flipdrop: MESSAGE" and exits with EXIT_TROUBLE. */
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Has fail() call this after its message, in place of exiting. */
+void before_failing(void (*end)(void));
 void fail_on_error(flipdrop_error error);
 
 /* Zeroed memory, or fail(). */
@@ -39,6 +41,7 @@ int next_option(int argc, char **argv, const struct option *options);
 /* These fail with a message that names `option` and what it takes. */
 uint64_t parse_number(const char *option, const char *text, uint64_t least, uint64_t most);
 double parse_seconds(const char *option, const char *text);
+double parse_seconds_or_zero(const char *option, const char *text);
 /* The index of `text` in `choices`, which ends with NULL. */
 int parse_choice(const char *option, const char *text, const char *const *choices);
 _Noreturn void fail_choice(const char *option, const char *text, const char *const *choices);

@@ -12,6 +12,11 @@ void put_board(byte_string *out, const batch *cases, size_t index);
 
 /* layouts.c */
 void exhaust_layouts(gatherer *out);
+void sweep_5_by_5(gatherer *out, bool keeps_promises);
+void sweep_6_by_5(gatherer *out, bool keeps_promises);
+
+/* generate.c */
+void generate_boards(randomness *random, batch *cases, bool keeps_promises);
 
 /* features.c */
 void reward_boards(const trial *test, const answer *expected);
@@ -20,7 +25,7 @@ void reward_boards(const trial *test, const answer *expected);
 bool shrink_board(shrinker *self, size_t index);
 
 /* known.c */
-void try_known_boards(const implementation *rules, const operation *op);
+bool try_known_board(const implementation *rules, const operation *op, size_t index);
 
 /* properties.c */
 void run_blocks_explain(const target *self, const uint8_t *data, size_t size);

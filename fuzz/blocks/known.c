@@ -19,15 +19,16 @@ static const struct {
     {"the sample a second time", SAMPLE, 10, 2},
 };
 
-void try_known_boards(const implementation *rules, UNUSED const operation *op)
+bool try_known_board(const implementation *rules, UNUSED const operation *op, size_t index)
 {
-    for (size_t i = 0; i < sizeof known_boards / sizeof *known_boards; i++) {
-        uint8_t cells[sizeof SAMPLE];
-        for (size_t cell = 0; known_boards[i].cells[cell]; cell++)
-            cells[cell] = (uint8_t)(known_boards[i].cells[cell] - '0');
-        flipdrop_board board = {cells, known_boards[i].side, known_boards[i].side};
-        int32_t removed = -1;
-        expect_error("solve", FLIPDROP_OK, blocks_solve(rules, &board, &removed, 1));
-        expect_value(known_boards[i].name, &number_type, &known_boards[i].removed, &removed);
-    }
+    if (index >= sizeof known_boards / sizeof *known_boards)
+        return false;
+    uint8_t cells[sizeof SAMPLE];
+    for (size_t cell = 0; known_boards[index].cells[cell]; cell++)
+        cells[cell] = (uint8_t)(known_boards[index].cells[cell] - '0');
+    flipdrop_board board = {cells, known_boards[index].side, known_boards[index].side};
+    int32_t removed = -1;
+    expect_error("solve", FLIPDROP_OK, blocks_solve(rules, &board, &removed, 1));
+    expect_value(known_boards[index].name, &number_type, &known_boards[index].removed, &removed);
+    return true;
 }

@@ -1,9 +1,11 @@
 #include "formats/write.h"
 #include "fuzz/blocks/hooks.h"
 #include "fuzz/core/differential.h"
+#include "fuzz/core/records.h"
 #include "program/program.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int lowest_free_id(const bool *used)
 {
@@ -59,18 +61,37 @@ static void write_json(FILE *out, const batch *cases, size_t index)
     fputc('}', out);
 }
 
-#define OF_BOARDS                                                                                \
-    .longest = 4200, .fillers = 4, .take_case = take_board, .put_case = put_board,               \
+static const char *take_record(const flipdrop_batch *read, batch *cases, size_t index)
+{
+    int32_t misshapen;
+    fail_on_error(blocks_validate(&reference, read->boards, &misshapen, 1));
+    memcpy(resize_board(cases, index, read->boards->rows, read->boards->columns),
+           read->boards->cells, board_area(read->boards));
+    return misshapen && !may_be_invalid(cases) ? "a block is not a J, L or T" : NULL;
+}
+
+static const char *read_boards(const char *text, size_t size, batch *cases)
+{
+    return read_records(text, size, FLIPDROP_FORMAT_BOARDS, take_record, cases);
+}
+
+// clang-format off
+#define OF_BOARDS \
+    .longest = 4200, .fillers = 4, .take_case = take_board, .put_case = put_board, \
     .keep_promises = keep_contest_limits, .has_no_batch_form = true, .exhaust = exhaust_layouts, \
-    .reward = reward_boards, .shrink_case = shrink_board, .draw = draw_culprit,                  \
-    .write_case = write_line, .write_json = write_json
+    .generate = generate_boards, .bulk_length = 256, .bulk_cases = 300000, .bulk_weight = 2, \
+    .sweeps = {{"5x5 layouts", 219476, true, sweep_5_by_5}, \
+               {"6x5 layouts", 3874879, false, sweep_6_by_5}}, \
+    .reward = reward_boards, .shrink_case = shrink_board, .draw = draw_culprit, \
+    .write_case = write_line, .read_cases = read_boards, .write_json = write_json
+// clang-format on
 
 static const case_kind valid_boards = {&valid_boards_kind, OF_BOARDS, .random_inputs = 300};
 static const case_kind any_boards = {&any_boards_kind, OF_BOARDS, .random_inputs = 200};
 
 /* Solve takes invalid boards on trust, yet they must not spoil their neighbours' answers. */
-static void solve_among_invalid(const implementation *rules, const batch *input,
-                                const answer *expected)
+static void solve_among_invalid(UNUSED const target *test, const implementation *rules,
+                                const batch *input, const answer *expected)
 {
     enum { CHECKED_BOARDS = 16 }; /* the reference is slow, and later boards are mostly copies */
     const int32_t *verdicts = expected->values[0];
@@ -91,7 +112,7 @@ static void solve_among_invalid(const implementation *rules, const batch *input,
 static const case_kind *const kinds[] = {&valid_boards, &any_boards, NULL};
 
 static const extras blocks_extras[] = {
-    {"blocks.solve", .try_known_answers = try_known_boards},
+    {"blocks.solve", .try_known_answer = try_known_board},
     {"blocks.validate", .try_other_forms = solve_among_invalid},
     {0},
 };
@@ -102,4 +123,4 @@ static const target targets[] = {
     {0},
 };
 
-const suite blocks_suite = {kinds, blocks_extras, targets};
+const suite blocks_suite = {kinds, blocks_extras, .targets = targets};

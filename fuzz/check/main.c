@@ -1,268 +1,121 @@
 /* flipdrop check: every backend against the reference, with no fuzzer. */
-#include "core/processors.h"
-#include "fuzz/check/stages.h"
-#include "fuzz/core/subjects.h"
-#include "fuzz/core/triage.h"
+#include "fuzz/check/case_text.h"
+#include "fuzz/check/quick.h"
+#include "fuzz/check/results.h"
+#include "fuzz/check/schedule.h"
+#include "fuzz/check/text.h"
 #include "fuzz/registry.h"
-#include "program/program.h"
+#include "ops/candidate/load.h"
+#include "program/supervisor.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-static const char help[] =
-    "usage: flipdrop check [PATTERN...] [options]\n\n"
-    "Runs the corpus, exhaustive small cases, seeded random cases and known answers on every\n"
-    "backend against the reference. A PATTERN is a shell glob over the names of targets.\n\n"
-    "  --backend NAME        test this one only\n"
-    "  --candidate FILE      test your own C, C++ or shared library in their place; repeat it\n"
-    "                        for code in several files\n"
-    "  --sanitize WHICH      build the candidate as `fuzz` does, with all, address or none\n"
-    "  --corpus DIR          replay DIR/TARGET/* in place of the shipped corpus\n"
-    "  --seed S              for the random cases (default 0)\n"
-    "  --threads N           default: all processors\n"
-    "  --time-limit SECONDS  call one input a hang after this (default 30; a candidate, 10)\n"
-    "  --save DIR            keep each finding in a folder within DIR\n"
-    "  --input FILE          run just this raw input, on one target\n"
-    "  --bytes HEX           likewise, given in hexadecimal\n"
-    "  --list                print the targets' names\n\n"
-    "examples:\n"
-    "  flipdrop check\n"
-    "  flipdrop check 'othello8.*' --backend portable --seed 7\n"
-    "  flipdrop check --candidate mine.c\n"
-    "  flipdrop check --corpus campaign/corpus\n";
+enum { HANG_SECONDS = 30, CANDIDATE_HANG_SECONDS = 10 };
 
-typedef struct options {
-    const char *backend, *corpus, *save;
-    uint64_t seed;
-    int threads;
-    double time_limit;
-    bool lists, has_input;
-    byte_string input;
-} options;
-
-typedef struct job {
-    const options *chosen;
-    const target *test;
-    child worker;
-    bool is_done;
-} job;
-
-static byte_string parse_bytes(const char *text)
-{
-    if (strlen(text) % 2 || text[strspn(text, "0123456789abcdefABCDEF")])
-        fail("--bytes takes pairs of hexadecimal digits");
-    byte_string bytes = {0};
-    for (; *text; text += 2)
-        put_number(&bytes, strtoul((char[]){text[0], text[1], 0}, NULL, 16), 1);
-    return bytes;
-}
-
-static void parse_options(int argc, char **argv, options *chosen)
-{
-    static const struct option known[] = {{"backend", required_argument, NULL, 'b'},
-                                          {"corpus", required_argument, NULL, 'c'},
-                                          {"seed", required_argument, NULL, 's'},
-                                          {"threads", required_argument, NULL, 't'},
-                                          {"time-limit", required_argument, NULL, 'T'},
-                                          {"save", required_argument, NULL, 'S'},
-                                          {"input", required_argument, NULL, 'i'},
-                                          {"bytes", required_argument, NULL, 'x'},
-                                          {"list", no_argument, NULL, 'l'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
-    for (int option; (option = next_option(argc, argv, known)) != -1;) {
-        switch (option) {
-        case 'b':
-            chosen->backend = optarg;
-            break;
-        case 'c':
-            chosen->corpus = optarg;
-            break;
-        case 'S':
-            chosen->save = optarg;
-            break;
-        case 's':
-            chosen->seed = parse_number("--seed", optarg, 0, UINT64_MAX);
-            break;
-        case 't':
-            chosen->threads = (int)parse_number("--threads", optarg, 1, FLIPDROP_MAX_THREADS);
-            break;
-        case 'T':
-            chosen->time_limit = parse_seconds("--time-limit", optarg);
-            break;
-        case 'i':
-        case 'x':
-            free(chosen->input.data);
-            chosen->input = option == 'i' ? read_file(optarg) : parse_bytes(optarg);
-            chosen->has_input = true;
-            break;
-        case 'l':
-            chosen->lists = true;
-            break;
-        default:
-            fputs(help, results_stream());
-            finish_output();
-            exit(EXIT_WELL);
-        }
-    }
-}
-
-/* A build within a checkout reads the checkout's corpus, where `corpus add` writes. */
-static const char *shipped_corpus(void)
-{
-    char *mark = installed_path("../fuzz/build.mk");
-    bool in_checkout = access(mark, F_OK) == 0;
-    free(mark);
-    return installed_path(in_checkout ? "../corpus" : "share/flipdrop/corpus");
-}
-
-static bool is_wanted(const target *test, char **patterns, int count)
+static bool is_named(const target *test, char **patterns, int count)
 {
     for (int i = 0; i < count; i++)
         if (pattern_matches(patterns[i], test->name))
             return true;
-    return count == 0;
+    return false;
 }
 
-static void require_matches(char **patterns, int count)
+static void require_matches(const options *chosen)
 {
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < chosen->pattern_count; i++) {
         size_t at = 0;
-        while (target_at(at) && !is_wanted(target_at(at), &patterns[i], 1))
+        while (target_at(at) && !is_named(target_at(at), &chosen->patterns[i], 1))
             at++;
         if (!target_at(at))
-            fail("no target matches '%s'; `flipdrop check --list` names them", patterns[i]);
+            fail("no target matches '%s'; `flipdrop check --list` names them", chosen->patterns[i]);
     }
 }
 
-/* The jobs end with one that has no target. */
-static job *plan_jobs(const options *chosen, char **patterns, int count)
+static outcome start_outcome(const target *test)
 {
-    size_t targets = 0, planned = 0;
-    while (target_at(targets))
-        targets++;
-    require_matches(patterns, count);
-    job *jobs = allocate(targets + 1, sizeof *jobs);
-    for (size_t i = 0; i < targets; i++) {
-        const target *test = target_at(i);
-        if (!is_wanted(test, patterns, count))
+    outcome self = {test, .phase = SKIPPED, .reason = "the code under test lacks it",
+                    .tallies = allocate(subject_count(), sizeof(tally))};
+    for (size_t i = 0; subject_at(i); i++) {
+        if (!target_applies_to(test, subject_at(i)))
             continue;
-        if (next_subject(test, NULL))
-            jobs[planned++] = (job){.chosen = chosen, .test = test};
-        else
-            fprintf(stderr, "Skipping %s, which %s lacks.\n", test->name, subject_at(0)->name);
+        const offer *made = test->operation ? offer_of(subject_at(i), test->operation) : NULL;
+        self.is_derived |= made && made->is_derived;
+        self.phase = NOT_STARTED;
     }
-    blame(NULL);
-    if (planned == 0)
-        fail("no target is left to run");
-    if (chosen->has_input && planned > 1)
-        fail("an input belongs to one target; name it");
-    return jobs;
+    return self;
 }
 
-static void run_job(const void *context)
+/* With a candidate and no pattern, the targets are those that it offers. */
+static void choose_targets(checkup *self)
 {
-    const job *self = context;
-    const options *chosen = self->chosen;
-    if (chosen->has_input) {
-        run_input(self->test, chosen->input.data, chosen->input.size);
-        return;
-    }
-    run_corpus(self->test, chosen->corpus);
-    run_exhaustive(self->test);
-    run_random(self->test, chosen->seed);
-    run_known_answers(self->test);
-}
-
-static int report_job(job *self)
-{
-    const scene *left = self->worker.scene;
-    int status = left->verdict.kind == PASSED     ? EXIT_WELL
-                 : left->verdict.kind == TROUBLED ? EXIT_TROUBLE
-                                                  : EXIT_FINDING;
-    if (status == EXIT_WELL)
-        fprintf(results_stream(), "ok    %-18s %5zu input%s\n", self->test->name, left->inputs_run,
-                left->inputs_run == 1 ? "" : "s");
-    if (status == EXIT_TROUBLE)
-        child_copy_log(&self->worker, stderr);
-    if (status == EXIT_FINDING) {
-        fputs("FAIL  ", results_stream());
-        triage(self->test, &self->worker, self->chosen->time_limit, self->chosen->save);
-        fputc('\n', results_stream());
-    }
-    child_free(&self->worker);
-    finish_output();
-    return status;
-}
-
-/* Several run at once, and are reported in order. */
-static int run_jobs(job *jobs, const options *chosen)
-{
-    int worst = EXIT_WELL, running = 0, failed = 0, status;
-    job *unstarted = jobs, *unreported = jobs;
-    while (unreported->test) {
-        for (; unstarted->test && running < chosen->threads; unstarted++, running++)
-            unstarted->worker =
-                child_start((isolation){chosen->time_limit, false}, run_job, unstarted);
-        pid_t ended = wait(&status);
-        for (job *each = unreported; each < unstarted; each++)
-            if (!each->is_done && each->worker.pid == ended) {
-                child_ended(&each->worker, status);
-                each->is_done = true;
-                running--;
-            }
-        for (; unreported->is_done; unreported++) {
-            int outcome = report_job(unreported);
-            failed += outcome != EXIT_WELL;
-            worst = outcome > worst ? outcome : worst;
+    const options *chosen = &self->chosen;
+    require_matches(chosen);
+    size_t runnable = 0;
+    for (size_t i = 0; target_at(i); i++) {
+        if (chosen->pattern_count > 0 &&
+            !is_named(target_at(i), chosen->patterns, chosen->pattern_count))
+            continue;
+        outcome next = start_outcome(target_at(i));
+        bool is_lacked = next.phase == SKIPPED;
+        if ((is_lacked && candidate_label() && chosen->pattern_count == 0) ||
+            (next.is_derived && chosen->only_written)) {
+            free(next.tallies);
+            continue;
         }
+        if (is_lacked)
+            fprintf(stderr, "Skipping %s, which %s lacks.\n", next.test->name, subject_at(0)->name);
+        runnable += !is_lacked;
+        APPEND(self->outcomes, self->count, next);
     }
-    fprintf(results_stream(), "%d of %d targets passed.\n", (int)(unreported - jobs) - failed,
-            (int)(unreported - jobs));
-    return worst;
+    if (runnable == 0)
+        fail("no target is left to run");
+    if (chosen->has_input && runnable > 1)
+        fail("an input belongs to one target; name it");
 }
 
-static void name_backends(const options *chosen)
+static int check(void *context)
 {
-    static const char *const all[] = {ALL_BACKENDS NULL};
-    fputs("Backends:", results_stream());
-    for (size_t i = 0; subject_at(i); i++)
-        fprintf(results_stream(), " %s", subject_at(i)->name);
-    int skipped = 0;
-    for (const char *const *name = all; *name && !chosen->backend && subject_at(0)->engine;
-         name++) {
-        size_t i = 0;
-        while (flipdrop_backend_name(i) && strcmp(flipdrop_backend_name(i), *name) != 0)
-            i++;
-        if (!flipdrop_backend_name(i))
-            fprintf(results_stream(), "%s %s",
-                    skipped++ ? "" : "; skipped, as they cannot run here:", *name);
+    checkup *self = context;
+    options *chosen = &self->chosen;
+    start_candidate(chosen->time_limit);
+    if (chosen->time_limit == 0)
+        chosen->time_limit = candidate_label() ? CANDIDATE_HANG_SECONDS : HANG_SECONDS;
+    open_subjects(chosen->backend, chosen->threads);
+    choose_targets(self);
+    self->text = results_stream();
+    for (const outcome *each = self->outcomes; each < self->outcomes + self->count; each++) {
+        if (each->phase != SKIPPED && chosen->lists)
+            fprintf(self->text, "%s\n", each->test->name);
+        else if (each->phase != SKIPPED)
+            decode_case_text(each->test, chosen);
     }
-    fputc('\n', results_stream());
+    if (chosen->lists) {
+        finish_output();
+        return EXIT_WELL;
+    }
+
+    for (results_form form = 0; form < FORMS; form++)
+        if (chosen->results_paths[form] && strcmp(chosen->results_paths[form], "-") == 0)
+            self->text = stderr;
+    if (!chosen->has_input)
+        require_corpus(chosen);
+    tell_backends(self);
+    run_checkup(self);
+    save_results(self);
+    tell_summary(self);
+    finish_output();
+    if (stop_signal())
+        die_by(stop_signal());
+    const char *status = overall_status(self);
+    return strcmp(status, "passed") == 0   ? EXIT_WELL
+           : strcmp(status, "failed") == 0 ? EXIT_FINDING
+                                           : EXIT_TROUBLE;
 }
 
 int main(int argc, char **argv)
 {
-    /* Static, so that a leak search finds what they point to still in use. */
-    static options chosen = {.time_limit = 30};
-    static job *jobs;
-    chosen.threads = processor_count();
-    parse_options(argc, argv, &chosen);
-    open_subjects(chosen.backend, chosen.threads);
-    jobs = plan_jobs(&chosen, argv + optind, argc - optind);
-    int status = EXIT_WELL;
-    if (chosen.lists) {
-        for (const job *each = jobs; each->test; each++)
-            fprintf(results_stream(), "%s\n", each->test->name);
-    } else {
-        chosen.corpus = chosen.corpus ? chosen.corpus : shipped_corpus();
-        if (!chosen.has_input)
-            require_corpus(chosen.corpus);
-        name_backends(&chosen);
-        status = run_jobs(jobs, &chosen);
-    }
-    finish_output();
-    return status;
+    static checkup run; /* so that a leak search finds what it points to still in use */
+    run.chosen = parse_options(argc, argv);
+    return candidate_label() ? supervise(check, &run) : check(&run);
 }

@@ -3,22 +3,49 @@
 #include "fuzz/core/features.h"
 #include "fuzz/core/subjects.h"
 #include "fuzz/core/trial.h"
+#include "ops/candidate/load.h"
+#include "program/child.h"
 #include "program/program.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-answer ask_reference(const batch *input)
+static bool spares_reference;
+
+void spare_reference(bool spares)
 {
-    answer expected = answer_new(input, REFERENCE_JUNK);
-    expect_error("the reference", FLIPDROP_OK, run_operation(&reference, input, &expected));
-    return expected;
+    spares_reference = spares;
 }
 
-static void spread_values(const trial *test, answer *expected)
+/* Slow code is not hung as long as it fills in its answer, or answers our drivers. */
+static uint64_t sign_of_life(const void *output)
+{
+    return answer_digest(output) + candidate_calls;
+}
+
+void answer_into(const implementation *rules, const batch *input, answer *output)
+{
+    if (candidate_label())
+        probe_progress(sign_of_life, output);
+    flipdrop_error error = run_operation(rules, input, output);
+    if (candidate_label())
+        probe_progress(NULL, NULL);
+    if (error == FLIPDROP_ERROR_MEMORY)
+        fail_on_error(error);
+    expect_error("result", FLIPDROP_OK, error);
+}
+
+answer ask(const implementation *rules, const batch *input, uint8_t junk)
+{
+    answer given = answer_new(input, junk);
+    answer_into(rules, input, &given);
+    return given;
+}
+
+static void spread_values(const implementation *oracle, const trial *test, answer *expected)
 {
     const operation *op = expected->operation;
-    answer once = ask_reference(&test->distinct);
+    answer once = ask(oracle, &test->distinct, ORACLE_JUNK);
     size_t *starts = allocate(test->distinct.count + 1, sizeof *starts);
     for (size_t i = 0; i < test->distinct.count; i++)
         starts[i + 1] =
@@ -36,12 +63,12 @@ static void spread_values(const trial *test, answer *expected)
     answer_free(&once);
 }
 
-static uint64_t sum_over_copies(const trial *test)
+static uint64_t sum_over_copies(const implementation *oracle, const trial *test)
 {
     uint64_t *terms = allocate(test->distinct.count, sizeof *terms), sum = 0;
     for (size_t i = 0; i < test->distinct.count; i++) {
         batch one = batch_slice(&test->distinct, i, 1);
-        answer term = ask_reference(&one);
+        answer term = ask(oracle, &one, ORACLE_JUNK);
         terms[i] = *(const uint64_t *)term.values[0];
         answer_free(&term);
         batch_free(&one);
@@ -52,16 +79,26 @@ static uint64_t sum_over_copies(const trial *test)
     return sum;
 }
 
-/* The reference's answer, for which it works on each distinct case only once. */
-static answer expected_answer(const trial *test)
+static size_t distinct_count(const trial *test)
 {
-    if (!test->origins || test->input.count <= test->distinct.count)
-        return ask_reference(&test->input);
-    answer expected = answer_new(&test->input, REFERENCE_JUNK);
+    return test->origins && test->distinct.count < test->input.count ? test->distinct.count
+                                                                     : test->input.count;
+}
+
+/* The oracle works on each distinct case only once. */
+static answer expected_answer(const target *self, const trial *test)
+{
+    bool is_long = distinct_count(test) > self->kind->reference_cases;
+    const implementation *oracle =
+        spares_reference && self->walker && is_long ? self->walker : &reference;
+    blame(oracle); /* which may be the user's code too */
+    if (distinct_count(test) == test->input.count)
+        return ask(oracle, &test->input, ORACLE_JUNK);
+    answer expected = answer_new(&test->input, ORACLE_JUNK);
     if (test->input.operation->is_summed)
-        *(uint64_t *)expected.values[0] = sum_over_copies(test);
+        *(uint64_t *)expected.values[0] = sum_over_copies(oracle, test);
     else
-        spread_values(test, &expected);
+        spread_values(oracle, test, &expected);
     return expected;
 }
 
@@ -97,50 +134,72 @@ void expect_value(const char *output, const value_type *type, const void *expect
         }
 }
 
-void expect_answer(const batch *input, const answer *expected, const answer *actual)
+void confirm_oracle(const batch *input, const answer *expected, size_t index)
 {
-    size_t index = answer_first_difference(expected, actual, 0);
-    if (index == expected->count)
-        return;
     const operation *op = input->operation;
-    blame_case(case_of_value(input, index));
+    batch before = *input,
+          one = op->is_summed ? batch_slice(input, 0, input->count) : batch_slice(input, index, 1);
+    before.count = index;
+    answer right = ask(&reference, &one, SUBJECT_JUNK);
+    size_t start = op->is_summed ? 0 : values_in_answer(&before);
     EACH_OUTPUT (output, op)
-        expect_value(op->outputs[output].name, op->outputs[output].type,
-                     answer_value(expected, output, index), answer_value(actual, output, index));
-    diverge("answer", "value %zu differs", index + 1);
+        if (memcmp(right.values[output], answer_value(expected, output, start),
+                   right.count * op->outputs[output].type->bytes) != 0)
+            fail(op->on_engine ? "internal error: the fast oracle of %s differs from the reference"
+                               : "the naive function of %s gave two answers to one case",
+                 op->name);
+    answer_free(&right);
+    batch_free(&one);
 }
 
-static void test_subject(const target *self, const implementation *rules, const batch *input,
+void expect_answer(const target *test, const implementation *subject, const batch *input,
+                   const answer *expected, const answer *actual)
+{
+    const operation *op = input->operation;
+    for (size_t at = 0; (at = answer_first_difference(expected, actual, at)) < expected->count;
+         at++) {
+        int place = test->kind->place_of ? test->kind->place_of(input, at, expected, actual) : -1;
+        if (place >= 0 && tally_of(subject)->known_places >> place & 1)
+            continue;
+        blame(&reference);
+        confirm_oracle(input, expected, case_of_value(input, at));
+        blame(subject);
+        blame_case(case_of_value(input, at));
+        blame_place(place);
+        EACH_OUTPUT (output, op)
+            expect_value(op->outputs[output].name, op->outputs[output].type,
+                         answer_value(expected, output, at), answer_value(actual, output, at));
+        diverge("answer", "value %zu differs", at + 1);
+    }
+}
+
+static void test_subject(const target *self, const implementation *rules, const trial *test,
                          const answer *expected)
 {
-    answer actual = answer_new(input, SUBJECT_JUNK);
-    expect_error("result", FLIPDROP_OK, run_operation(rules, input, &actual));
-    expect_answer(input, expected, &actual);
+    blame(rules);
+    answer actual = ask(rules, &test->input, SUBJECT_JUNK);
+    expect_answer(self, rules, &test->input, expected, &actual);
     answer_free(&actual);
     if (self->extras.try_other_forms)
-        self->extras.try_other_forms(rules, input, expected);
+        self->extras.try_other_forms(self, rules, &test->input, expected);
 }
 
-static void test_within_promises(const target *self, const implementation *rules, const trial *test)
-{
-    trial promised = trial_within_promises(self->kind, test);
-    answer expected = expected_answer(&promised);
-    test_subject(self, rules, &promised.input, &expected);
-    answer_free(&expected);
-    trial_free(&promised);
-}
-
+/* The subjects are all the engine's, or all the user's. */
 void run_differential(const target *self, const uint8_t *data, size_t size)
 {
     trial test = trial_decode(self, data, size);
-    blame(&reference); /* which may be the user's code too */
-    answer expected = expected_answer(&test);
-    note_trial(self->kind, &test, &expected);
+    if (needs_promises(subject_at(0), self->operation)) {
+        note_trial(self->kind, &test, NULL);
+        trial_keep_promises(self->kind, &test);
+    }
+    answer expected = expected_answer(self, &test);
+    if (!needs_promises(subject_at(0), self->operation))
+        note_trial(self->kind, &test, &expected);
+    for (const implementation *rules = NULL; (rules = next_subject(self, rules));)
+        test_subject(self, rules, &test, &expected);
     for (const implementation *rules = NULL; (rules = next_subject(self, rules));) {
-        if (needs_promises(rules, self->operation))
-            test_within_promises(self, rules, &test);
-        else
-            test_subject(self, rules, &test.input, &expected);
+        tally_of(rules)->runs++;
+        tally_of(rules)->cases += distinct_count(&test);
     }
     answer_free(&expected);
     trial_free(&test);

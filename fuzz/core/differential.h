@@ -5,14 +5,26 @@
 #include "fuzz/core/target.h"
 
 /* Different on each side, so that a byte which neither writes still differs. */
-enum { REFERENCE_JUNK = 0xa5, SUBJECT_JUNK = 0x5a };
+enum { ORACLE_JUNK = 0xa5, SUBJECT_JUNK = 0x5a };
 
 void run_differential(const target *self, const uint8_t *data, size_t size);
 
-/* The caller frees the answer. */
-answer ask_reference(const batch *input);
-/* Diverges, blaming the first case on which the answers differ, if there is one. */
-void expect_answer(const batch *input, const answer *expected, const answer *actual);
+/* Lets a target's walker answer, in the reference's place, the trials that would take it long.
+ * The reference still confirms every divergence. */
+void spare_reference(bool spares);
+
+/* Calls an implementation, and diverges if it gives an error. */
+void answer_into(const implementation *rules, const batch *input, answer *output);
+/* The same, into a new answer that is filled with `junk`. The caller frees it. */
+answer ask(const implementation *rules, const batch *input, uint8_t junk);
+
+/* Diverges at the first case on which the subject's answer differs, unless it is at a place
+ * that is known already. Fails if the reference does not bear `expected` out there. */
+void expect_answer(const target *test, const implementation *subject, const batch *input,
+                   const answer *expected, const answer *actual);
+/* Fails unless an oracle's answer to case `index` is the reference's. */
+void confirm_oracle(const batch *input, const answer *expected, size_t index);
+
 /* Diverges if two values differ, naming the output, and the field if it has several. */
 void expect_value(const char *output, const value_type *type, const void *expected,
                   const void *actual);

@@ -41,7 +41,7 @@ static void print_escaped(FILE *out, const uint8_t *text, size_t size)
 
 void print_input(FILE *out, const finding *self)
 {
-    if (!has_cases(self)) {
+    if (!self->test->operation) {
         print_escaped(out, self->data, self->size < SHOWN_BYTES ? self->size : SHOWN_BYTES);
         fprintf(out, " (%zu bytes)\n", self->size);
         return;
@@ -58,8 +58,15 @@ void print_input(FILE *out, const finding *self)
     batch_free(&cases);
 }
 
-static void print_shell_word(FILE *out, const char *word)
+void print_shell_word(FILE *out, const char *word)
 {
+    const char *plain = word;
+    while (isalnum((unsigned char)*plain) || *plain == '_' || *plain == '-')
+        plain++;
+    if (*word && !*plain) {
+        fputs(word, out);
+        return;
+    }
     fputc('\'', out);
     for (; *word; word++)
         *word == '\'' ? fputs("'\\''", out) : fputc(*word, out);
@@ -71,8 +78,10 @@ void start_command(FILE *out, const char *name, const target *test, const char *
     const char *variables = getenv(CANDIDATE_VARIABLES), *options = getenv(CANDIDATE_OPTIONS);
     fprintf(out, "%sflipdrop %s %s%s", variables ? variables : "", name, test->name,
             options ? options : "");
-    if (*backend)
-        fprintf(out, " --backend %s", backend);
+    if (subject_index(backend) < subject_count()) {
+        fputs(" --backend ", out);
+        print_shell_word(out, backend);
+    }
 }
 
 void print_command(FILE *out, const finding *self, const char *path)
@@ -90,7 +99,7 @@ void print_command(FILE *out, const finding *self, const char *path)
 
 bool has_cases(const finding *self)
 {
-    return self->test->operation != NULL;
+    return self->test->operation && self->data;
 }
 
 void print_cases(FILE *out, const finding *self)
@@ -119,7 +128,7 @@ static void print_member(FILE *out, const char *key, const char *text)
     fputs(*text ? ",\n" : "null,\n", out);
 }
 
-void print_json(FILE *out, const finding *self, const char *id)
+void print_json(FILE *out, const finding *self, const char *id, const char *report)
 {
     fputs("{\n  \"format\": \"flipdrop-finding\",\n  \"version\": 1,\n", out);
     print_member(out, "id", id);
@@ -128,7 +137,9 @@ void print_json(FILE *out, const finding *self, const char *id)
     print_member(out, "operation", self->test->is_differential ? self->test->operation->name : "");
     print_member(out, "backend", self->verdict.backend);
     print_member(out, "message", self->verdict.message);
+    if (report)
+        print_member(out, "report", report);
     fputs("  \"board\": ", out);
     print_json_board(out, self);
-    fputs("\n}\n", out);
+    fputs("\n}", out);
 }

@@ -10,8 +10,9 @@
 typedef struct finding {
     const target *test;
     verdict verdict;
-    const uint8_t *data;
+    const uint8_t *data; /* NULL if no input was running */
     size_t size;
+    bool is_alone; /* the input fails with none before it */
 } finding;
 
 const char *ending_name(ending kind);
@@ -23,6 +24,7 @@ void print_input(FILE *out, const finding *self);
 /* A command that fails in the same way: on the file at `path`, or given NULL on the
  * bytes themselves. */
 void print_command(FILE *out, const finding *self, const char *path);
+void print_shell_word(FILE *out, const char *word);
 /* The words that any such command starts with, which name any candidate too. */
 void start_command(FILE *out, const char *name, const target *test, const char *backend);
 
@@ -30,7 +32,7 @@ void start_command(FILE *out, const char *name, const target *test, const char *
 bool has_cases(const finding *self);
 void print_cases(FILE *out, const finding *self);
 
-/* A finding's row in campaign.json, less what only the campaign knows. */
-void print_json(FILE *out, const finding *self, const char *id);
+/* A finding's row in campaign.json, less what only the campaign knows. `report` may be NULL. */
+void print_json(FILE *out, const finding *self, const char *id, const char *report);
 
 #endif

@@ -1,44 +1,43 @@
 #include "fuzz/core/isolation.h"
 
+#include "fuzz/core/differential.h"
 #include "program/program.h"
 
-#include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/time.h>
-#include <sys/wait.h>
-#include <unistd.h>
+
+enum { MOST_KILLS = 3 };
+
+typedef struct errand {
+    isolation rules;
+    void (*work)(const void *context, scene *own);
+    const void *context;
+} errand;
 
 /* Set in children only. */
 static scene *own_scene;
-static isolation own_rules;
+static bool is_hasty;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers' own interface */
 int __lsan_do_recoverable_leak_check(void) __attribute__((weak));
+const char *__asan_get_report_description(void) __attribute__((weak));
 void __asan_on_error(void) __attribute__((visibility("default")));
 
 void __asan_on_error(void)
 {
-    if (own_rules.is_hasty)
-        _exit(EXIT_FINDING);
+    if (!own_scene)
+        return;
+    verdict *found = &own_scene->verdict;
+    found->kind = CRASHED;
+    snprintf(found->topic, sizeof found->topic, "%s", __asan_get_report_description());
+    if (is_hasty)
+        child_finish();
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-static void leave(const verdict *found)
+static void leave(UNUSED const verdict *found)
 {
-    (void)found;
-    _exit(EXIT_FINDING);
-}
-
-void restart_clock(void)
-{
-    long micros = (long)(own_rules.time_limit * 1e6) + 1;
-    struct itimerval limit = {.it_value = {micros / 1000000, micros % 1000000}};
-    setitimer(ITIMER_REAL, &limit, NULL);
+    child_finish();
 }
 
 void run_input(const target *test, const uint8_t *data, size_t size)
@@ -46,121 +45,101 @@ void run_input(const target *test, const uint8_t *data, size_t size)
     if (size > MAX_INPUT_BYTES)
         fail("an input may be at most %d bytes long", MAX_INPUT_BYTES);
     /* An exactly sized copy lets a sanitizer see a read past its end. */
-    uint8_t *copy = allocate(size, 1);
-    if (size > 0) {
-        memcpy(own_scene->input, data, size);
-        memcpy(copy, data, size);
-    }
+    uint8_t *copy = duplicate(data, size);
+    memcpy(own_scene->input, copy, size);
     own_scene->input_size = size;
     own_scene->has_input = true;
-    restart_clock();
-    test->run(test, copy, size);
+    note_progress();
+    run_target(test, copy, size);
     own_scene->has_input = false;
-    own_scene->inputs_run++;
     free(copy);
 }
 
-static _Noreturn void be_child(const child *self, void (*work)(const void *), const void *context)
+static void run_errand(const void *context, void *shared)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    dup2(fileno(self->log), STDOUT_FILENO);
-    dup2(fileno(self->log), STDERR_FILENO);
-    own_scene = self->scene;
+    const errand *self = context;
+    own_scene = shared;
+    is_hasty = self->rules.is_hasty;
+    for (size_t i = 0; self->rules.tallies && i < subject_count(); i++) {
+        own_scene->tallies[i] = self->rules.tallies[i];
+        own_scene->tallies[i].runs = own_scene->tallies[i].cases = 0;
+    }
+    keep_tallies(own_scene->tallies);
+    spare_reference(is_hasty);
     redirect_verdicts(&own_scene->verdict, leave);
-    work(context);
-    restart_clock();
-    bool leaks = !own_rules.is_hasty && __lsan_do_recoverable_leak_check &&
-                 __lsan_do_recoverable_leak_check();
+    set_hang_limit(self->rules.time_limit);
+    self->work(self->context, own_scene);
+    set_hang_limit(0);
+    bool leaks =
+        !is_hasty && __lsan_do_recoverable_leak_check && __lsan_do_recoverable_leak_check();
     own_scene->verdict.kind = leaks ? LEAKED : PASSED;
-    _exit(EXIT_WELL);
 }
 
-child child_start(isolation rules, void (*work)(const void *context), const void *context)
+child *start_isolated(isolation rules, void (*work)(const void *context, scene *own),
+                      const void *context)
 {
-    child self = {.scene = mmap(NULL, sizeof(scene), PROT_READ | PROT_WRITE,
-                                MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0),
-                  .log = fdopen(memfd_create("log", 0), "w+")};
-    fflush(NULL);
-    if (self.scene == MAP_FAILED || !self.log || (self.pid = fork()) < 0)
-        fail("cannot start a process: %s", strerror(errno));
-    if (self.pid == 0) {
-        own_rules = rules;
-        be_child(&self, work, context);
-    }
-    return self;
+    return child_start(run_errand, &(errand){rules, work, context},
+                       sizeof(scene) + subject_count() * sizeof(tally),
+                       rules.shows_output ? OUTPUT_SHOWN : OUTPUT_LOGGED);
 }
 
 /* Takes "heap-buffer-overflow FILE:LINE in FUNCTION" from a sanitizer's report. */
-static void quote_sanitizer(child *self)
+static void quote_sanitizer(FILE *log, verdict *found)
 {
-    verdict *found = &self->scene->verdict;
     char line[1024];
-    rewind(self->log);
-    while (fgets(line, sizeof line, self->log)) {
+    rewind(log);
+    while (fgets(line, sizeof line, log)) {
         const char *summary = strstr(line, "Sanitizer: ");
         if (summary && strncmp(line, "SUMMARY: ", strlen("SUMMARY: ")) == 0) {
             summary += strlen("Sanitizer: ");
             snprintf(found->message, sizeof found->message, "%.*s", (int)strcspn(summary, "\n"),
                      summary);
-            if (found->kind == CRASHED)
+            if (found->kind == CRASHED && !*found->topic)
                 snprintf(found->topic, sizeof found->topic, "%.*s", (int)strcspn(summary, " "),
                          summary);
         }
     }
 }
 
-void child_ended(child *self, int status)
+scene *scene_of(child *ended)
 {
-    verdict *found = &self->scene->verdict;
-    int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    if (found->kind == PASSED || found->kind == DIVERGED)
-        return;
-    if (found->kind == UNDECIDED) {
-        /* The harness gives up only between subjects; an exit within one is its own doing. */
-        bool gave_up = !signal && WEXITSTATUS(status) == EXIT_TROUBLE && !*found->backend;
-        found->kind = signal == SIGALRM ? HUNG : gave_up ? TROUBLED : CRASHED;
-    }
-    if (signal)
-        snprintf(found->message, sizeof found->message, "%s",
-                 signal == SIGALRM ? "no answer within the time limit" : strsignal(signal));
-    else
-        snprintf(found->message, sizeof found->message, "exited with status %d",
-                 WEXITSTATUS(status));
-    quote_sanitizer(self);
+    static const ending endings[] = {[CHILD_FINISHED] = CRASHED,
+                                     [CHILD_CRASHED] = CRASHED,
+                                     [CHILD_HUNG] = HUNG,
+                                     [CHILD_KILLED] = KILLED,
+                                     [CHILD_GAVE_UP] = TROUBLED};
+    scene *left = ended->shared;
+    verdict *found = &left->verdict;
+    if (ended->state == CHILD_FINISHED && (found->kind == PASSED || found->kind == DIVERGED))
+        return left;
+    if (found->kind != LEAKED && found->kind != CRASHED)
+        found->kind = endings[ended->state];
+    snprintf(found->message, sizeof found->message, "%s", ended->cause);
+    quote_sanitizer(ended->log, found);
+    if (found->kind == CRASHED && !*found->topic)
+        snprintf(found->topic, sizeof found->topic, "%s", ended->cause);
+    return left;
 }
 
-void child_copy_log(const child *self, FILE *out)
-{
-    rewind(self->log);
-    for (int byte; (byte = getc(self->log)) != EOF;)
-        putc(byte, out);
-}
-
-void child_free(child *self)
-{
-    munmap(self->scene, sizeof(scene));
-    fclose(self->log);
-}
-
-typedef struct errand {
+typedef struct lone_input {
     const target *test;
     const uint8_t *data;
     size_t size;
-} errand;
+} lone_input;
 
-static void run_errand(const void *context)
+static void run_lone_input(const void *context, UNUSED scene *own)
 {
-    const errand *job = context;
-    run_input(job->test, job->data, job->size);
+    const lone_input *self = context;
+    run_input(self->test, self->data, self->size);
 }
 
-child run_isolated(isolation rules, const target *test, const uint8_t *data, size_t size)
+child *run_isolated(isolation rules, const target *test, const uint8_t *data, size_t size)
 {
-    child self = child_start(rules, run_errand, &(errand){test, data, size});
-    int status;
-    if (waitpid(self.pid, &status, 0) < 0)
-        fail("cannot wait for a process: %s", strerror(errno));
-    child_ended(&self, status);
-    return self;
+    for (int kills = 0;; kills++) {
+        child *run = start_isolated(rules, run_lone_input, &(lone_input){test, data, size});
+        child_wait(run);
+        if (scene_of(run)->verdict.kind != KILLED || kills == MOST_KILLS || stop_signal())
+            return run;
+        child_free(run);
+    }
 }

@@ -1,47 +1,50 @@
-/* Work done in a process of its own, so that a crash or a hang is just another verdict. */
+/* Targets run in a process of their own, so that a crash or a hang is just another verdict. */
 #ifndef FUZZ_CORE_ISOLATION_H
 #define FUZZ_CORE_ISOLATION_H
 
-#include "fuzz/core/target.h"
-#include "fuzz/core/verdict.h"
-
-#include <stdio.h>
-#include <sys/types.h>
+#include "fuzz/core/subjects.h"
+#include "program/child.h"
 
 enum { MAX_INPUT_BYTES = 1 << 24 };
+
+/* How far a child has come. Another can carry on from there. */
+typedef struct bookmark {
+    uint64_t inputs;       /* passed, in the quick stage */
+    size_t most_cases;     /* in one call, if the code is slow; or else 0 */
+    bool was_cut_short;    /* for being slow */
+    int sweep;             /* of the bulk stage; past the last, the cases are random */
+    uint64_t batch, cases; /* the batch in hand, and the random cases before it */
+    uint64_t swept[MAX_SWEEPS];
+    double seconds;
+} bookmark;
 
 /* What a child leaves behind, however it ends. */
 typedef struct scene {
     verdict verdict;
-    size_t inputs_run;
-    bool has_input; /* if it ended within run_input */
+    bookmark reached;
+    bool is_in_batch; /* it ended within a generated batch, which the bookmark names */
+    bool has_input;   /* it ended within `input`, which is otherwise the last that it ran */
     size_t input_size;
     uint8_t input[MAX_INPUT_BYTES];
+    tally tallies[]; /* one for each subject */
 } scene;
 
-typedef struct child {
-    pid_t pid;
-    scene *scene;
-    FILE *log; /* all that it printed */
-} child;
-
 typedef struct isolation {
-    double time_limit; /* in seconds, for each input */
-    bool is_hasty;     /* spares the sanitizers their slow reports and leak search */
+    double time_limit;    /* the seconds with no progress that make a hang */
+    const tally *tallies; /* which say what to pass over; NULL for nothing */
+    bool is_hasty;     /* spares the slow reference, and the sanitizers' reports and leak search */
+    bool shows_output; /* what the code prints goes to standard error, and is not discarded */
 } isolation;
 
-child child_start(isolation rules, void (*work)(const void *context), const void *context);
-/* Completes the child's verdict, given its status from wait(2). */
-void child_ended(child *self, int status);
-void child_copy_log(const child *self, FILE *out);
-void child_free(child *self);
+child *start_isolated(isolation rules, void (*work)(const void *context, scene *own),
+                      const void *context);
+/* The scene of a child that has ended, with its verdict completed. */
+scene *scene_of(child *ended);
 
-/* Runs one input in a new child, to its end. */
-child run_isolated(isolation rules, const target *test, const uint8_t *data, size_t size);
+/* Runs one input in a new child, to its end. One that is killed from outside is run again. */
+child *run_isolated(isolation rules, const target *test, const uint8_t *data, size_t size);
 
 /* For a child to call: runs one input, which stays on the scene if it fails. */
 void run_input(const target *test, const uint8_t *data, size_t size);
-/* For a child to call: allows the next piece of work the whole time limit. */
-void restart_clock(void);
 
 #endif

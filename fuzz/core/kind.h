@@ -4,10 +4,21 @@
 
 #include "fuzz/core/bytes.h"
 #include "fuzz/core/verdict.h"
+#include "ops/random.h"
 
 typedef struct trial trial;
 typedef struct shrinker shrinker;
 typedef struct gatherer gatherer;
+
+enum { MAX_SWEEPS = 2 };
+
+/* All the cases of some family, too many for the quick stage. */
+typedef struct sweep {
+    const char *name; /* in the plural */
+    uint64_t total;
+    bool is_default; /* or else it needs --time */
+    void (*enumerate)(gatherer *out, bool keeps_promises);
+} sweep;
 
 typedef struct case_kind {
     const input_kind *input;
@@ -30,6 +41,16 @@ typedef struct case_kind {
 
     int random_inputs;              /* for `check`: as many as take about a tenth of a second */
     void (*exhaust)(gatherer *out); /* optional: every small case */
+
+    /* The bulk stage, if `generate` is set. That fills in all cases and settings. */
+    void (*generate)(randomness *random, batch *cases, bool keeps_promises);
+    size_t bulk_length; /* of a batch: enough to fill any vector, and little enough for the cache */
+    uint64_t bulk_cases; /* with no --time */
+    double bulk_weight;  /* its share of the time */
+    sweep sweeps[MAX_SWEEPS];
+
+    /* In a fuzzer, the walker answers the trials with more distinct cases than this. */
+    size_t reference_cases;
     /* Tells a fuzzer what situations the trial holds. `expected` may be NULL. */
     void (*reward)(const trial *test, const answer *expected);
 
@@ -41,8 +62,15 @@ typedef struct case_kind {
     void (*draw)(FILE *out, const batch *cases, const verdict *found);
     /* A line of a finding's case.txt. */
     void (*write_case)(FILE *out, const batch *cases, size_t index);
+    /* Optional: adds the cases of such lines to an empty batch. Returns NULL, or why it cannot. */
+    const char *(*read_cases)(const char *text, size_t size, batch *cases);
     /* Optional: the "board" of finding.json. */
     void (*write_json)(FILE *out, const batch *cases, size_t index);
+
+    /* Optional, for --keep-going: the square, from 0 to 63, that tells the wrong answer to a case
+     * from others; or -1. `index` is that of the case, and of its values. */
+    int (*place_of)(const batch *cases, size_t index, const answer *expected, const answer *actual);
+    void (*draw_places)(FILE *out, const operation *op, uint64_t places);
 } case_kind;
 
 /* Collects cases, and hands them on a batch at a time. */
@@ -50,6 +78,7 @@ struct gatherer {
     batch cases;
     size_t held;
     void (*hand_on)(gatherer *self); /* the first `held` of the cases */
+    bool is_done;                    /* no more are wanted */
 };
 
 /* The index at which to write another case. */

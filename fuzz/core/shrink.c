@@ -1,39 +1,37 @@
 #include "fuzz/core/shrink.h"
 
-#include "fuzz/core/isolation.h"
-#include "fuzz/core/subjects.h"
 #include "fuzz/core/trial.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+/* Of the children's own time, so that a loaded machine gives the same result. */
 enum { PATIENCE_SECONDS = 15 };
 
-static double now(void)
+static bool is_patient(const shrinker *self)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    return self->seconds_left > 0 && !stop_signal();
 }
 
-static bool still_fails(const shrinker *self, const byte_string *input)
+static bool still_fails(shrinker *self, const uint8_t *data, size_t size)
 {
-    if (now() > self->deadline)
+    if (!is_patient(self))
         return false;
-    isolation rules = {self->time_limit, .is_hasty = self->failure.kind != LEAKED};
-    child run = run_isolated(rules, self->test, input->data, input->size);
-    const verdict *found = &run.scene->verdict;
-    bool same =
-        found->kind == self->failure.kind && strcmp(found->backend, self->failure.backend) == 0;
-    child_free(&run);
+    child *run = run_isolated(self->rules, self->test, data, size);
+    const verdict *found = &scene_of(run)->verdict, *first = &self->failure;
+    bool same = found->kind == first->kind && strcmp(found->backend, first->backend) == 0 &&
+                strcmp(found->topic, first->topic) == 0 &&
+                (!self->keeps_place ||
+                 (found->has_place == first->has_place && found->place == first->place));
+    self->seconds_left -= run->seconds;
+    child_free(run);
     return same;
 }
 
 bool try_batch(shrinker *self, batch changed)
 {
     byte_string input = trial_encode(self->test->kind, &changed);
-    bool fails = still_fails(self, &input);
+    bool fails = still_fails(self, input.data, input.size);
     free(input.data);
     batch_free(fails ? &self->best : &changed);
     if (fails)
@@ -66,6 +64,18 @@ static batch without_cases(const batch *cases, size_t start, size_t count)
     return rest;
 }
 
+/* Most faults need one case, or one case in a batch of some length. Either is quick to work on. */
+static void focus_on_culprit(shrinker *self)
+{
+    size_t culprit = self->failure.culprit, length = self->best.count;
+    if (length < 2 || culprit >= length || try_batch(self, batch_slice(&self->best, culprit, 1)))
+        return;
+    batch copies = batch_like(&self->best, length);
+    for (size_t i = 0; i < length; i++)
+        copy_case(&copies, i, &self->best, culprit);
+    try_batch(self, copies);
+}
+
 /* Halves down to single cases. A fault in one lane keeps the cases before it. */
 static bool drop_cases(shrinker *self)
 {
@@ -92,7 +102,7 @@ static void blank_cases(shrinker *self, size_t start, size_t end)
     }
     if (!differs) {
         batch_free(&changed);
-    } else if (!try_batch(self, changed) && end - start > 1 && now() < self->deadline) {
+    } else if (!try_batch(self, changed) && end - start > 1 && is_patient(self)) {
         blank_cases(self, start, (start + end) / 2);
         blank_cases(self, (start + end) / 2, end);
     }
@@ -111,7 +121,7 @@ static bool shrink_each_case(shrinker *self)
     bool kept = false;
     if (!takes_only_promised(self->test, self->failure.backend))
         blank_cases(self, 0, self->best.count);
-    for (size_t i = 0; i < self->best.count && now() < self->deadline; i++)
+    for (size_t i = 0; i < self->best.count && is_patient(self); i++)
         if (is_first_copy(&self->best, i))
             kept |= self->test->kind->shrink_case(self, i);
     return kept;
@@ -121,6 +131,7 @@ static byte_string shrink_trial(shrinker *self, const uint8_t *data, size_t size
 {
     self->best = batch_given(self->test, self->failure.backend, data, size);
     const case_kind *kind = self->test->kind;
+    focus_on_culprit(self);
     for (bool kept = true; kept;) {
         kept = drop_cases(self);
         kept |= kind->shrink_settings && kind->shrink_settings(self);
@@ -131,7 +142,7 @@ static byte_string shrink_trial(shrinker *self, const uint8_t *data, size_t size
     return shrunk;
 }
 
-static byte_string shrink_bytes(const shrinker *self, const uint8_t *data, size_t size)
+static byte_string shrink_bytes(shrinker *self, const uint8_t *data, size_t size)
 {
     byte_string best = {0};
     put_bytes(&best, data, size);
@@ -140,7 +151,7 @@ static byte_string shrink_bytes(const shrinker *self, const uint8_t *data, size_
             byte_string next = {0};
             put_bytes(&next, best.data, start);
             put_bytes(&next, best.data + start + chunk, best.size - start - chunk);
-            bool fails = still_fails(self, &next);
+            bool fails = still_fails(self, next.data, next.size);
             free(fails ? best.data : next.data);
             if (fails)
                 best = next;
@@ -150,11 +161,16 @@ static byte_string shrink_bytes(const shrinker *self, const uint8_t *data, size_
     return best;
 }
 
-byte_string shrink(const target *test, const uint8_t *data, size_t size, const verdict *failure,
-                   double time_limit)
+byte_string shrink(const finding *found, isolation rules, bool keeps_place)
 {
-    /* A hang is taken on half a second's evidence here, and confirmed afterwards. */
-    shrinker self = {
-        test, *failure, failure->kind == HUNG ? 0.5 : time_limit, now() + PATIENCE_SECONDS, {0}};
-    return test->operation ? shrink_trial(&self, data, size) : shrink_bytes(&self, data, size);
+    /* A hang is taken on short evidence here, and confirmed afterwards. */
+    const double hang_seconds = 0.2;
+    if (found->verdict.kind == HUNG && rules.time_limit > hang_seconds)
+        rules.time_limit = hang_seconds;
+    rules.is_hasty = found->verdict.kind != LEAKED;
+    shrinker self = {found->test, found->verdict, rules, keeps_place,
+                     .seconds_left = PATIENCE_SECONDS};
+    if (!still_fails(&self, found->data, found->size))
+        return (byte_string){0};
+    return (found->test->operation ? shrink_trial : shrink_bytes)(&self, found->data, found->size);
 }

@@ -2,17 +2,20 @@
 #ifndef FUZZ_CORE_SHRINK_H
 #define FUZZ_CORE_SHRINK_H
 
-#include "fuzz/core/target.h"
+#include "fuzz/core/finding.h"
+#include "fuzz/core/isolation.h"
 
-/* An input that fails in the same way as `data`, spelling out its cases. */
-byte_string shrink(const target *test, const uint8_t *data, size_t size, const verdict *failure,
-                   double time_limit);
+/* An input that fails in the same way as the finding's, spelling out its cases. Its data is NULL
+ * if the finding's own input does not fail alone. */
+byte_string shrink(const finding *found, isolation rules, bool keeps_place);
 
 /* What the shrinkers of a kind of input work with. */
 struct shrinker {
     const target *test;
     verdict failure;
-    double time_limit, deadline;
+    isolation rules;
+    bool keeps_place;
+    double seconds_left;
     batch best;
 };
 

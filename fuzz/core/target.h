@@ -8,19 +8,23 @@
 
 #include "fuzz/core/kind.h"
 
+typedef struct target target;
+
 /* What some operations need beyond the comparison of one plain call. All are optional. */
 typedef struct extras {
     const char *operations; /* a glob over their names; NULL ends a list */
+    uint64_t bulk_cases;    /* for all but the user's own code, in place of the kind's number */
     /* Calls it in the other ways that the library allows. */
-    void (*try_other_forms)(const implementation *rules, const batch *input,
+    void (*try_other_forms)(const target *test, const implementation *rules, const batch *input,
                             const answer *expected);
-    /* Answers from outside the project, since the reference could misread the rules too. */
-    void (*try_known_answers)(const implementation *rules, const operation *op);
+    /* Answers from outside the project, since the reference could misread the rules too. Tries
+     * number `index`, or returns false past the last. */
+    bool (*try_known_answer)(const implementation *rules, const operation *op, size_t index);
 } extras;
 
-typedef struct target {
+struct target {
     const char *name; /* NULL ends a list */
-    void (*run)(const struct target *self, const uint8_t *data, size_t size);
+    void (*run)(const target *self, const uint8_t *data, size_t size);
     /* The operation whose trials the bytes encode, which lets findings be drawn and shrunk in
      * the game's terms. NULL for raw bytes, which are shrunk as bytes. */
     const char *encoded_like;
@@ -30,13 +34,16 @@ typedef struct target {
     const case_kind *kind;
     bool is_differential; /* if not, it calls the library itself, and needs an engine */
     extras extras;
-} target;
+    const implementation *walker; /* NULL if its game has none */
+};
 
 /* What a game adds to the harness. Any of its lists may be NULL. */
 typedef struct suite {
     const case_kind *const *kinds; /* ended by NULL */
     const extras *extras;
     const target *targets; /* those that are not operations */
+    /* Optional: a fast implementation of all its operations that shares nothing with the engine. */
+    const implementation *(*walker)(void);
 } suite;
 
 /* Whether `rules` has what the target calls. */

@@ -1,109 +1,192 @@
 #include "fuzz/core/triage.h"
 
-#include "fuzz/core/finding.h"
 #include "fuzz/core/shrink.h"
 #include "ops/candidate/load.h"
+#include "ops/digest.h"
+#include "program/files.h"
 #include "program/program.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* A longer input makes a command that nobody would paste. */
-enum { MOST_PASTED_BYTES = 1024, MAX_PATH = 4096 };
+enum { MOST_PASTED_BYTES = 1024, MOST_QUOTED_BYTES = 1 << 14 };
 
-static void print_report(FILE *out, const finding *found, const child *run, const char *path)
+typedef struct dossier {
+    const finding *found;
+    char id[192], folder[PATH_MAX - 32], input_path[PATH_MAX];
+    char *report;
+} dossier;
+
+static void quote_end_of(FILE *log, FILE *out)
 {
+    if (fseek(log, -MOST_QUOTED_BYTES, SEEK_END) != 0)
+        rewind(log);
+    int last = '\n';
+    for (int byte; (byte = getc(log)) != EOF; last = byte)
+        putc(byte ? byte : ' ', out);
+    if (last != '\n')
+        putc('\n', out);
+}
+
+static void print_way_to_repeat(FILE *out, const triage_rules *rules, const dossier *self)
+{
+    const finding *found = self->found;
+    if (found->is_alone && !*self->input_path && found->size > MOST_PASTED_BYTES)
+        fputs("To keep it as a file, add --save DIR. ", out);
+    fputs("To reproduce it:\n", out);
+    if (found->is_alone && (*self->input_path || found->size <= MOST_PASTED_BYTES)) {
+        print_command(out, found, *self->input_path ? self->input_path : NULL);
+    } else {
+        start_command(out, "check", found->test, found->verdict.backend);
+        fprintf(out, "%s\n", rules->options);
+    }
+}
+
+static void write_input(FILE *out, const void *context)
+{
+    const finding *found = ((const dossier *)context)->found;
+    fwrite(found->data, 1, found->size, out);
+}
+
+static void write_cases(FILE *out, const void *context)
+{
+    print_cases(out, ((const dossier *)context)->found);
+}
+
+static void write_report(FILE *out, const void *context)
+{
+    fputs(((const dossier *)context)->report, out);
+}
+
+static void write_record(FILE *out, const void *context)
+{
+    const dossier *self = context;
+    print_json(out, self->found, self->id, NULL);
+    fputc('\n', out);
+}
+
+static bool holds_another_input(const dossier *self)
+{
+    if (access(self->input_path, F_OK) != 0)
+        return false;
+    size_t size;
+    char *held = read_file(self->input_path, &size);
+    bool differs = size != self->found->size || memcmp(held, self->found->data, size) != 0;
+    free(held);
+    return differs;
+}
+
+/* The name comes from the backend and the input, so that findings never overwrite each other. */
+static void choose_name(dossier *self, const char *parent)
+{
+    const finding *found = self->found;
+    uint64_t digest = digest_bytes(0, found->verdict.backend, strlen(found->verdict.backend));
+    digest = digest_bytes(digest, found->data, found->size);
+    do {
+        digest = digest_word(digest, found->size);
+        snprintf(self->id, sizeof self->id, "%s-%s-%08x", found->test->name,
+                 ending_name(found->verdict.kind), (uint32_t)digest);
+        if (!parent)
+            return;
+        snprintf(self->folder, sizeof self->folder, "%s/%s", parent, self->id);
+        snprintf(self->input_path, sizeof self->input_path, "%s/input", self->folder);
+    } while (holds_another_input(self));
+}
+
+static void save_as(const dossier *self, const char *name, void (*write)(FILE *, const void *))
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", self->folder, name);
+    save_file(path, write, self);
+}
+
+/* finding.json comes last, so a folder that has it is whole. */
+static void save(const dossier *self)
+{
+    if (mkdir(self->folder, 0777) != 0 && errno != EEXIST)
+        fail("%s: %s", self->folder, strerror(errno));
+    save_as(self, "input", write_input);
+    save_as(self, "report.txt", write_report);
+    if (has_cases(self->found))
+        save_as(self, "case.txt", write_cases);
+    save_as(self, "finding.json", write_record);
+}
+
+fault describe_finding(const triage_rules *rules, const finding *found, FILE *log,
+                       const char *remark)
+{
+    dossier self = {.found = found};
+    choose_name(&self, found->data ? rules->folder : NULL);
+    FILE *out = text_stream(&self.report);
     print_headline(out, found->test, &found->verdict);
-    print_input(out, found);
-    if (found->verdict.kind != DIVERGED)
-        child_copy_log(run, out);
+    if (found->data)
+        print_input(out, found);
+    if (log)
+        quote_end_of(log, out);
     if (strcmp(found->verdict.topic, "undefined-behavior") == 0 && candidate_label())
         fputs("This is undefined behaviour, not a wrong answer. To look past it, use "
               "--sanitize address.\n",
               out);
-    if (path || found->size <= MOST_PASTED_BYTES) {
-        fputs("To reproduce it:\n", out);
-        print_command(out, found, path);
-    } else {
-        fputs("To reproduce it, run this command again with --save DIR.\n", out);
-    }
+    print_way_to_repeat(out, rules, &self);
+    fputs(remark ? remark : "", out);
+    close_text(out);
+    if (*self.folder)
+        save(&self);
+
+    fault described = {found->verdict, .report = self.report};
+    print_json(out = text_stream(&described.json), found, self.id, self.report);
+    close_text(out);
+    return described;
 }
 
-static void make_folder(const char *path)
+/* Describes the input if it fails alone as `first` did. */
+static fault describe_if_repeated(const triage_rules *rules, isolation alone, const finding *first,
+                                  const uint8_t *data, size_t size)
 {
-    if (mkdir(path, 0777) != 0 && errno != EEXIST)
-        fail("%s: %s", path, strerror(errno));
+    alone.shows_output = true;
+    child *again = run_isolated(alone, first->test, data, size);
+    finding found = {first->test, scene_of(again)->verdict, data, size, .is_alone = true};
+    fault described = {0};
+    if (found.verdict.kind == first->verdict.kind)
+        described = describe_finding(rules, &found,
+                                     found.verdict.kind == DIVERGED ? NULL : again->log, NULL);
+    child_free(again);
+    return described;
 }
 
-static FILE *create(char *path, const char *folder, const char *id, const char *name)
+static fault shrink_and_describe(const triage_rules *rules, const finding *first)
 {
-    snprintf(path, MAX_PATH, "%s/%s/%s", folder, id, name);
-    FILE *file = fopen(path, "wb");
-    if (!file)
-        fail("%s: %s", path, strerror(errno));
-    return file;
-}
-
-static void finish(FILE *file, const char *path)
-{
-    if (ferror(file) || fclose(file) != 0)
-        fail("%s: %s", path, strerror(errno));
-}
-
-static uint32_t hash_text(uint32_t hash, const char *text)
-{
-    for (; *text; text++)
-        hash = (hash ^ (uint8_t)*text) * 16777619;
-    return hash;
-}
-
-static void save(const finding *found, const child *run, const char *folder, char *input_path)
-{
-    char id[128], path[MAX_PATH];
-    snprintf(id, sizeof id, "%s-%s-%08x", found->test->name, ending_name(found->verdict.kind),
-             hash_text(hash_text(2166136261, found->verdict.backend), found->verdict.topic));
-    snprintf(path, sizeof path, "%s/%s", folder, id);
-    make_folder(folder);
-    make_folder(path);
-
-    FILE *file = create(input_path, folder, id, "input");
-    fwrite(found->data, 1, found->size, file);
-    finish(file, input_path);
-    print_report(file = create(path, folder, id, "report.txt"), found, run, input_path);
-    finish(file, path);
-    if (has_cases(found)) {
-        print_cases(file = create(path, folder, id, "case.txt"), found);
-        finish(file, path);
-    }
-    print_json(file = create(path, folder, id, "finding.json"), found, id);
-    finish(file, path);
-}
-
-void triage(const target *test, const child *failed, double time_limit, const char *folder)
-{
-    const scene *first = failed->scene;
-    if (!first->has_input && first->verdict.kind != LEAKED) {
-        print_headline(results_stream(), test, &first->verdict);
-        child_copy_log(failed, results_stream());
-        fputs("To reproduce it:\n", results_stream());
-        start_command(results_stream(), "check", test, first->verdict.backend);
-        fputc('\n', results_stream());
-        return;
-    }
-    byte_string small = shrink(test, first->input, first->input_size, &first->verdict, time_limit);
-    child again = run_isolated((isolation){time_limit, false}, test, small.data, small.size);
-    bool repeats = again.scene->verdict.kind == first->verdict.kind;
-    finding found = repeats ? (finding){test, again.scene->verdict, small.data, small.size}
-                            : (finding){test, first->verdict, first->input, first->input_size};
-    char input_path[MAX_PATH];
-    if (folder)
-        save(&found, repeats ? &again : failed, folder, input_path);
-    print_report(results_stream(), &found, repeats ? &again : failed, folder ? input_path : NULL);
-    if (!repeats)
-        fputs("It could not be shrunk, so it may depend on the inputs that ran before it.\n",
-              results_stream());
-    child_free(&again);
+    /* The other subjects would only cost time, or fail in ways of their own. */
+    tally *tallies = duplicate(rules->isolation.tallies, subject_count() * sizeof *tallies);
+    for (size_t i = 0; *first->verdict.backend && i < subject_count(); i++)
+        tallies[i].is_dropped = i != subject_index(first->verdict.backend);
+    isolation alone = {rules->isolation.time_limit, .tallies = tallies};
+    byte_string small = shrink(first, alone, rules->keeps_place);
+    fault described = {0};
+    if (small.data)
+        described = describe_if_repeated(rules, alone, first, small.data, small.size);
+    if (!described.report)
+        described = describe_if_repeated(rules, alone, first, first->data, first->size);
     free(small.data);
+    free(tallies);
+    return described;
+}
+
+fault triage(const triage_rules *rules, const target *test, child *failed)
+{
+    const scene *left = scene_of(failed);
+    bool has_input = left->has_input || left->verdict.kind == LEAKED;
+    finding first = {test, left->verdict, has_input ? left->input : NULL,
+                     .size = has_input ? left->input_size : 0};
+    fault described = has_input ? shrink_and_describe(rules, &first) : (fault){0};
+    if (described.report || (first.verdict.kind == HUNG && !rules->has_hung))
+        return described;
+    return describe_finding(
+        rules, &first, first.verdict.kind == DIVERGED ? NULL : failed->log,
+        has_input ? "This input does not fail alone, so the calls before it may matter.\n" : NULL);
 }

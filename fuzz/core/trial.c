@@ -124,7 +124,7 @@ bool make_promised(const case_kind *kind, batch *cases, size_t index)
     return kind->input->is_promised(cases, index);
 }
 
-trial trial_within_promises(const case_kind *kind, const trial *whole)
+void trial_keep_promises(const case_kind *kind, trial *whole)
 {
     const size_t left_out = SIZE_MAX;
     trial self = {.distinct = batch_like(&whole->distinct, whole->distinct.count),
@@ -144,7 +144,8 @@ trial trial_within_promises(const case_kind *kind, const trial *whole)
     }
     free(places);
     self.input = batch_gather(&self.distinct, self.origins, length);
-    return self;
+    trial_free(whole);
+    *whole = self;
 }
 
 void trial_free(trial *self)

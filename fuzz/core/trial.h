@@ -17,8 +17,8 @@ struct trial {
 };
 
 trial trial_decode(const target *test, const uint8_t *data, size_t size);
-/* The trial as a candidate is given it: with only the cases that it is promised. */
-trial trial_within_promises(const case_kind *kind, const trial *whole);
+/* Makes it the trial that a candidate is given: with only the cases that it is promised. */
+void trial_keep_promises(const case_kind *kind, trial *whole);
 void trial_free(trial *self);
 
 /* Bytes that spell out every case of `input`, and so rely on no generator. */

@@ -30,6 +30,12 @@ void blame_case(size_t index)
     current->culprit = index;
 }
 
+void blame_place(int place)
+{
+    current->has_place = place >= 0;
+    current->place = place;
+}
+
 void blame_values(uint64_t expected, uint64_t actual)
 {
     current->expected = expected;

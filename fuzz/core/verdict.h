@@ -4,7 +4,7 @@
 
 #include "ops/implementation.h"
 
-typedef enum ending { UNDECIDED, PASSED, DIVERGED, CRASHED, HUNG, LEAKED, TROUBLED } ending;
+typedef enum ending { UNDECIDED, PASSED, DIVERGED, CRASHED, HUNG, LEAKED, KILLED, TROUBLED } ending;
 
 typedef struct verdict {
     ending kind;
@@ -13,6 +13,8 @@ typedef struct verdict {
     char message[512];
     size_t culprit;            /* the case at fault, or 0 if the batch is judged as a whole */
     uint64_t expected, actual; /* the numbers that differed, if any did */
+    bool has_place;
+    int place; /* of a wrong answer, as the kind of input numbers them */
 } verdict;
 
 /* Sends verdicts to `place`, and has `on_divergence` end the process once there is one.
@@ -22,6 +24,8 @@ void redirect_verdicts(verdict *place, void (*on_divergence)(const verdict *foun
 /* Notes which implementation is about to run, or NULL for none. */
 void blame(const implementation *rules);
 void blame_case(size_t index);
+/* A place below 0 is none. */
+void blame_place(int place);
 void blame_values(uint64_t expected, uint64_t actual);
 
 /* `topic` and the formatted text make up the message, as in "flips: expected a1, got none". */

@@ -38,7 +38,7 @@ static void give_bad_positions(const implementation *rules, const operation *op,
                  run_operation(rules, &input, &actual));
     if (!op->is_summed && input.count > 1) {
         batch second = batch_slice(&input, 1, 1);
-        answer expected = ask_reference(&second);
+        answer expected = ask(&reference, &second, ORACLE_JUNK);
         EACH_OUTPUT (output, op)
             expect_value(op->name, op->outputs[output].type, expected.values[output],
                          answer_value(&actual, output, 1));

@@ -29,7 +29,7 @@ static void note_move(int size, sides position, int square)
 
 static void note_position(int size, sides position)
 {
-    uint64_t legal = oracle_moves(size, position), replies = oracle_moves(size, swapped(position));
+    uint64_t legal = legal_moves(size, position), replies = legal_moves(size, swapped(position));
     note_feature("moves", (unsigned)disc_count(legal));
     note_feature("replies", (unsigned)disc_count(replies));
     note_feature("stuck", 2U * !legal + !replies);
@@ -40,7 +40,7 @@ static void note_all_moves(const batch *cases, size_t index)
 {
     int size = size_of(cases);
     sides position = position_at(cases, index);
-    for (uint64_t rest = oracle_moves(size, position); rest; rest &= rest - 1)
+    for (uint64_t rest = legal_moves(size, position); rest; rest &= rest - 1)
         note_move(size, position, __builtin_ctzll(rest));
 }
 
@@ -68,7 +68,7 @@ static void note_game(int size, const flipdrop_game *game, const flipdrop_result
     note_feature("last pass", 2U * (result->legal == 0) + (result->status == FLIPDROP_FINISHED));
 
     flipdrop_ply plies[UINT8_MAX];
-    if (othello_plies(&reference, size, 0, game, result, plies, 1) != FLIPDROP_OK)
+    if (othello_plies(othello_walker(), size, 0, game, result, plies, 1) != FLIPDROP_OK)
         return;
     for (const flipdrop_ply *ply = plies; ply < plies + result->plies; ply++) {
         note_feature("moves", (unsigned)disc_count(ply->legal));
@@ -131,6 +131,6 @@ void reward_games(const trial *test, UNUSED const answer *expected)
 void reward_playouts(const trial *test, const answer *expected)
 {
     note_feature("first", (unsigned)(test->input.first % 64));
-    if (expected->count > 0)
+    if (expected && expected->count > 0)
         note_game(size_of(&test->input), expected->values[0], expected->values[1]);
 }

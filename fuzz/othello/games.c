@@ -42,8 +42,8 @@ static void play(flipdrop_game *game, int size, sides position, script *plan)
 {
     int written = 0;
     for (int side = game->side; written <= plan->length; side ^= 1) {
-        uint64_t legal = oracle_moves(size, position);
-        if (!legal && !oracle_moves(size, swapped(position)))
+        uint64_t legal = legal_moves(size, position);
+        if (!legal && !legal_moves(size, swapped(position)))
             break;
         uint8_t chance = take_byte(&plan->random);
         int move = legal ? choose_move(size, position, legal, plan->policies[side], chance)

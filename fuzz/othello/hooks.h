@@ -4,7 +4,7 @@
 #define FUZZ_OTHELLO_HOOKS_H
 
 #include "fuzz/core/kind.h"
-#include "fuzz/othello/squares.h"
+#include "fuzz/othello/walker.h"
 
 /* positions.c, games.c and settings.c: the encoding. */
 void take_position_case(byte_source *in, batch *cases, size_t index);
@@ -18,6 +18,17 @@ void take_seed(byte_source *in, batch *distinct, size_t length);
 void put_seed(byte_string *out, const batch *cases);
 void take_tree(byte_source *in, batch *distinct, size_t length);
 void put_tree(byte_string *out, const batch *cases);
+
+/* Gives the roots settings that `chance` picks, as deep as the encoding can hold. */
+void choose_tree(uint64_t chance, batch *roots);
+
+/* generate.c */
+void generate_positions(randomness *random, batch *cases, bool keeps_promises);
+void generate_moves(randomness *random, batch *cases, bool keeps_promises);
+void generate_trees(randomness *random, batch *cases, bool keeps_promises);
+void generate_games(randomness *random, batch *cases, bool keeps_promises);
+void generate_played_games(randomness *random, batch *cases, bool keeps_promises);
+void generate_seed(randomness *random, batch *cases, bool keeps_promises);
 
 /* exhaustive.c: every filling of each line of the board. */
 void exhaust_lines(gatherer *out);
@@ -41,9 +52,11 @@ void draw_trees(FILE *out, const batch *cases, const verdict *found);
 void draw_playout(FILE *out, const batch *cases, const verdict *found);
 void write_game(FILE *out, const batch *cases, size_t index);
 void write_game_json(FILE *out, const batch *cases, size_t index);
+const char *read_games(const char *text, size_t size, batch *cases);
+void draw_squares(FILE *out, const operation *op, uint64_t squares);
 
 /* known.c */
-void try_known_leaves(const implementation *rules, const operation *op);
-void try_known_games(const implementation *rules, const operation *op);
+bool try_known_leaves(const implementation *rules, const operation *op, size_t index);
+bool try_known_game(const implementation *rules, const operation *op, size_t index);
 
 #endif

@@ -1,16 +1,10 @@
 /* Published counts, and games that trip up other programs. */
 #include "fuzz/core/differential.h"
-#include "fuzz/core/isolation.h"
 #include "fuzz/othello/hooks.h"
 
 #include <string.h>
 
-enum {
-    DEEPEST = 11,
-    DEEPEST_WITHOUT_ENGINE = 7,
-    DEEPEST_WITHOUT_TABLE = 10,
-    TABLE_SIZE = 1 << 22
-};
+enum { DEEPEST = 11, DEEPEST_WITHOUT_ENGINE = 7, DEEPEST_WITHOUT_TABLE = 10, TABLE_SIZE = 1 << 22 };
 
 /* By size, convention and depth from 9, where the conventions first differ. The 8x8
  * counts are Aart Bik's, OEIS A124004 and Egaroucid's. */
@@ -55,45 +49,47 @@ static const struct {
      "--------------------X------XXX----XXXXX----XXX------X-----------"},
 };
 
-void try_known_leaves(const implementation *rules, const operation *op)
+bool try_known_leaves(const implementation *rules, const operation *op, size_t index)
 {
-    int size = op->size;
-    sides start = opening_position(size);
-    for (int depth = 0; depth <= (rules->engine ? DEEPEST : DEEPEST_WITHOUT_ENGINE); depth++)
-        for (int convention = 0; convention < 3; convention++) {
-            uint64_t leaves = 0;
-            uint64_t expected = depth < 9 ? shallow_leaves[size == 8][depth]
-                                          : deep_leaves[size == 8][convention][depth - 9];
-            char topic[64];
-            snprintf(topic, sizeof topic, "perft %d in convention %d", depth, convention);
-            restart_clock();
-            expect_error(topic, FLIPDROP_OK,
-                         othello_perft(rules, size, depth, (flipdrop_convention)convention,
-                                       depth > DEEPEST_WITHOUT_TABLE ? TABLE_SIZE : 0,
-                                       &start.mover, &start.opponent, &leaves, 1));
-            expect_value(topic, &leaves_type, &expected, &leaves);
-        }
+    int size = op->size, depth = (int)index / 3, convention = (int)index % 3;
+    if (depth > (rules->engine ? DEEPEST : DEEPEST_WITHOUT_ENGINE))
+        return false;
+    batch root = batch_new(op, 1);
+    set_position(&root, 0, opening_position(size));
+    root.options[DEPTH] = (uint64_t)depth;
+    root.options[CONVENTION] = (uint64_t)convention;
+    root.options[TABLE_BYTES] = depth > DEEPEST_WITHOUT_TABLE ? TABLE_SIZE : 0;
+    answer leaves = ask(rules, &root, SUBJECT_JUNK);
+    char topic[64];
+    snprintf(topic, sizeof topic, "perft %d in convention %d", depth, convention);
+    expect_value(topic, &leaves_type,
+                 depth < 9 ? &shallow_leaves[size == 8][depth]
+                           : &deep_leaves[size == 8][convention][depth - 9],
+                 leaves.values[0]);
+    answer_free(&leaves);
+    batch_free(&root);
+    return true;
 }
 
-void try_known_games(const implementation *rules, const operation *op)
+bool try_known_game(const implementation *rules, const operation *op, size_t index)
 {
     int size = op->size;
-    for (size_t i = 0; i < sizeof known_games / sizeof *known_games; i++) {
-        if (known_games[i].size != size)
-            continue;
-        sides start = opening_position(size);
-        flipdrop_game game = {.black = start.mover, .white = start.opponent};
-        for (const char *move = known_games[i].moves; *move; move += 2)
-            game.moves[game.length++] = (uint8_t)(8 * (move[1] - '1') + move[0] - 'a');
-        flipdrop_result result = {0};
-        expect_error("replay", FLIPDROP_OK, othello_replay(rules, size, &game, &result, 1));
-        char board[65] = "";
-        for (int cell = 0; cell < size * size; cell++) {
-            uint64_t bit = square_bit(cell / size * 8 + cell % size);
-            board[cell] = result.black & bit ? 'X' : result.white & bit ? 'O' : '-';
-        }
-        EXPECT(result.status == known_games[i].status && strcmp(board, known_games[i].board) == 0,
-               known_games[i].name, "expected %s with status %d, got %s with status %d",
-               known_games[i].board, known_games[i].status, board, result.status);
+    if (index >= sizeof known_games / sizeof *known_games || known_games[index].size != size)
+        return index < sizeof known_games / sizeof *known_games;
+    sides start = opening_position(size);
+    flipdrop_game game = {.black = start.mover, .white = start.opponent};
+    for (const char *move = known_games[index].moves; *move; move += 2)
+        game.moves[game.length++] = (uint8_t)(8 * (move[1] - '1') + move[0] - 'a');
+    flipdrop_result result = {0};
+    expect_error("replay", FLIPDROP_OK, othello_replay(rules, size, &game, &result, 1));
+    char board[65] = "";
+    for (int cell = 0; cell < size * size; cell++) {
+        uint64_t bit = square_bit(cell / size * 8 + cell % size);
+        board[cell] = result.black & bit ? 'X' : result.white & bit ? 'O' : '-';
     }
+    EXPECT(result.status == known_games[index].status &&
+               strcmp(board, known_games[index].board) == 0,
+           known_games[index].name, "expected %s with status %d, got %s with status %d",
+           known_games[index].board, known_games[index].status, board, result.status);
+    return true;
 }

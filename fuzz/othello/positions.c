@@ -88,7 +88,7 @@ static sides played_position(byte_source *random, int size, int plies)
 {
     sides position = opening_position(size);
     for (int ply = 0; ply < plies; ply++) {
-        uint64_t legal = oracle_moves(size, position);
+        uint64_t legal = legal_moves(size, position);
         int move = legal ? nth_square(legal, take_byte(random)) : FLIPDROP_PASS;
         position = after_move(size, position, move);
     }
@@ -145,7 +145,7 @@ static int merit(int size, sides position, int move, policy rule)
     sides next = after_move(size, position, move);
     if (rule == PLAY_MOST_FLIPS || rule == PLAY_FEWEST_FLIPS)
         return (rule == PLAY_MOST_FLIPS ? 1 : -1) * disc_count(next.opponent);
-    return (rule == PLAY_MOST_REPLIES ? 1 : -1) * disc_count(oracle_moves(size, next));
+    return (rule == PLAY_MOST_REPLIES ? 1 : -1) * disc_count(legal_moves(size, next));
 }
 
 int choose_move(int size, sides position, uint64_t legal, policy rule, uint8_t chance)
@@ -172,7 +172,7 @@ static uint8_t take_move(byte_source *in, int size, sides position)
     uint64_t empty = whole_board(size) & ~(position.mover | position.opponent);
     uint64_t choices = form == PASS           ? 0
                        : form == EMPTY_SQUARE ? empty
-                                              : oracle_moves(size, position);
+                                              : legal_moves(size, position);
     policy rule = form == BIGGEST_MOVE ? PLAY_MOST_FLIPS : PLAY_ANY;
     return choices ? (uint8_t)choose_move(size, position, choices, rule, value) : FLIPDROP_PASS;
 }

@@ -2,6 +2,8 @@
 #include "fuzz/othello/hooks.h"
 #include "program/program.h"
 
+#include <string.h>
+
 enum { EXACT, SMALL, BELOW_2_32, BELOW_2_63, FIRST_FORMS };
 enum { DEPTHS = 20, EFFORTS = 8, TABLE_SCALES = 12 };
 
@@ -38,11 +40,11 @@ void put_seed(byte_string *out, const batch *cases)
 static int affordable_depth(const batch *distinct, size_t length, int wanted, int effort)
 {
     enum { FREE_DEPTH = 2, LEAST_LEAVES = 16, ENGINE_SPEED_UP = 16 };
-    /* The reference counts each distinct tree once, and the faster engine every copy. */
+    /* The oracle counts each distinct tree once, and the faster engine every copy. */
     size_t weight = 1 + length / (ENGINE_SPEED_UP * distinct->count + 1);
     for (int depth = FREE_DEPTH; depth < wanted; depth++) {
         uint64_t leaves;
-        fail_on_error(othello_perft(&reference, size_of(distinct), depth,
+        fail_on_error(othello_perft(othello_walker(), size_of(distinct), depth,
                                     (flipdrop_convention)distinct->options[CONVENTION], 0,
                                     MOVERS(distinct), OPPONENTS(distinct), &leaves,
                                     distinct->count));
@@ -60,6 +62,15 @@ void take_tree(byte_source *in, batch *distinct, size_t length)
     uint64_t units = 1 + (uint64_t)take_byte(in);
     distinct->options[TABLE_BYTES] = scale % 2 ? units << scale / 2 % TABLE_SCALES : 0;
     distinct->options[DEPTH] = (uint64_t)affordable_depth(distinct, length, depth, effort);
+}
+
+void choose_tree(uint64_t chance, batch *roots)
+{
+    uint8_t bytes[TREE_BYTES];
+    memcpy(bytes, &chance, sizeof bytes);
+    bytes[1] = EFFORTS - 1;
+    byte_source in = source_of_bytes(bytes, sizeof bytes);
+    take_tree(&in, roots, roots->count);
 }
 
 void put_tree(byte_string *out, const batch *cases)

@@ -1,10 +1,13 @@
 /* The cases of a finding, for people and for programs. */
 #include "formats/write.h"
+#include "fuzz/core/records.h"
+#include "fuzz/core/subjects.h"
 #include "fuzz/othello/hooks.h"
 #include "ops/othello/text.h"
 #include "program/program.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* Any case as a game, in which the mover is Black. */
 static flipdrop_game game_at(const batch *cases, size_t index)
@@ -45,12 +48,35 @@ static void draw_case(FILE *out, const batch *cases, size_t index)
         fputs(!game.names_sides ? " " : game.moves[i] & FLIPDROP_BY_WHITE ? " O:" : " X:", out);
         print_move(out, (uint64_t)move_at(&game, i));
     }
+    fprintf(out, "\nX 0x%016" PRIx64 ", O 0x%016" PRIx64, game.black, game.white);
+    if (SQUARES(cases))
+        fprintf(out, ", square %d", game.moves[0]);
     fputc('\n', out);
+}
+
+/* The call of a candidate's own function, for a debugger. */
+static void print_call(FILE *out, const batch *cases, const verdict *found)
+{
+    const operation *op = cases->operation;
+    const implementation *rules = subject_at(subject_index(found->backend));
+    const offer *made = rules ? offer_of(rules, op) : NULL;
+    if (made && !made->is_derived) {
+        fprintf(out, "candidate_othello%d_%s(0x%016" PRIx64 ", 0x%016" PRIx64, op->size,
+                strchr(op->name, '.') + 1, MOVERS(cases)[found->culprit],
+                OPPONENTS(cases)[found->culprit]);
+        fprintf(out, SQUARES(cases) ? ", %d)\n" : ")\n",
+                SQUARES(cases) ? SQUARES(cases)[found->culprit] : 0);
+    }
 }
 
 void draw_game(FILE *out, const batch *cases, const verdict *found)
 {
     draw_case(out, cases, found->culprit);
+    if (found->kind == DIVERGED && cases->operation->outputs[0].type == &squares_type &&
+        !cases->operation->outputs[1].name)
+        fprintf(out, "expected 0x%016" PRIx64 ", got 0x%016" PRIx64 "\n", found->expected,
+                found->actual);
+    print_call(out, cases, found);
 }
 
 /* The leaves are summed over the roots, so any of them may be at fault. */
@@ -93,4 +119,36 @@ void write_game_json(FILE *out, const batch *cases, size_t index)
         fputs("null}", out);
     else
         fprintf(out, "\"%c%d\"}", 'a' + move % 8, 1 + move / 8);
+}
+
+static const char *take_record(const flipdrop_batch *read, batch *cases, size_t index)
+{
+    const flipdrop_game *game = read->games;
+    if (read->size != size_of(cases))
+        return "its board has the other size";
+    if (has_games(cases)) {
+        GAMES(cases)[index] = *game;
+        refresh_result(cases, index);
+        return NULL;
+    }
+    if (game->length != (SQUARES(cases) != NULL))
+        return SQUARES(cases) ? "expected a position and one move"
+                              : "expected a position and no move";
+    sides position = {game->black, game->white};
+    set_position(cases, index, game->side == FLIPDROP_WHITE ? swapped(position) : position);
+    if (SQUARES(cases))
+        SQUARES(cases)[index] = (uint8_t)move_at(game, 0);
+    return NULL;
+}
+
+const char *read_games(const char *text, size_t size, batch *cases)
+{
+    return read_records(text, size, FLIPDROP_FORMAT_GAMES, take_record, cases);
+}
+
+void draw_squares(FILE *out, const operation *op, uint64_t squares)
+{
+    draw_position(out, op->size, squares, squares, 0, 0);
+    print_squares(out, squares);
+    fputc('\n', out);
 }

@@ -133,7 +133,7 @@ static bool descend(shrinker *self)
     for (size_t i = 0; i < self->best.count && i < TRIED_ROOTS && self->best.options[DEPTH] > 0;
          i++) {
         sides root = position_at(&self->best, i);
-        uint64_t rest = oracle_moves(size, root);
+        uint64_t rest = legal_moves(size, root);
         do {
             batch below = batch_like(&self->best, 1);
             set_position(&below, 0,

@@ -1,7 +1,5 @@
 #include "fuzz/othello/squares.h"
 
-#include "program/program.h"
-
 uint64_t whole_board(int size)
 {
     return size == 8 ? UINT64_MAX : 0x3f3f3f3f3f3f;
@@ -66,40 +64,4 @@ uint64_t reflected(int size, uint64_t squares, int symmetry)
         image |= square_bit(symmetry & 4 ? 8 * column + row : 8 * row + column);
     }
     return image;
-}
-
-uint64_t oracle_moves(int size, sides position)
-{
-    uint64_t legal;
-    fail_on_error(othello_moves(&reference, size, &position.mover, &position.opponent, &legal, 1));
-    return legal;
-}
-
-static uint64_t oracle_flips(int size, sides position, int square)
-{
-    uint64_t flips;
-    uint8_t move = (uint8_t)square;
-    fail_on_error(
-        othello_flips(&reference, size, &position.mover, &position.opponent, &move, &flips, 1));
-    return flips;
-}
-
-sides after_move(int size, sides position, int move)
-{
-    uint64_t won =
-        move == FLIPDROP_PASS ? 0 : oracle_flips(size, position, move) | square_bit(move);
-    return (sides){position.opponent & ~won, position.mover | won};
-}
-
-flipdrop_result result_of(int size, const flipdrop_game *game)
-{
-    flipdrop_result result;
-    fail_on_error(othello_replay(&reference, size, game, &result, 1));
-    return result;
-}
-
-void refresh_result(batch *cases, size_t index)
-{
-    if (cases->operation->input == &played_games_kind)
-        RESULTS(cases)[index] = result_of(size_of(cases), &GAMES(cases)[index]);
 }

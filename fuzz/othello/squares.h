@@ -1,5 +1,5 @@
 /* What the harness needs to know of Othello to build, describe and shrink cases.
- * It is worked out square by square or asked of the reference, never of the engine. */
+ * None of it comes from the engine. */
 #ifndef FUZZ_OTHELLO_SQUARES_H
 #define FUZZ_OTHELLO_SQUARES_H
 
@@ -55,13 +55,5 @@ int list_lines(int size, uint64_t lines[MAX_LINES]);
 int nth_square(uint64_t squares, unsigned n);
 /* One of the board's eight symmetries; 0 changes nothing. */
 uint64_t reflected(int size, uint64_t squares, int symmetry);
-
-uint64_t oracle_moves(int size, sides position);
-/* The position after a legal move or a pass, with the other side as its mover. */
-sides after_move(int size, sides position, int move);
-
-flipdrop_result result_of(int size, const flipdrop_game *game);
-/* In a batch of played games, makes a game's result fit it again. */
-void refresh_result(batch *cases, size_t index);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "ops/candidate/module.h"
 #include "program/program.h"
+#include "program/supervisor.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -71,6 +72,17 @@ const offer *candidate_offers(void)
         offers = open_module(getenv(CANDIDATE_FOLDER));
     }
     return offers;
+}
+
+void start_candidate(double hang_seconds)
+{
+    enum { USUAL_SECONDS = 30 };
+    if (!candidate_label())
+        return;
+    name_suspect(candidate_label(), "in candidate_init or a static constructor",
+                 hang_seconds > 0 ? hang_seconds : USUAL_SECONDS);
+    candidate_offers();
+    clear_suspect();
 }
 
 void *candidate_library_at(size_t index)

@@ -7,6 +7,10 @@
 /* The files that --candidate gave, or NULL if it gave none. This loads nothing. */
 const char *candidate_label(void);
 
+/* Loads any candidate as the suspect of a supervisor, which allows it `hang_seconds`; 0 for the
+ * usual. */
+void start_candidate(double hang_seconds);
+
 /* What the functions of <flipdrop/candidate.h> offer; NULL with no candidate. */
 const offer *candidate_offers(void);
 

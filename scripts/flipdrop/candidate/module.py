@@ -17,7 +17,7 @@ from flipdrop.program import Trouble
 
 _ENGINE = SOURCES / "engine"
 _LOOPS = _ENGINE / "ops/candidate/module/loops.c"
-_DERIVED = _ENGINE / "ops/othello/derived"
+_OURS = [_LOOPS.with_name("entry.c"), *sorted(_ENGINE.glob("ops/*/derived/*.c"))]
 _INCLUDES = [f"-I{_ENGINE}", f"-I{_ENGINE / 'include'}"]
 _SHOWN_LINES = 60
 
@@ -60,8 +60,7 @@ class _Build:
             callees = [f.kind for f in self.files if not names[f].isdisjoint(symbols.KERNELS)]
             with self._explained("cannot be joined to the harness"):
                 loops = pool.submit(self._compile_loops, CPP if CPP in callees else C)
-                others = [_LOOPS.with_name("entry.c"), *sorted(_DERIVED.glob("*.c"))]
-                ours = [*pool.map(self._compile_ours, others), loops.result()]
+                ours = [*pool.map(self._compile_ours, _OURS), loops.result()]
         with self._explained("does not link"):
             return self._link([str(path) for path in (*ours, *built.values())])
 

@@ -2,11 +2,11 @@
 
 import difflib
 import re
-import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from flipdrop import children
 from flipdrop.candidate.files import LIBRARY, File, label
 from flipdrop.candidate.steps import StepFailed
 from flipdrop.program import Trouble, require_tool
@@ -39,10 +39,10 @@ def defined_names(file: File, built: Path) -> set[str]:
     """Of global symbols. A C++ function's name comes with its parameters."""
     command = [require_tool("nm", "binutils"), "--demangle", "--defined-only", "--extern-only"]
     command += ["--dynamic"] * (file.kind == LIBRARY)
-    done = subprocess.run([*command, built], capture_output=True, text=True, errors="replace")
-    if done.returncode != 0 or "__gnu_lto_slim" in done.stdout:
-        raise StepFailed(done.stderr.rstrip())
-    return {line.split(maxsplit=2)[-1].partition("@")[0] for line in done.stdout.splitlines()}
+    done = children.run([*command, built], accept=children.ANY_STATUS)
+    if done.status != 0 or "__gnu_lto_slim" in done.output:
+        raise StepFailed(done.errors.rstrip())
+    return {line.split(maxsplit=2)[-1].partition("@")[0] for line in done.output.splitlines()}
 
 
 def require_kernels(names: Mapping[File, set[str]]) -> None:

@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 from flipdrop import children
-from flipdrop.candidate.fuzzing import adopt_candidate, instrumented_with
 from flipdrop.candidate.options import add_candidate_option
 from flipdrop.fuzz import programs
+from flipdrop.fuzz.candidates import adopt_candidate, instrumented_with
 from flipdrop.fuzz.fuzzers import HANG_SECONDS
 from flipdrop.fuzz.programs import Build, inputs_in, store_input
 from flipdrop.program import EXIT_TROUBLE, EXIT_WELL, Trouble, new_parser, write_atomically

@@ -1,11 +1,11 @@
 """make coverage: the share of the engine's lines that the corpus reaches."""
 
 import json
-import subprocess
 import tempfile
 from fnmatch import fnmatch
 from pathlib import Path
 
+from flipdrop import children
 from flipdrop.fuzz import programs
 from flipdrop.fuzz.programs import Build
 from flipdrop.program import EXIT_FINDING, EXIT_WELL, Trouble, new_parser, require_tool
@@ -22,22 +22,18 @@ def _run_corpus(build: Build, corpus: Path, profiles: Path) -> None:
     for target in programs.list_targets([]):
         inputs = [path.resolve() for path in programs.inputs_in(corpus / target)]
         variables = {"LLVM_PROFILE_FILE": str(profiles / f"{target}.profraw")}
-        done = subprocess.run(
+        done = children.run(
             [build.fuzzer, "-runs=1", *inputs],
             cwd=profiles,
-            env=programs.environment(target) | variables,
-            capture_output=True,
+            env=build.environment(target) | variables,
+            accept=children.ANY_STATUS,
         )
-        if inputs and done.returncode != 0:
+        if inputs and done.status != 0:
             raise Trouble(f"the corpus of {target} fails; `flipdrop check {target}` says how")
 
 
 def _ask_llvm(tool: str, *arguments: str | Path) -> str:
-    command = [require_tool(tool, "llvm"), *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode != 0:
-        raise Trouble(f"{tool} failed:\n{done.stderr}")
-    return done.stdout
+    return children.run([require_tool(tool, "llvm"), *arguments]).output
 
 
 def _measure(build: Build, corpus: Path) -> dict[str, tuple[int, int]]:

@@ -4,8 +4,11 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from flipdrop.candidate.loading import Candidate, load_candidate, start_once
+from flipdrop import children
+from flipdrop.builds import SOURCES, build_tree, read_source
+from flipdrop.candidate.loading import Candidate, list_operations, load_candidate
 from flipdrop.fuzz import programs
+from flipdrop.program import EXIT_WELL, HELPERS, Trouble
 
 
 def adopt_candidate(names: Sequence[str]) -> Candidate:
@@ -17,8 +20,8 @@ def adopt_candidate(names: Sequence[str]) -> Candidate:
 
 def instrumented_with(candidate: Candidate, kind: str, sanitize: str | None) -> programs.Build:
     programs.require_fuzzer(kind)
-    # The candidate goes first, since it is quicker to build and likelier to fail.
     variables = candidate.instrumented_environment(kind, sanitize or "all")
+    variables["FLIPDROP_SHIPPED_CORPUS"] = str(programs.shipped_corpus())
     # The program around it has its sanitizers regardless. AFL++ never looks for leaks.
     if sanitize == "none" and kind == "libfuzzer":
         variables["LSAN_OPTIONS"] = "detect_leaks=0"
@@ -26,10 +29,25 @@ def instrumented_with(candidate: Candidate, kind: str, sanitize: str | None) -> 
     if kind == "afl":
         variables["AFL_IGNORE_PROBLEMS"] = "1"
         variables["LD_BIND_LAZY"] = "1"  # or afl-fuzz has every symbol resolved at the start
-    build = replace(programs.instrumented(kind), variables=variables)
-    advice = (
-        "\nThat is its instrumented build, which keeps even the code that nothing calls. "
-        "Name the file that defines an undefined symbol with one more --candidate."
-    )
-    start_once([build.check, "--list"], candidate.files, variables, advice=advice)
-    return build
+    build = _link_programs(kind)
+    _require_sanitizer_to_start(build)
+    list_operations([], variables, build.check)
+    return replace(build, variables=variables)
+
+
+def _link_programs(kind: str) -> programs.Build:
+    files = {"Makefile": SOURCES / "fuzz/candidate.mk", "harness.a": HELPERS / "harness.a"}
+    sources = {name: read_source(path) for name, path in files.items()}
+    what = f"the {programs.TITLES[kind]} programs for candidates"
+    return programs.Build(build_tree(what, sources, [f"with-{kind}"], {"FOR": "candidates"}), kind)
+
+
+def _require_sanitizer_to_start(build: programs.Build) -> None:
+    """`--help` runs none of the user's code, so that code is not to blame if this fails."""
+    done = children.run([build.check, "--help"], accept=children.ANY_STATUS)
+    if done.status != EXIT_WELL:
+        raise Trouble(
+            "the sanitizers cannot start here, even with no candidate. They reserve terabytes of "
+            f"address space, which `ulimit -v` forbids. The program {children.describe(done.status)}"
+            f":\n{done.errors.rstrip()}"
+        )

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from flipdrop import children, program
 from flipdrop.builds import processors
-from flipdrop.candidate.fuzzing import adopt_candidate, instrumented_with
 from flipdrop.candidate.loading import Candidate
-from flipdrop.candidate.options import add_candidate_option, add_sanitize_option
+from flipdrop.candidate.options import add_candidate_option, add_sanitize_option, refuse_stray_files
 from flipdrop.fuzz import programs, schedule, summary
 from flipdrop.fuzz.campaign import Campaign, Setup
+from flipdrop.fuzz.candidates import adopt_candidate, instrumented_with
 from flipdrop.fuzz.findings import replay_command
 from flipdrop.fuzz.folder import Folder
 from flipdrop.fuzz.fuzzers import RUNS
@@ -157,6 +157,7 @@ def _run(options: argparse.Namespace, targets: list[str], setup: Setup, key: str
 
 def main(arguments: list[str]) -> int:
     options = _parse(arguments)
+    refuse_stray_files(options.patterns)
     candidate = adopt_candidate(options.candidate) if options.candidate else None
     patterns = options.patterns or (candidate.written_operations if candidate else [])
     targets = programs.list_targets(patterns, options.backend)

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -62,8 +61,9 @@ def ask_flipdrop(question: str) -> list[str]:
 
 def tested_backends(backend: str | None) -> list[str]:
     available = [name for name in ask_flipdrop("backends") if name != "reference"]
-    if backend is None and "candidate" in available:
-        return [name for name in available if name.startswith("candidate")]
+    if backend is None and "FLIPDROP_CANDIDATE" in os.environ:
+        ours = children.run([FLIPDROP, "backends"], env={"FLIPDROP_CANDIDATE": None}).output.split()
+        return [name for name in available if name not in ours]
     return available if backend is None else available[:1] if backend == "auto" else [backend]
 
 
@@ -74,16 +74,6 @@ def list_targets(patterns: Sequence[str], backend: str | None = None) -> list[st
     if done.status != EXIT_WELL:
         raise Trouble(done.errors.strip().removeprefix("flipdrop: "))
     return done.output.split()
-
-
-def environment(target: str, backend: str | None = None) -> dict[str, str]:
-    """What a fuzzer runs in. The user's sanitizer options could hide a finding."""
-    unwanted = re.compile(r"(A|UB|L)SAN_OPTIONS|FLIPDROP_FUZZ_(TARGET|BACKEND)")
-    variables = {name: value for name, value in os.environ.items() if not unwanted.match(name)}
-    variables["FLIPDROP_FUZZ_TARGET"] = target
-    if backend:
-        variables["FLIPDROP_FUZZ_BACKEND"] = backend
-    return variables
 
 
 def dictionary(target: str) -> Path | None:

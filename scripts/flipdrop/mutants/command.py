@@ -3,14 +3,13 @@
 import argparse
 import math
 import statistics
-import subprocess
 import tempfile
 import time
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
-from flipdrop import program
+from flipdrop import children, program
 from flipdrop.builds import SOURCES, cached_build, run_make
 from flipdrop.fuzz import programs
 from flipdrop.fuzz.findings import replay_command
@@ -48,10 +47,8 @@ def _by_check(fault: Fault, tree: Path, options: argparse.Namespace) -> Catch:
     started = time.monotonic()
     command = [str(tree / _CHECK), fault.target, "--seed", str(options.seed)]
     command += ["--corpus", str(programs.shipped_corpus())]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    if done.returncode not in (EXIT_WELL, EXIT_FINDING):
-        raise Trouble(f"check could not run with the fault {fault.name}:\n{done.stderr}")
-    return Catch(time.monotonic() - started) if done.returncode else Catch()
+    done = children.run(command, accept=(EXIT_WELL, EXIT_FINDING))
+    return Catch(time.monotonic() - started) if done.status == EXIT_FINDING else Catch()
 
 
 def _by_fuzzer(fault: Fault, faulty: Build, sound: Build, options: argparse.Namespace) -> Catch:
@@ -66,9 +63,9 @@ def _by_fuzzer(fault: Fault, faulty: Build, sound: Build, options: argparse.Name
         return Catch()
     # The fault is real, and the cause, if the same input passes without it.
     command = replay_command(sound, fault.target, None, run.failing_inputs()[0])
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    if done.returncode != EXIT_WELL:
-        raise Trouble(f"an input fails even without {fault.name}:\n{done.stdout}{done.stderr}")
+    done = children.run(command, accept=children.ANY_STATUS)
+    if done.status != EXIT_WELL:
+        raise Trouble(f"an input fails even without {fault.name}:\n{done.output}{done.errors}")
     return Catch(run.seconds, run.progress().runs)
 
 

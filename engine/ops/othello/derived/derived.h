@@ -30,6 +30,8 @@ flipdrop_error flipdrop_derive_step(void *context, const batch *in, answer *out)
 flipdrop_error flipdrop_derive_replay(void *context, const batch *in, answer *out);
 flipdrop_error flipdrop_derive_playout(void *context, const batch *in, answer *out);
 flipdrop_error flipdrop_derive_perft(void *context, const batch *in, answer *out);
+/* Not offered, since it asks for the flips of passes, which a candidate is not promised. */
+flipdrop_error flipdrop_derive_plies(void *context, const batch *in, answer *out);
 
 static inline size_t at_most(size_t limit, size_t count)
 {

@@ -1,0 +1,190 @@
+#include "fuzz/check/options.h"
+
+#include "core/processors.h"
+#include "program/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char help[] =
+    "usage: flipdrop check [PATTERN...] [options]\n\n"
+    "Compares every backend with the reference: on the corpus, all small cases, known answers,\n"
+    "and then random cases in bulk. A PATTERN is a shell glob over the names of targets.\n\n"
+    "  --candidate FILE      test your own C, C++ or shared library in their place; repeat it\n"
+    "                        for code in several files\n"
+    "  --written             of its operations, leave out those that flipdrop derives\n"
+    "  --sanitize WHICH      build the candidate as `fuzz` does, with all, address or none\n"
+    "  --backend NAME        test this one only\n"
+    "  --time SECONDS        the length of the bulk stage, or 0 to skip it (default: a fixed\n"
+    "                        number of cases, which takes about ten seconds on two cores)\n"
+    "  --shard I/N           do part I of N of the bulk stage\n"
+    "  --keep-going          go on after a fault, and list the distinct ones\n"
+    "  --seed S              for the random cases (default 0)\n"
+    "  --threads N           default: all processors\n"
+    "  --time-limit SECONDS  call it a hang after this long on one case (default 30; a\n"
+    "                        candidate, 10)\n"
+    "  --corpus DIR          replay DIR/TARGET/* in place of the shipped corpus\n"
+    "  --json FILE           also save the results; - prints them in place of the text\n"
+    "  --junit FILE          likewise, as JUnit XML\n"
+    "  --markdown FILE       likewise, as Markdown\n"
+    "  --save DIR            keep each finding in a folder within DIR\n"
+    "  --input FILE          run just this on one target: a finding's input or case.txt\n"
+    "  --bytes HEX           likewise, given in hexadecimal\n"
+    "  --saw crash|hang      with --log FILE, as `fuzz` uses it: keep the input as that kind of\n"
+    "                        finding, quoting the log, even if it passes alone\n"
+    "  --list                print the targets' names\n\n"
+    "examples:\n"
+    "  flipdrop check\n"
+    "  flipdrop check 'othello8.*' --backend portable --time 600\n"
+    "  flipdrop check --candidate mine.c --keep-going\n"
+    "  flipdrop check --corpus campaign/corpus --time 0\n";
+
+static const struct option known[] = {
+    {"backend", required_argument, NULL, 'b'},
+    {"corpus", required_argument, NULL, 'c'},
+    {"seed", required_argument, NULL, 's'},
+    {"threads", required_argument, NULL, 'p'},
+    {"time", required_argument, NULL, 't'},
+    {"time-limit", required_argument, NULL, 'T'},
+    {"shard", required_argument, NULL, 'n'},
+    {"keep-going", no_argument, NULL, 'k'},
+    {"written", no_argument, NULL, 'w'},
+    {"json", required_argument, NULL, 'j'},
+    {"junit", required_argument, NULL, 'u'},
+    {"markdown", required_argument, NULL, 'm'},
+    {"save", required_argument, NULL, 'S'},
+    {"input", required_argument, NULL, 'i'},
+    {"bytes", required_argument, NULL, 'x'},
+    {"saw", required_argument, NULL, 'e'},
+    {"log", required_argument, NULL, 'L'},
+    {"sanitize", required_argument, NULL, 'z'},
+    {"list", no_argument, NULL, 'l'},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+static byte_string parse_bytes(const char *text)
+{
+    if (strlen(text) % 2 || text[strspn(text, "0123456789abcdefABCDEF")])
+        fail("--bytes takes pairs of hexadecimal digits");
+    byte_string bytes = {0};
+    put_bytes(&bytes, NULL, 0);
+    for (; *text; text += 2)
+        put_number(&bytes, strtoul((char[]){text[0], text[1], 0}, NULL, 16), 1);
+    return bytes;
+}
+
+static void take_input(options *self, bool is_file)
+{
+    if (self->has_input)
+        fail("give one --input or --bytes; --corpus DIR runs many");
+    self->has_input = true;
+    self->input_path = is_file ? optarg : NULL;
+    if (is_file)
+        self->input.data = (uint8_t *)read_file(optarg, &self->input.size);
+    else
+        self->input = parse_bytes(optarg);
+}
+
+static void take_results_path(options *self, results_form form, const char *option)
+{
+    require_writable(option, optarg);
+    self->results_paths[form] = optarg;
+}
+
+static void take_option(options *self, int option)
+{
+    switch (option) {
+    case 'b':
+        self->backend = optarg;
+        break;
+    case 'c':
+        self->corpus = optarg;
+        break;
+    case 's':
+        self->seed = parse_number("--seed", optarg, 0, UINT64_MAX);
+        break;
+    case 'p':
+        self->threads = (int)parse_number("--threads", optarg, 1, FLIPDROP_MAX_THREADS);
+        break;
+    case 't':
+        self->bulk_seconds = parse_seconds_or_zero("--time", optarg);
+        break;
+    case 'T':
+        self->time_limit = parse_seconds("--time-limit", optarg);
+        break;
+    case 'n':
+        self->shard = parse_shard(optarg);
+        break;
+    case 'k':
+        self->keeps_going = true;
+        break;
+    case 'w':
+        self->only_written = true;
+        break;
+    case 'j':
+        take_results_path(self, AS_JSON, "--json");
+        break;
+    case 'u':
+        take_results_path(self, AS_JUNIT, "--junit");
+        break;
+    case 'm':
+        take_results_path(self, AS_MARKDOWN, "--markdown");
+        break;
+    case 'S':
+        self->save = optarg;
+        break;
+    case 'i':
+    case 'x':
+        take_input(self, option == 'i');
+        break;
+    case 'e':
+        self->seen = parse_choice("--saw", optarg, (const char *const[]){"crash", "hang", NULL})
+                         ? HUNG
+                         : CRASHED;
+        break;
+    case 'L':
+        self->seen_log = optarg;
+        break;
+    case 'z':
+        fail("--sanitize goes with --candidate");
+    case 'l':
+        self->lists = true;
+        break;
+    default:
+        fputs(help, stdout);
+        finish_output();
+        exit(EXIT_WELL);
+    }
+}
+
+/* A build within a checkout reads the checkout's corpus, where `corpus add` writes. */
+static const char *shipped_corpus(void)
+{
+    if (getenv("FLIPDROP_SHIPPED_CORPUS")) /* for a program that was linked in the cache */
+        return getenv("FLIPDROP_SHIPPED_CORPUS");
+    char *mark = installed_path("../fuzz/build.mk");
+    bool in_checkout = access(mark, F_OK) == 0;
+    free(mark);
+    return installed_path(in_checkout ? "../corpus" : "share/flipdrop/corpus");
+}
+
+options parse_options(int argc, char **argv)
+{
+    options self = {.shard = {0, 1}, .threads = processor_count(), .bulk_seconds = -1};
+    for (int option; (option = next_option(argc, argv, known)) != -1;)
+        take_option(&self, option);
+    self.patterns = argv + optind;
+    self.pattern_count = argc - optind;
+    self.has_own_corpus = self.corpus != NULL;
+    self.corpus = self.corpus ? self.corpus : shipped_corpus();
+    if (!self.seen != !self.seen_log || (self.seen && !self.has_input))
+        fail("--saw and --log go together, with --input");
+    if (self.save &&
+        ((mkdir(self.save, 0777) != 0 && errno != EEXIST) || access(self.save, W_OK) != 0))
+        fail("%s: %s", self.save, strerror(errno));
+    return self;
+}

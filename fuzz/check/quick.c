@@ -1,0 +1,199 @@
+#include "fuzz/check/quick.h"
+
+#include "fuzz/check/bulk.h"
+#include "fuzz/core/trial.h"
+#include "fuzz/registry.h"
+#include "ops/candidate/load.h"
+#include "program/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { RAW_INPUTS = 150 };
+/* The seconds that a candidate gets for each part of the stage. Only slow code needs them all. */
+enum { PART_SECONDS = 10, SLOW_PART_SECONDS = 1 };
+
+typedef struct stage {
+    gatherer small_cases; /* first, so that its callback can find the rest */
+    const target *test;
+    bookmark *reached;
+    uint64_t inputs; /* offered so far */
+    double deadline; /* by seconds_spent(); 0 for none */
+} stage;
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static void require_encoding(const char *corpus)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/ENCODING", corpus);
+    if (access(path, F_OK) != 0)
+        return;
+    char *stated = read_file(path, &(size_t){0});
+    if (strtol(stated, NULL, 10) != ENCODING_VERSION)
+        fail("%s: this release reads encoding %d only", path, ENCODING_VERSION);
+    free(stated);
+}
+
+void require_corpus(const options *chosen)
+{
+    struct dirent **entries;
+    int count = scandir(chosen->corpus, &entries, is_visible, alphasort), folders = 0;
+    if (count < 0)
+        fail("%s: %s", chosen->corpus, strerror(errno));
+    require_encoding(chosen->corpus);
+    for (int i = 0; i < count; i++)
+        folders += target_named(entries[i]->d_name) != NULL;
+    if (folders == 0)
+        fail("%s holds no target's folder, such as %s; a campaign keeps those in its corpus folder",
+             chosen->corpus, target_at(0)->name);
+    for (int i = 0; i < count; i++) {
+        if (entries[i]->d_type == DT_DIR && !target_named(entries[i]->d_name))
+            fprintf(stderr, "flipdrop: warning: %s/%s is not run: no target has that name\n",
+                    chosen->corpus, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static void start_part(stage *self, bool is_limited)
+{
+    int seconds = self->reached->most_cases ? SLOW_PART_SECONDS : PART_SECONDS;
+    self->deadline = is_limited && candidate_label() ? seconds_spent() + seconds : 0;
+}
+
+static bool has_time(const stage *self)
+{
+    bool has = self->deadline == 0 || seconds_spent() < self->deadline;
+    self->reached->was_cut_short |= !has;
+    return has;
+}
+
+/* Slow code is spared the copies that fill a batch, and then any cases that are still too many. */
+static void run_cut_down(const stage *self, const uint8_t *data, size_t size)
+{
+    size_t most = self->reached->most_cases;
+    trial whole = trial_decode(self->test, data, size);
+    const batch *cases = whole.origins ? &whole.distinct : &whole.input;
+    if (whole.input.count <= most ||
+        (self->test->kind->has_no_batch_form && cases->count <= most)) {
+        run_input(self->test, data, size);
+    } else {
+        batch fewer = batch_slice(cases, 0, cases->count < most ? cases->count : most);
+        byte_string input = trial_encode(self->test->kind, &fewer);
+        self->reached->was_cut_short = true;
+        run_input(self->test, input.data, input.size);
+        free(input.data);
+        batch_free(&fewer);
+    }
+    trial_free(&whole);
+}
+
+/* Frees the input. */
+static void offer_input(stage *self, byte_string input)
+{
+    if (self->inputs++ >= self->reached->inputs && has_time(self)) {
+        if (self->reached->most_cases && self->deadline)
+            run_cut_down(self, input.data, input.size);
+        else
+            run_input(self->test, input.data, input.size);
+        self->reached->inputs = self->inputs;
+    }
+    free(input.data);
+}
+
+static void run_corpus(stage *self, const char *corpus)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", corpus, self->test->name);
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, is_visible, alphasort);
+    if (count < 0 && errno != ENOENT)
+        fail("%s: %s", path, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        snprintf(path, sizeof path, "%s/%s/%s", corpus, self->test->name, entries[i]->d_name);
+        byte_string input = {0};
+        input.data = (uint8_t *)read_file(path, &input.size);
+        if (input.size > MAX_INPUT_BYTES)
+            fail("%s: an input may be at most %d bytes long", path, MAX_INPUT_BYTES);
+        offer_input(self, input);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static void run_gathered(gatherer *gathered)
+{
+    stage *self = (stage *)gathered;
+    batch cases = batch_slice(&gathered->cases, 0, gathered->held);
+    offer_input(self, trial_encode(self->test->kind, &cases));
+    batch_free(&cases);
+}
+
+static void run_small_cases(stage *self)
+{
+    enum { BATCH_CASES = 1031 }; /* odd, so that every batch has a tail */
+    if (!self->test->kind || !self->test->kind->exhaust)
+        return;
+    self->small_cases =
+        (gatherer){batch_new(self->test->operation, BATCH_CASES), .hand_on = run_gathered};
+    self->test->kind->exhaust(&self->small_cases);
+    run_gathered(&self->small_cases);
+    batch_free(&self->small_cases.cases);
+}
+
+static byte_string draw_bytes(byte_source *random)
+{
+    byte_string input = {0};
+    for (int size = take_byte(random); size > 0; size--)
+        put_number(&input, take_byte(random), 1);
+    return input;
+}
+
+static void run_random(stage *self, uint64_t seed)
+{
+    const case_kind *kind = self->test->kind;
+    byte_source random = source_of_seed(seed);
+    int count = kind ? kind->random_inputs : RAW_INPUTS;
+    /* The last batch is long enough to be shared among threads. */
+    for (int i = 1; i <= count; i++)
+        offer_input(self, kind ? trial_draw(kind, &random, i == count) : draw_bytes(&random));
+}
+
+static void run_known_answers(stage *self)
+{
+    const target *test = self->test;
+    if (!test->extras.try_known_answer)
+        return;
+    blame(&reference);
+    const implementation *subject = NULL;
+    do {
+        start_part(self, subject != NULL);
+        for (size_t i = 0;
+             has_time(self) &&
+             test->extras.try_known_answer(subject ? subject : &reference, test->operation, i);
+             i++)
+            note_progress();
+    } while ((subject = next_subject(test, subject)));
+}
+
+void run_quick_stage(const target *test, const options *chosen, scene *own)
+{
+    stage self = {.test = test, .reached = &own->reached};
+    if (candidate_label() && has_bulk_stage(test))
+        measure_pace(test, chosen->seed, own);
+    start_part(&self, !chosen->has_own_corpus); /* the user's own findings are all replayed whole */
+    run_corpus(&self, chosen->corpus);
+    start_part(&self, true);
+    run_small_cases(&self);
+    start_part(&self, true);
+    run_random(&self, chosen->seed);
+    run_known_answers(&self);
+}

@@ -1,0 +1,18 @@
+/* A checkup as it is told to people, while it runs. */
+#ifndef FUZZ_CHECK_TEXT_H
+#define FUZZ_CHECK_TEXT_H
+
+#include "fuzz/check/outcome.h"
+
+void tell_backends(const checkup *self);
+/* The target's latest fault. */
+void tell_fault(const checkup *self, const outcome *target_outcome);
+/* Once its phase is final. */
+void tell_outcome(const checkup *self, const outcome *target_outcome);
+void tell_summary(const checkup *self);
+
+/* One line on standard error, if that is a terminal, which whatever is told next replaces. */
+void show_progress(double seconds, uint64_t cases, const char *target_name);
+void clear_progress(void);
+
+#endif
