@@ -64,7 +64,7 @@ static int run_benchmarks(plan all, const options *wanted)
         require_writable("--json", wanted->json_path);
 
     if (prints_table)
-        table_print_heading(results_stream(), wanted);
+        table_print_heading(results_stream(), wanted, all);
     for (size_t start = 0; start < all.count;) {
         plan group = plan_group(all, start);
         measure_group(group, deadline, (double)group.count / (double)(all.count - start));

@@ -3,19 +3,31 @@
 #include "contenders.h"
 #include "machine.h"
 #include "measure.h"
+#include "program/program.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { WORKLOAD_WIDTH = 27, BACKEND_WIDTH = 10 };
+/* They grow to fit a candidate's names. */
+static int workload_width = 27, backend_width = 10;
 
-void table_print_heading(FILE *out, const options *wanted)
+static void widen(int *width, const char *text)
 {
+    *width = (int)strlen(text) > *width ? (int)strlen(text) : *width;
+}
+
+void table_print_heading(FILE *out, const options *wanted, plan all)
+{
+    for (const benchmark *each = all.benchmarks; each < all.benchmarks + all.count; each++) {
+        widen(&workload_width, each->whole.workload->name);
+        widen(&backend_width, each->backend);
+    }
     machine here = machine_here();
     fprintf(out, "flipdrop %s, commit %s, seed %" PRIu64 ", %d thread%s\n", flipdrop_version(),
             here.commit, wanted->seed, wanted->threads, wanted->threads == 1 ? "" : "s");
     fprintf(out, "%s\n%s: %s\n\n", here.processor, here.compiler, here.flags);
-    fprintf(out, "%-*s %-*s %-21s %7s %9s %9s\n", WORKLOAD_WIDTH, "workload", BACKEND_WIDTH,
+    fprintf(out, "%-*s %-*s %-21s %7s %9s %9s\n", workload_width, "workload", backend_width,
             "backend", "  median rate", "spread", "each", "speed-up");
 }
 
@@ -49,21 +61,43 @@ static void print_figures(FILE *out, const benchmark *self, const benchmark *nai
         fprintf(out, "  %s %zu", axis_names[self->axis], self->axis_value);
 }
 
+static bool has_rank(const benchmark *self)
+{
+    return self->standing == TIMED && self->axis == AXES;
+}
+
+static int fastest_first(const void *left, const void *right)
+{
+    if (!has_rank(left) || !has_rank(right))
+        return has_rank(right) - has_rank(left);
+    double a = median_time(&((const benchmark *)left)->figures),
+           b = median_time(&((const benchmark *)right)->figures);
+    return (a > b) - (a < b);
+}
+
 void table_print_group(FILE *out, plan group)
 {
+    /* The user's own functions for one job are ranked. Backends come best first as they are. */
+    bool ranks = !workload_operation(group.benchmarks->whole.workload)->on_engine;
+    group.benchmarks = duplicate(group.benchmarks, group.count * sizeof *group.benchmarks);
+    if (ranks)
+        qsort(group.benchmarks, group.count, sizeof *group.benchmarks, fastest_first);
     const benchmark *end = group.benchmarks + group.count, *naive = NULL;
     for (const benchmark *each = group.benchmarks; each < end; each++)
         if (each->standing == TIMED && strcmp(each->backend, REFERENCE) == 0)
             naive = each;
 
     for (const benchmark *each = group.benchmarks; each < end; each++) {
-        fprintf(out, "%-*s %-*s", WORKLOAD_WIDTH, each->whole.workload->name, BACKEND_WIDTH,
+        fprintf(out, "%-*s %-*s", workload_width, each->whole.workload->name, backend_width,
                 each->backend);
         if (each->standing == TIMED)
             print_figures(out, each, naive);
         else
             fprintf(out, "   %s: %s", each->standing == WRONG ? "WRONG" : "skipped", each->reason);
+        if (ranks && has_rank(each))
+            fprintf(out, "  #%d", (int)(each - group.benchmarks) + 1);
         fputc('\n', out);
     }
+    free(group.benchmarks);
     fflush(out);
 }

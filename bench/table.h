@@ -4,7 +4,7 @@
 
 #include "plan.h"
 
-void table_print_heading(FILE *out, const options *wanted);
+void table_print_heading(FILE *out, const options *wanted, plan all);
 void table_print_group(FILE *out, plan group);
 
 #endif

@@ -8,9 +8,9 @@
 #include <string.h>
 
 /* The only place in the generic code that names the games. */
-extern const suite othello_suite, blocks_suite, library_suite;
+extern const suite othello_suite, blocks_suite, pairs_suite, library_suite;
 static const suite readers_suite = {.targets = reader_targets};
-static const suite *const suites[] = {&othello_suite, &blocks_suite, &library_suite,
+static const suite *const suites[] = {&othello_suite, &blocks_suite, &pairs_suite, &library_suite,
                                       &readers_suite};
 
 static target *targets;

@@ -4,7 +4,6 @@
 #include "ops/registry.h"
 #include "program/program.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { GAMES_AT_ONCE = 64, ROOT_PLY = 6 };
@@ -49,18 +48,7 @@ static void moves_in_order(UNUSED const workload *self, UNUSED int scale, uint64
 static void positions(const workload *self, int scale, uint64_t seed, batch *cases)
 {
     moves_in_order(self, scale, seed, cases);
-    /* POSIX fixes this generator, so the order is the same everywhere. */
-    unsigned short state[3] = {1, 2, 3};
-    batch held = batch_like(cases, 1);
-    for (size_t i = 1; i < cases->count; i++) {
-        size_t j = (size_t)nrand48(state) % (i + 1);
-        if (j == i)
-            continue;
-        copy_case(&held, 0, cases, i);
-        copy_case(cases, i, cases, j);
-        copy_case(cases, j, &held, 0);
-    }
-    batch_free(&held);
+    shuffle_cases(cases);
 }
 
 static void played_games(UNUSED const workload *self, UNUSED int scale, uint64_t seed, batch *cases)

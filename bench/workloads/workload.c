@@ -10,7 +10,7 @@ extern const workload othello_workloads[], blocks_workloads[];
 
 const workload *workload_at(size_t index)
 {
-    const workload *const games[] = {othello_workloads, blocks_workloads};
+    const workload *const games[] = {othello_workloads, blocks_workloads, pair_workloads()};
     for (size_t game = 0; game < LENGTH(games); game++)
         for (const workload *each = games[game]; each->name; each++)
             if (index-- == 0)
@@ -32,6 +32,22 @@ batch workload_cases(const workload *self, extent amount, uint64_t seed)
     batch cases = batch_new(workload_operation(self), amount.count);
     self->generate(self, amount.scale, seed, &cases);
     return cases;
+}
+
+void shuffle_cases(batch *cases)
+{
+    /* POSIX fixes this generator, so the order is the same everywhere. */
+    unsigned short state[3] = {1, 2, 3};
+    batch held = batch_like(cases, 1);
+    for (size_t i = 1; i < cases->count; i++) {
+        size_t j = (size_t)nrand48(state) % (i + 1);
+        if (j == i)
+            continue;
+        copy_case(&held, 0, cases, i);
+        copy_case(cases, i, cases, j);
+        copy_case(cases, j, &held, 0);
+    }
+    batch_free(&held);
 }
 
 task task_new(const workload *work, batch cases)

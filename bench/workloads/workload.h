@@ -52,6 +52,10 @@ const workload *workload_at(size_t index);
 const operation *workload_operation(const workload *self);
 batch workload_cases(const workload *self, extent amount, uint64_t seed);
 
+void shuffle_cases(batch *cases);
+/* One for each pair that the candidate declares. */
+const workload *pair_workloads(void);
+
 /* Takes over `cases`. */
 task task_new(const workload *work, batch cases);
 void task_free(task *self);

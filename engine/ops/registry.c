@@ -3,14 +3,15 @@
 #include "ops/blocks/blocks.h"
 #include "ops/candidate/load.h"
 #include "ops/othello/othello.h"
+#include "ops/pairs/pairs.h"
 #include "program/program.h"
 
 #include <string.h>
 
 /* The only place in the generic code that names the games. */
-static const operation *(*const games[])(size_t index) = {othello_operation_at,
-                                                          blocks_operation_at};
-static const offer *(*const users_offers[])(void) = {candidate_offers};
+static const operation *(*const games[])(size_t index) = {othello_operation_at, blocks_operation_at,
+                                                          pair_operation_at};
+static const offer *(*const users_offers[])(void) = {candidate_offers, pair_offers};
 
 const operation *operation_at(size_t index)
 {

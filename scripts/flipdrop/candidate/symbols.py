@@ -12,6 +12,7 @@ from flipdrop.candidate.steps import StepFailed
 from flipdrop.program import Trouble, require_tool
 
 INIT = "candidate_init"
+PAIRS = "flipdrop_pair_lines_1"  # which <flipdrop/pair.h> defines
 KERNELS = [
     *(
         f"candidate_othello{size}_{rule}{form}"
@@ -28,7 +29,8 @@ static nor inline{exported}:
     uint64_t candidate_othello8_moves(uint64_t mover, uint64_t opponent);
     uint64_t candidate_othello8_flips(uint64_t mover, uint64_t opponent, int square);
     int candidate_blocks_solve(const uint8_t *cells, int rows, int columns);
-<flipdrop/candidate.h> has the rest: othello6, and the _batch forms."""
+<flipdrop/candidate.h> has the rest: othello6, and the _batch forms. Or pair two functions of your
+own with FLIPDROP_PAIR, from <flipdrop/pair.h>."""
 
 _MANGLED = """\
 {file}: {function} has C++ linkage, so it cannot be found. Put extern "C" before it, or
@@ -54,7 +56,7 @@ def require_kernels(names: Mapping[File, set[str]]) -> None:
             if mangled and mangled[1] in (INIT, *KERNELS) and mangled[1] not in defined:
                 raise Trouble(_MANGLED.format(file=label([file]), function=mangled[1]))
             _warn_if_misspelt(file, name, defined)
-    if defined.isdisjoint(KERNELS):
+    if defined.isdisjoint([*KERNELS, PAIRS]):
         exported = ", and export it" * any(file.kind == LIBRARY for file in names)
         raise Trouble(_NONE_DEFINED.format(files=label(list(names)), exported=exported))
 
