@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-typedef uint64_t lanes __attribute__((vector_size(RANDOM_LANES * sizeof(uint64_t))));
+typedef uint64_t lanes
+    __attribute__((vector_size(RANDOM_LANES * sizeof(uint64_t)), aligned(8), may_alias));
 
 randomness random_start(uint64_t seed, const char *purpose, uint64_t number)
 {
@@ -28,12 +29,12 @@ uint32_t draw_below(randomness *self, uint32_t bound)
     return (uint32_t)((draw_word(self) >> 32) * bound >> 32);
 }
 
-/* xorshift128+ (Vigna) in each lane, since it needs no multiplication. */
-void draw_words(randomness *self, int density, uint64_t *words, size_t count)
+/* xorshift128+ (Vigna) in each lane, since it needs no multiplication. `count` fills whole vectors.
+ */
+static inline __attribute__((always_inline)) void fill(randomness *self, int density,
+                                                       uint64_t *words, size_t count)
 {
-    lanes older, newer;
-    memcpy(&older, self->older, sizeof older);
-    memcpy(&newer, self->newer, sizeof newer);
+    lanes older = *(lanes *)self->older, newer = *(lanes *)self->newer;
     uint64_t inversion = density > 0 ? UINT64_MAX : 0;
     for (size_t at = 0; at < count; at += RANDOM_LANES) {
         lanes common = ~(lanes){0};
@@ -44,12 +45,38 @@ void draw_words(randomness *self, int density, uint64_t *words, size_t count)
             common &= older + newer;
         }
         common ^= inversion;
-        if (at + RANDOM_LANES <= count)
-            memcpy(words + at, &common, sizeof common);
-        else
-            for (size_t lane = 0; at + lane < count; lane++)
-                words[at + lane] = common[lane];
+        *(lanes *)(words + at) = common;
     }
-    memcpy(self->older, &older, sizeof older);
-    memcpy(self->newer, &newer, sizeof newer);
+    *(lanes *)self->older = older;
+    *(lanes *)self->newer = newer;
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void fill_with_avx2(randomness *self, int density,
+                                                           uint64_t *words, size_t count)
+{
+    fill(self, density, words, count);
+}
+#endif
+
+static void fill_fastest(randomness *self, int density, uint64_t *words, size_t count)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+        fill_with_avx2(self, density, words, count);
+        return;
+    }
+#endif
+    fill(self, density, words, count);
+}
+
+void draw_words(randomness *self, int density, uint64_t *words, size_t count)
+{
+    uint64_t tail[RANDOM_LANES];
+    size_t rest = count % RANDOM_LANES;
+    fill_fastest(self, density, words, count - rest);
+    if (rest > 0) {
+        fill_fastest(self, density, tail, RANDOM_LANES);
+        memcpy(words + count - rest, tail, rest * sizeof *tail);
+    }
 }

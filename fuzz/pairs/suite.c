@@ -27,9 +27,8 @@ static void take_arguments(byte_source *in, batch *cases, size_t index)
     const operation *op = cases->operation;
     for (int which = 0; which < argument_count(op); which++)
         ARGUMENT(cases, which)
-        [index] =
-            is_board(op, which) ? take_bitboard(in)
-                                : take_number(in, number_bytes(op, which)) % bound_of(op, which);
+    [index] = is_board(op, which) ? take_bitboard(in)
+                                  : take_number(in, number_bytes(op, which)) % bound_of(op, which);
     separate_boards(cases, index, 1);
 }
 

@@ -16,7 +16,12 @@ static size_t library_count;
 
 const char *candidate_label(void)
 {
-    return getenv(CANDIDATE_FOLDER) ? getenv(CANDIDATE_LABEL) : NULL;
+    static const char *label;
+    static bool is_known;
+    if (!is_known && getenv(CANDIDATE_FOLDER))
+        label = getenv(CANDIDATE_LABEL);
+    is_known = true;
+    return label;
 }
 
 static _Noreturn void fail_to_load(void)
