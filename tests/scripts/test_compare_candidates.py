@@ -91,3 +91,24 @@ def test_a_borrowed_file_is_found_in_any_layout(
     own.write_text("else")
     assert {loan.own_top / loan.name for loan in borrowed(file, other, {read})} == {own}
     assert not list(borrowed(file, other, {own, Path("/usr/include/stdint.h")}))
+
+
+def test_every_fast_function_of_a_pair_is_compared(flipdrop, tmp_path):
+    pairs = """#include <flipdrop/pair.h>
+        static int naive(uint64_t x) { int n = 0; for (; x; x >>= 1) n += x & 1; return n; }
+        static int sparse(uint64_t x) { int n = 0; for (; x; x &= x - 1) n++; return n; }
+        static int builtin(uint64_t x)
+        {
+            for (volatile int i = 0; i < DELAY; i++) {}
+            return __builtin_popcountll(x);
+        }
+        FLIPDROP_PAIR(count, naive, sparse, FLIPDROP_BOARD);
+        FLIPDROP_PAIR(count, naive, builtin, FLIPDROP_BOARD);
+    """
+    sides = tmp_path / "old.c", tmp_path / "new.c"
+    for path, delay in zip(sides, ("0", "500")):
+        path.write_text(pairs.replace("DELAY", delay))
+    done = flipdrop("compare", *sides, "--time", 0.01, "--json", "-", status=1)
+    verdicts = {row["name"]: row["verdict"] for row in json.loads(done.stdout)["benchmarks"]}
+    assert set(verdicts) == {"pair.count/sparse", "pair.count/builtin"}
+    assert verdicts["pair.count/builtin"] == "slower"
