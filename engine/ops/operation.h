@@ -16,11 +16,11 @@ typedef struct batch batch;
 typedef struct answer answer;
 
 /* A member of a value: `count` numbers of `bytes` bytes each. */
-typedef struct field {
+typedef struct value_field {
     const char *name; /* empty if the value is a single number */
     size_t offset, bytes, count;
     void (*print)(FILE *out, uint64_t number);
-} field;
+} value_field;
 
 /* Each goes between a field's braces. */
 #define WHOLE_VALUE(type, print) "", 0, sizeof(type), 1, print
@@ -33,7 +33,7 @@ void print_unsigned(FILE *out, uint64_t number);
 typedef struct value_type {
     size_t bytes;
     /* For an output: every byte of it, the most telling field first, and then one with no name. */
-    const field *fields;
+    const value_field *fields;
     /* Both are set for a value that starts with a pointer to memory of its own. */
     size_t (*owned_bytes)(const void *value);
     uint64_t (*digest)(uint64_t digest, const void *value);

@@ -102,7 +102,7 @@ static answer expected_answer(const target *self, const trial *test)
     return expected;
 }
 
-static _Noreturn void report_field(const char *output, const field *place, size_t element,
+static _Noreturn void report_field(const char *output, const value_field *place, size_t element,
                                    uint64_t expected, uint64_t actual)
 {
     char topic[64], text[512] = "";
@@ -124,7 +124,7 @@ static _Noreturn void report_field(const char *output, const field *place, size_
 void expect_value(const char *output, const value_type *type, const void *expected,
                   const void *actual)
 {
-    for (const field *place = type->fields; place->name; place++)
+    for (const value_field *place = type->fields; place->name; place++)
         for (size_t i = 0; i < place->count; i++) {
             uint64_t right = 0, given = 0;
             memcpy(&right, (const char *)expected + place->offset + i * place->bytes, place->bytes);

@@ -8,7 +8,7 @@ static void print_number(FILE *out, uint64_t number)
 }
 
 const value_type number_type = {
-    sizeof(int32_t), .fields = (const field[]){{WHOLE_VALUE(int32_t, print_number)}, {0}}};
+    sizeof(int32_t), .fields = (const value_field[]){{WHOLE_VALUE(int32_t, print_number)}, {0}}};
 
 static flipdrop_error each_board(int (*rule)(const unsigned char *, int, int), const batch *in,
                                  int32_t *numbers)

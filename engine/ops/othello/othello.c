@@ -48,42 +48,43 @@ const input_kind played_games_kind = {{&game_type, &result_type}, is_promised_ga
 const input_kind seed_kind = {{NULL}, NULL};
 
 const value_type squares_type = {
-    sizeof(uint64_t), .fields = (const field[]){{WHOLE_VALUE(uint64_t, print_squares)}, {0}}};
+    sizeof(uint64_t), .fields = (const value_field[]){{WHOLE_VALUE(uint64_t, print_squares)}, {0}}};
 const value_type outcome_type = {
-    sizeof(uint8_t), .fields = (const field[]){{WHOLE_VALUE(uint8_t, print_outcome)}, {0}}};
+    sizeof(uint8_t), .fields = (const value_field[]){{WHOLE_VALUE(uint8_t, print_outcome)}, {0}}};
 const value_type leaves_type = {
-    sizeof(uint64_t), .fields = (const field[]){{WHOLE_VALUE(uint64_t, print_unsigned)}, {0}}};
+    sizeof(uint64_t),
+    .fields = (const value_field[]){{WHOLE_VALUE(uint64_t, print_unsigned)}, {0}}};
 
-static const field game_fields[] = {{BYTE_ARRAY(flipdrop_game, moves, print_move)},
-                                    {MEMBER(flipdrop_game, length, print_unsigned)},
-                                    {MEMBER(flipdrop_game, black, print_squares)},
-                                    {MEMBER(flipdrop_game, white, print_squares)},
-                                    {MEMBER(flipdrop_game, side, print_side)},
-                                    {MEMBER(flipdrop_game, names_sides, print_unsigned)},
-                                    {BYTE_ARRAY(flipdrop_game, reserved, print_unsigned)},
-                                    {0}};
+static const value_field game_fields[] = {{BYTE_ARRAY(flipdrop_game, moves, print_move)},
+                                          {MEMBER(flipdrop_game, length, print_unsigned)},
+                                          {MEMBER(flipdrop_game, black, print_squares)},
+                                          {MEMBER(flipdrop_game, white, print_squares)},
+                                          {MEMBER(flipdrop_game, side, print_side)},
+                                          {MEMBER(flipdrop_game, names_sides, print_unsigned)},
+                                          {BYTE_ARRAY(flipdrop_game, reserved, print_unsigned)},
+                                          {0}};
 const value_type game_type = {sizeof(flipdrop_game), .fields = game_fields};
 
-static const field result_fields[] = {{MEMBER(flipdrop_result, status, print_status)},
-                                      {MEMBER(flipdrop_result, fault, print_fault)},
-                                      {MEMBER(flipdrop_result, black, print_squares)},
-                                      {MEMBER(flipdrop_result, white, print_squares)},
-                                      {MEMBER(flipdrop_result, side, print_side)},
-                                      {MEMBER(flipdrop_result, legal, print_squares)},
-                                      {MEMBER(flipdrop_result, played, print_unsigned)},
-                                      {MEMBER(flipdrop_result, passes, print_unsigned)},
-                                      {MEMBER(flipdrop_result, plies, print_unsigned)},
-                                      {BYTE_ARRAY(flipdrop_result, reserved, print_unsigned)},
-                                      {0}};
+static const value_field result_fields[] = {{MEMBER(flipdrop_result, status, print_status)},
+                                            {MEMBER(flipdrop_result, fault, print_fault)},
+                                            {MEMBER(flipdrop_result, black, print_squares)},
+                                            {MEMBER(flipdrop_result, white, print_squares)},
+                                            {MEMBER(flipdrop_result, side, print_side)},
+                                            {MEMBER(flipdrop_result, legal, print_squares)},
+                                            {MEMBER(flipdrop_result, played, print_unsigned)},
+                                            {MEMBER(flipdrop_result, passes, print_unsigned)},
+                                            {MEMBER(flipdrop_result, plies, print_unsigned)},
+                                            {BYTE_ARRAY(flipdrop_result, reserved, print_unsigned)},
+                                            {0}};
 const value_type result_type = {sizeof(flipdrop_result), .fields = result_fields};
 
-static const field ply_fields[] = {{MEMBER(flipdrop_ply, mover, print_squares)},
-                                   {MEMBER(flipdrop_ply, opponent, print_squares)},
-                                   {MEMBER(flipdrop_ply, legal, print_squares)},
-                                   {MEMBER(flipdrop_ply, move, print_move)},
-                                   {MEMBER(flipdrop_ply, side, print_side)},
-                                   {MEMBER(flipdrop_ply, ply, print_unsigned)},
-                                   {MEMBER(flipdrop_ply, game, print_unsigned)},
-                                   {MEMBER(flipdrop_ply, score, print_score)},
-                                   {0}};
+static const value_field ply_fields[] = {{MEMBER(flipdrop_ply, mover, print_squares)},
+                                         {MEMBER(flipdrop_ply, opponent, print_squares)},
+                                         {MEMBER(flipdrop_ply, legal, print_squares)},
+                                         {MEMBER(flipdrop_ply, move, print_move)},
+                                         {MEMBER(flipdrop_ply, side, print_side)},
+                                         {MEMBER(flipdrop_ply, ply, print_unsigned)},
+                                         {MEMBER(flipdrop_ply, game, print_unsigned)},
+                                         {MEMBER(flipdrop_ply, score, print_score)},
+                                         {0}};
 const value_type ply_type = {sizeof(flipdrop_ply), .fields = ply_fields};

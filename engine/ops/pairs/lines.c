@@ -29,9 +29,9 @@ static void print_signed(FILE *out, uint64_t number)
 
 /* A result of 64 bits is most likely a board, and a narrower one a number. */
 static const value_type bits_type = {
-    sizeof(uint64_t), .fields = (const field[]){{WHOLE_VALUE(uint64_t, print_bits)}, {0}}};
+    sizeof(uint64_t), .fields = (const value_field[]){{WHOLE_VALUE(uint64_t, print_bits)}, {0}}};
 static const value_type signed_type = {
-    sizeof(uint64_t), .fields = (const field[]){{WHOLE_VALUE(uint64_t, print_signed)}, {0}}};
+    sizeof(uint64_t), .fields = (const value_field[]){{WHOLE_VALUE(uint64_t, print_signed)}, {0}}};
 
 static flipdrop_error run_loop(flipdrop_pair_loop *loop, const batch *in, answer *out)
 {
