@@ -2,6 +2,7 @@
 
 #include "core/processors.h"
 #include "machine.h"
+#include "ops/candidate/load.h"
 
 #include <inttypes.h>
 #include <time.h>
@@ -35,6 +36,12 @@ void json_context(FILE *file, uint64_t seed)
     fputs("\"context\": {", file);
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         write_json_member(file, texts[i][0], texts[i][1]);
+        fputs(", ", file);
+    }
+    if (candidate_label()) {
+        write_json_member(file, "candidate", candidate_label());
+        fputs(", ", file);
+        write_json_member(file, "harness_commit", here.harness_commit);
         fputs(", ", file);
     }
     fprintf(file, "\"num_cpus\": %d, \"mhz_per_cpu\": %d, \"caches\": [], ", processor_count(),

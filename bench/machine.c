@@ -1,6 +1,8 @@
 #include "machine.h"
 
 #include "build_facts.h"
+#include "ops/candidate/load.h"
+#include "ops/candidate/module.h"
 
 #include <flipdrop.h>
 #include <stdbool.h>
@@ -44,9 +46,19 @@ static void name_processor(char *name, size_t room, const char *architecture)
         snprintf(name, room, "%s", architecture);
 }
 
+/* With a candidate, it is the user's build that the figures are about. */
+static const char *build_fact(const char *variable, const char *ours)
+{
+    const char *theirs = getenv(variable);
+    return !candidate_label() ? ours : theirs ? theirs : "unknown";
+}
+
 machine machine_here(void)
 {
-    machine self = {.commit = built_commit, .compiler = COMPILER, .flags = built_flags};
+    machine self = {.commit = build_fact(CANDIDATE_COMMIT, built_commit),
+                    .compiler = build_fact(CANDIDATE_COMPILER, COMPILER),
+                    .flags = build_fact(CANDIDATE_FLAGS, built_flags),
+                    .harness_commit = built_commit};
     struct utsname system = {0};
     uname(&system);
     snprintf(self.host, sizeof self.host, "%s", system.nodename);

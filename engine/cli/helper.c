@@ -6,21 +6,30 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-static bool names_candidate(int argc, char **argv)
+static bool has_option(int argc, char **argv, const char *option)
 {
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
-        if (strcmp(argv[i], "--candidate") == 0 ||
-            strncmp(argv[i], "--candidate=", strlen("--candidate=")) == 0)
+        if (strcspn(argv[i], "=") == strlen(option) &&
+            strncmp(argv[i], option, strlen(option)) == 0)
             return true;
     return false;
+}
+
+static bool has_candidate(int argc, char **argv)
+{
+    /* `compare` starts workers to time flipdrop itself, whichever folder it runs in. */
+    struct stat ignored;
+    return has_option(argc, argv, "--candidate") ||
+           (lstat("flipdrop.toml", &ignored) == 0 && !has_option(argc, argv, "--worker"));
 }
 
 int run_compiled_helper(int argc, char **argv)
 {
     /* The script of the same name builds the candidate, and then starts the compiled helper. */
-    if (names_candidate(argc, argv))
+    if (has_candidate(argc, argv))
         return run_python_helper(argc, argv);
     char relative[64];
     snprintf(relative, sizeof relative, "libexec/flipdrop/flipdrop-%s", argv[0]);

@@ -11,7 +11,6 @@
 /* The only place in the generic code that names the games. */
 static const operation *(*const games[])(size_t index) = {othello_operation_at, blocks_operation_at,
                                                           pair_operation_at};
-static const offer *(*const users_offers[])(void) = {candidate_offers, pair_offers};
 
 const operation *operation_at(size_t index)
 {
@@ -41,10 +40,23 @@ static void add_candidate(const char *name, const offer *offers)
     APPEND(candidates, candidate_count, ((implementation){name, .offers = offers}));
 }
 
+static const offer *gather_offers(void)
+{
+    static offer *all;
+    static size_t count;
+    for (size_t i = 0; variant_at(i); i++)
+        for (size_t made = 0; made < variant_at(i)->offer_count; made++)
+            APPEND(all, count, variant_at(i)->offers[made]);
+    for (const offer *each = pair_offers(); each && each->operation; each++)
+        APPEND(all, count, *each);
+    APPEND(all, count, (offer){0});
+    return all;
+}
+
 const implementation *candidate_at(size_t index)
 {
-    for (size_t list = candidates ? LENGTH(users_offers) : 0; list < LENGTH(users_offers); list++)
-        for (const offer *all = users_offers[list](), *each = all; each && each->operation; each++)
+    if (!candidates && variant_at(0))
+        for (const offer *all = gather_offers(), *each = all; each->operation; each++)
             add_candidate(each->implementation, all);
     return index < candidate_count ? &candidates[index] : NULL;
 }

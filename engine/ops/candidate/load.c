@@ -6,13 +6,15 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 volatile uint64_t candidate_calls;
 
-static void **libraries;
-static size_t library_count;
+static variant *variants;
+static size_t variant_count;
+static double start_seconds = 30; /* for each variant, under a supervisor */
 
 const char *candidate_label(void)
 {
@@ -24,73 +26,109 @@ const char *candidate_label(void)
     return label;
 }
 
+__attribute__((format(printf, 1, 2))) static char *formatted(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&text, format, arguments) < 0)
+        fail("out of memory");
+    va_end(arguments);
+    return text;
+}
+
 static _Noreturn void fail_to_load(void)
 {
     const char *cause = dlerror(), *module = strstr(cause, "/module.so: ");
-    fail("%s cannot be loaded: %s%s", candidate_label(),
-         module ? module + strlen("/module.so: ") : cause,
-         strstr(cause, "undefined symbol")
-             ? "\nName the file that defines it with one more --candidate. An instrumented build "
-               "keeps even the code that nothing calls."
-             : "");
+    fail("%s cannot be loaded: %s", candidate_label(),
+         module ? module + strlen("/module.so: ") : cause);
 }
 
-static void *load(const char *path, int binding)
+/* Empties the list, since a later library may add to the same one. */
+static void take_lines(variant *self, flipdrop_pair_line **list)
+{
+    for (; list && *list; *list = (*list)->next)
+        APPEND(self->lines, self->line_count, *list);
+}
+
+static void *load(variant *self, const char *path, int binding)
 {
     void *handle = dlopen(path, binding);
     if (!handle)
         fail_to_load();
-    APPEND(libraries, library_count, handle);
+    /* Its lines are in a list of its own, or in ours if this program exports its symbols. */
+    take_lines(self, dlsym(handle, "flipdrop_pair_lines_1"));
+    take_lines(self, &flipdrop_pair_lines_1);
     return handle;
 }
 
 /* Once loaded by its real path, a library answers to its soname, whatever its file is
  * called, and finds what it needs beside itself. */
-static void load_libraries(const char *folder)
+static void load_libraries(variant *self, const char *folder)
 {
-    char link[PATH_MAX], library[PATH_MAX];
+    char library[PATH_MAX];
     for (int i = 0;; i++) {
-        snprintf(link, sizeof link, "%s/library-%d", folder, i);
-        if (!realpath(link, library))
+        char *link = formatted("%s/library-%d", folder, i);
+        bool exists = realpath(link, library) != NULL;
+        free(link);
+        if (!exists)
             return;
-        load(library, RTLD_NOW);
+        load(self, library, RTLD_NOW);
     }
 }
 
-static const offer *open_module(const char *folder)
+/* A module calls its implementations "candidate" and "candidate-single". */
+static offer renamed(offer made, const char *name)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/module.so", folder);
-    load_libraries(folder);
+    if (name)
+        made.implementation = formatted("%s%s", name, made.implementation + strlen("candidate"));
+    return made;
+}
+
+static void add_variant(const char *name)
+{
+    const char *label = candidate_label();
+    char *who = name ? formatted("variant %s of %s", name, label) : formatted("%s", label);
+    char *folder = formatted("%s/%s", getenv(CANDIDATE_FOLDER), name ? name : ".");
+    char *path = formatted("%s/module.so", folder);
+    name_suspect(who, "in candidate_init or a static constructor", start_seconds);
+
+    variant self = {.name = name};
+    load_libraries(&self, folder);
     /* An instrumented module keeps unused code, whose calls need never be resolved. */
-    module_entry *entry = __extension__(module_entry *) dlsym(load(path, RTLD_LAZY), MODULE_ENTRY);
+    void *module = load(&self, path, RTLD_LAZY);
+    module_entry *entry = __extension__(module_entry *) dlsym(module, MODULE_ENTRY);
     if (!entry)
         fail_to_load();
-    return entry(&candidate_calls);
+    for (const offer *each = entry(&candidate_calls); each->operation; each++)
+        APPEND(self.offers, self.offer_count, renamed(*each, name));
+    APPEND(variants, variant_count, self);
+
+    clear_suspect();
+    free(path);
+    free(folder);
+    free(who);
 }
 
-const offer *candidate_offers(void)
+const variant *variant_at(size_t index)
 {
-    static const offer *offers;
-    if (!offers && candidate_label()) {
+    if (!variants && candidate_label()) {
         results_stream(); /* set aside before the user's code can print */
-        offers = open_module(getenv(CANDIDATE_FOLDER));
+        const char *names = getenv(CANDIDATE_VARIANTS);
+        while (names && *names) {
+            size_t length = strcspn(names, " ");
+            add_variant(formatted("%.*s", (int)length, names));
+            names += length + strspn(names + length, " ");
+        }
+        if (!variants)
+            add_variant(NULL);
     }
-    return offers;
+    return index < variant_count ? &variants[index] : NULL;
 }
 
 void start_candidate(double hang_seconds)
 {
-    enum { USUAL_SECONDS = 30 };
-    if (!candidate_label())
-        return;
-    name_suspect(candidate_label(), "in candidate_init or a static constructor",
-                 hang_seconds > 0 ? hang_seconds : USUAL_SECONDS);
-    candidate_offers();
-    clear_suspect();
-}
-
-void *candidate_library_at(size_t index)
-{
-    return candidate_offers() && index < library_count ? libraries[index] : NULL;
+    if (hang_seconds > 0)
+        start_seconds = hang_seconds;
+    variant_at(0);
 }

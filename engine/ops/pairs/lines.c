@@ -4,7 +4,6 @@
 #include "program/program.h"
 
 #include <ctype.h>
-#include <dlfcn.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,10 +11,9 @@
 #define PREFIX "pair."
 enum { LONGEST_NAME = 80 };
 
-static flipdrop_pair_line **lines;
 static operation *operations;
 static offer *offers;
-static size_t line_count, operation_count, offer_count;
+static size_t operation_count, offer_count;
 
 static void print_bits(FILE *out, uint64_t bits)
 {
@@ -49,16 +47,6 @@ static flipdrop_error run_naive(void *line, const batch *in, answer *out)
 static flipdrop_error run_fast(void *line, const batch *in, answer *out)
 {
     return run_loop(((flipdrop_pair_line *)line)->fast, in, out);
-}
-
-/* A library may have its own list, or share another's. */
-static void add_lines(flipdrop_pair_line *first)
-{
-    for (size_t i = 0; i < line_count; i++)
-        if (lines[i] == first)
-            return;
-    for (; first; first = first->next)
-        APPEND(lines, line_count, first);
 }
 
 static int in_written_order(const void *left, const void *right)
@@ -113,16 +101,37 @@ static void require_agreement(const flipdrop_pair_line *line, const flipdrop_pai
     if (strcmp(line->naive_expanded, earlier->naive_expanded) != 0)
         REFUSE(line, "its naive function is %s, but %s at %s:%d; lines with one name must agree",
                line->naive_name, earlier->naive_name, earlier->file, earlier->line);
-    if (strcmp(line->fast_name, earlier->fast_name) == 0)
+}
+
+static void require_own_name(const flipdrop_pair_line *line, const flipdrop_pair_line *earlier)
+{
+    if (strcmp(line->name, earlier->name) == 0 && strcmp(line->fast_name, earlier->fast_name) == 0)
         REFUSE(line, "%s is already its fast function at %s:%d; give each a name of its own",
                line->fast_name, earlier->file, earlier->line);
 }
 
+static const char *implementation_for(const flipdrop_pair_line *line, const variant *build)
+{
+    if (!build->name)
+        return line->fast_name;
+    size_t length = strlen(line->fast_name) + strlen("-") + strlen(build->name);
+    if (length > LONGEST_NAME)
+        REFUSE(line, "%s-%s is longer than %d characters", line->fast_name, build->name,
+               LONGEST_NAME);
+    char *name = allocate(length + 1, 1);
+    stpcpy(stpcpy(stpcpy(name, line->fast_name), "-"), build->name);
+    return name;
+}
+
+/* The first line with a name gives the reference, for every variant. */
 static const char *operation_for(flipdrop_pair_line *line)
 {
-    for (size_t i = 0; i < operation_count; i++)
-        if (strcmp(line_of(&operations[i])->name, line->name) == 0)
+    for (size_t i = 0; i < operation_count; i++) {
+        if (strcmp(line_of(&operations[i])->name, line->name) == 0) {
+            require_agreement(line, line_of(&operations[i]));
             return operations[i].name;
+        }
+    }
     char *name = allocate(sizeof PREFIX + strlen(line->name), 1);
     stpcpy(stpcpy(name, PREFIX), line->name);
     const value_type *result = line->result_bytes == sizeof(uint64_t) ? &bits_type : &signed_type;
@@ -132,27 +141,28 @@ static const char *operation_for(flipdrop_pair_line *line)
     return name;
 }
 
+static void offer_lines(const variant *build)
+{
+    flipdrop_pair_line **lines = build->lines;
+    if (lines)
+        qsort(lines, build->line_count, sizeof(flipdrop_pair_line *), in_written_order);
+    for (size_t i = 0; lines && i < build->line_count; i++) {
+        require_sound(lines[i]);
+        const char *operation_name = operation_for(lines[i]);
+        for (size_t earlier = 0; earlier < i; earlier++)
+            require_own_name(lines[i], lines[earlier]);
+        APPEND(offers, offer_count,
+               ((offer){implementation_for(lines[i], build), operation_name,
+                        .call = {run_fast, lines[i]}}));
+    }
+}
+
 static void gather(void)
 {
-    if (lines || !candidate_library_at(0))
+    if (offers || !variant_at(0))
         return;
-    add_lines(flipdrop_pair_lines_1);
-    for (size_t i = 0; candidate_library_at(i); i++) {
-        flipdrop_pair_line **first = dlsym(candidate_library_at(i), "flipdrop_pair_lines_1");
-        add_lines(first ? *first : NULL);
-    }
-    if (!lines)
-        return;
-    qsort(lines, line_count, sizeof(flipdrop_pair_line *), in_written_order);
-    for (size_t i = 0; i < line_count; i++) {
-        require_sound(lines[i]);
-        for (size_t earlier = 0; earlier < i; earlier++)
-            if (strcmp(lines[i]->name, lines[earlier]->name) == 0)
-                require_agreement(lines[i], lines[earlier]);
-        APPEND(
-            offers, offer_count,
-            ((offer){lines[i]->fast_name, operation_for(lines[i]), .call = {run_fast, lines[i]}}));
-    }
+    for (size_t i = 0; variant_at(i); i++)
+        offer_lines(variant_at(i));
     APPEND(offers, offer_count, (offer){0});
 }
 

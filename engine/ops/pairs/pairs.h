@@ -9,7 +9,7 @@
 
 /* Each of these loads the candidate, and fails if its lines are at odds. NULL past the last. */
 const operation *pair_operation_at(size_t index);
-/* The fast functions; NULL if there are none. */
+/* The fast functions; NULL with no candidate. */
 const offer *pair_offers(void);
 
 /* Four columns of numbers, of which a pair uses as many as it has arguments. */
