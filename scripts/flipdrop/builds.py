@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flipdrop import cache, children
+from flipdrop.processors import processors as processors
 from flipdrop.program import SHARE, Trouble, require_tool
 
 SOURCES = SHARE / "src"
@@ -45,10 +46,6 @@ class BuildFailed(Trouble):
 class Source(NamedTuple):
     content: bytes
     is_executable: bool = False
-
-
-def processors() -> int:
-    return len(os.sched_getaffinity(0))
 
 
 def read_source(path: Path) -> Source:

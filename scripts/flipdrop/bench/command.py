@@ -2,15 +2,15 @@
 
 from flipdrop import children
 from flipdrop.candidate.checking import require_right
-from flipdrop.candidate.loading import load_candidate
+from flipdrop.candidate.loading import build_candidate
 from flipdrop.candidate.options import split_arguments
 from flipdrop.program import HELPERS
 
 
 def main(arguments: list[str]) -> int:
     program = HELPERS / "flipdrop-bench"
-    ours, rest = split_arguments(program, arguments, takes_sanitize=False)
-    candidate = load_candidate(ours.candidate)
+    project, _, rest = split_arguments(program, arguments, takes_sanitize=False)
+    candidate = build_candidate(project)
     if "--list" not in rest:
         require_right(candidate)
     children.become([program, *rest], candidate.environment())

@@ -3,27 +3,46 @@
 import functools
 import os
 import shlex
+import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from flipdrop import children
-from flipdrop.candidate import toolchain
-from flipdrop.candidate.files import File, classify, label
+from flipdrop import children, git
+from flipdrop.candidate import libraries, toolchain
+from flipdrop.candidate.files import CPP, LIBRARY, C, File
 from flipdrop.candidate.module import build_module
+from flipdrop.candidate.project import Project, project_of_files
+from flipdrop.candidate.steps import join_variants
+from flipdrop.candidate.toolchain import Toolchain
+from flipdrop.processors import processors
 from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, HELPERS, Finding, Trouble
+from flipdrop.records.fields import visible
 
-_CHECK = HELPERS / "flipdrop-check"
+CHECK = HELPERS / "flipdrop-check"
 
 
 @dataclass(frozen=True)
 class Candidate:
-    files: Sequence[File]
-    folder: Path  # of the module that is built for timing
+    project: Project
+    builds: Mapping[str, Sequence[File]]  # the files of each variant that can run here
+    skipped: Sequence[str]  # a sentence on each of the others
+    folder: Path  # of the modules that are built for timing
+    commit: str
+    naming: Sequence[str]  # the options that name it, in a command that repeats a finding
 
     @property
     def label(self) -> str:
-        return label(self.files)
+        return self.project.label
+
+    @property
+    def files(self) -> list[File]:
+        return list(dict.fromkeys(file for files in self.builds.values() for file in files))
+
+    @property
+    def has_source(self) -> bool:
+        return any(file.kind != LIBRARY for file in self.files)
 
     @functools.cached_property
     def operations(self) -> list[str]:
@@ -34,23 +53,81 @@ class Candidate:
         """Those that are not derived."""
         return list_operations(["--written"], self.environment())
 
+    @functools.cached_property
+    def compiler(self) -> str:
+        if not self.has_source:
+            return libraries.compilers_of(self.files[0].path)
+        return toolchain.for_timing().version(self._language)
+
+    @property
+    def flags(self) -> str:
+        settings = self.project.settings
+        if settings and settings.build:
+            common = settings.build.strip()
+        elif self.has_source:
+            tools = replace(toolchain.for_timing(), flags=settings.flags if settings else [])
+            common = shlex.join(tools.chosen_flags(self._language))
+        else:
+            common = "a shared library"
+        variants = settings.variants if settings else {}
+        further = (f"{name}: {shlex.join(variants[name]) or 'no more'}" for name in self.builds if name)
+        return "; ".join([common, *further])
+
+    def code(self) -> list[Path]:
+        """The files in which any change of its code shows."""
+        modules = [self.folder / name / "module.so" for name in self.builds]
+        return [*(file.path for file in self.files), *modules]
+
     def environment(self) -> dict[str, str]:
         """Has a program of the harness load the candidate."""
-        return _environment(self.files, self.folder, [])
+        return self._environment(self.folder, [])
 
     def instrumented_environment(self, fuzzer: str, sanitize: str) -> dict[str, str]:
         """Likewise, for the programs that were built for `fuzzer`."""
-        folder = build_module(self.files, toolchain.for_fuzzing(fuzzer, sanitize), inlined=False)
-        return _environment(self.files, folder, ["--sanitize", sanitize])
+        tools = toolchain.for_fuzzing(fuzzer, sanitize)
+        folder = _build_all(self.project, self.builds, tools, inlined=False)
+        return self._environment(folder, ["--sanitize", sanitize])
+
+    @property
+    def _language(self) -> str:
+        return CPP if any(file.kind == CPP for file in self.files) else C
+
+    def _environment(self, folder: Path, options: list[str]) -> dict[str, str]:
+        """engine/ops/candidate/module.h describes these."""
+        given = [name for name in toolchain.VARIABLES if os.environ.get(name)]
+        values = {
+            "": str(folder),
+            "_VARIANTS": " ".join(self.builds),
+            "_CORPUS": str(self.project.corpus or ""),
+            "_COMMIT": self.commit,
+            "_COMPILER": visible(self.compiler),
+            "_FLAGS": visible(self.flags),
+            "_LABEL": self.label,
+            "_VARIABLES": "".join(f"{name}={shlex.quote(os.environ[name])} " for name in given),
+            "_OPTIONS": "".join(f" {shlex.quote(word)}" for word in [*self.naming, *options]),
+        }
+        return {f"FLIPDROP_CANDIDATE{suffix}": value for suffix, value in values.items()}
+
+
+def build_candidate(project: Project) -> Candidate:
+    skipped: list[str] = []
+    if project.is_built_by_command:
+        builds = {name: [file] for name, file in libraries.build_libraries(project).items()}
+    else:
+        builds = {name: list(project.files) for name in _runnable_variants(project, skipped)}
+    folder = _build_all(project, builds, toolchain.for_timing(), inlined=True)
+    named = project.named_files()
+    commit = git.work_tree_commit(named[0].parent, *{*named, *(f.path for f in project.files)})
+    naming = [word for path in named for word in ("--candidate", str(path))]
+    return Candidate(project, builds, skipped, folder, commit, naming)
 
 
 def load_candidate(names: Sequence[str]) -> Candidate:
-    files = classify(names)
-    return Candidate(files, build_module(files, toolchain.for_timing(), inlined=True))
+    return build_candidate(project_of_files(names, Path.cwd()))
 
 
 def run_check(
-    arguments: Sequence[str], variables: Mapping[str, str], check: Path = _CHECK
+    arguments: Sequence[str], variables: Mapping[str, str], check: Path = CHECK
 ) -> children.Done:
     """Its status is EXIT_WELL or EXIT_FINDING."""
     statuses = EXIT_WELL, EXIT_FINDING, EXIT_TROUBLE
@@ -61,7 +138,7 @@ def run_check(
 
 
 def list_operations(
-    options: Sequence[str], variables: Mapping[str, str], check: Path = _CHECK
+    options: Sequence[str], variables: Mapping[str, str], check: Path = CHECK
 ) -> list[str]:
     """This starts the candidate, and raises Finding if that crashes or hangs."""
     done = run_check(["--list", *options], variables, check)
@@ -74,14 +151,39 @@ def _complaint(done: children.Done) -> str:
     return done.errors.strip().removeprefix("flipdrop: ")
 
 
-def _environment(files: Sequence[File], folder: Path, options: list[str]) -> dict[str, str]:
-    named = [word for file in files for word in ("--candidate", os.path.abspath(file.name))]
-    given = [name for name in toolchain.VARIABLES if os.environ.get(name)]
-    return {
-        "FLIPDROP_CANDIDATE": str(folder),
-        "FLIPDROP_CANDIDATE_LABEL": label(files),
-        "FLIPDROP_CANDIDATE_VARIABLES": "".join(
-            f"{name}={shlex.quote(os.environ[name])} " for name in given
-        ),
-        "FLIPDROP_CANDIDATE_OPTIONS": " " + shlex.join([*named, *options]),
-    }
+def _runnable_variants(project: Project, skipped: list[str]) -> list[str]:
+    """One that is built for another processor would crash here, though it may be right."""
+    runnable = []
+    language = CPP if any(file.kind == CPP for file in project.files) else C
+    for name, flags in project.variants().items():
+        if lacked := toolchain.for_timing().lacked_features(language, flags):
+            who = f"the variant {name}" if name else project.label
+            skipped.append(f"{who} is not run: this processor lacks {', '.join(lacked)}.")
+            print(f"flipdrop: warning: {skipped[-1]}", file=sys.stderr)
+        else:
+            runnable.append(name)
+    if not runnable:
+        raise Trouble(f"nothing in {project.label} can run on this processor")
+    return runnable
+
+
+def _build_all(
+    project: Project, builds: Mapping[str, Sequence[File]], tools: Toolchain, *, inlined: bool
+) -> Path:
+    def build(name: str) -> Path:
+        flags = [] if project.is_built_by_command else project.variants()[name]
+        try:
+            own_tools = replace(tools, flags=flags, folder=project.folder)
+            return build_module(builds[name], own_tools, name, inlined=inlined)
+        except Trouble as trouble:
+            if not project.settings:
+                raise
+            place = project.label + f", variant {name}" * bool(name)
+            raise Trouble(f"{place}: {trouble}") from None
+
+    pool = ThreadPoolExecutor(processors())
+    try:
+        folders = dict(zip(builds, pool.map(build, builds)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return folders.get("") or join_variants(folders)

@@ -1,6 +1,6 @@
 """Builds the module: a shared object of the user's code and engine/ops/candidate/module."""
 
-import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from flipdrop.builds import SOURCES, processors
-from flipdrop.candidate import symbols
+from flipdrop.builds import SOURCES
+from flipdrop.candidate import steps, symbols
 from flipdrop.candidate.files import CPP, LIBRARY, C, File, label
-from flipdrop.candidate.steps import Step, StepFailed, compile_object, link_module, publish_module
-from flipdrop.candidate.toolchain import Toolchain, words
+from flipdrop.candidate.steps import Step, StepFailed, compile_object
+from flipdrop.candidate.toolchain import Toolchain, link_flags, user_flags, words
+from flipdrop.processors import processors
 from flipdrop.program import Trouble
 
 _ENGINE = SOURCES / "engine"
@@ -20,13 +21,15 @@ _LOOPS = _ENGINE / "ops/candidate/module/loops.c"
 _OURS = [_LOOPS.with_name("entry.c"), *sorted(_ENGINE.glob("ops/*/derived/*.c"))]
 _INCLUDES = [f"-I{_ENGINE}", f"-I{_ENGINE / 'include'}"]
 _SHOWN_LINES = 60
+_BITCODE = b"BC\xc0\xde"
+_UNDEFINED = re.compile(r"(?m)undefined (?:reference to [`']|(?:hidden )?symbol: )(.+?)'?$")
 
 
 class _NoInlining(Trouble):
     """A failure that may be the toolchain's, and may go away without link-time optimisation."""
 
 
-def build_module(files: Sequence[File], tools: Toolchain, *, inlined: bool) -> Path:
+def build_module(files: Sequence[File], tools: Toolchain, variant: str, *, inlined: bool) -> Path:
     """Returns the folder that engine/ops/candidate/module.h describes. Its contents never
     change, so that editing the source does not disturb a run that is under way."""
     try:
@@ -38,7 +41,12 @@ def build_module(files: Sequence[File], tools: Toolchain, *, inlined: bool) -> P
             f"not inlined and its times include the calls. With it, {failure}",
             file=sys.stderr,
         )
-    return publish_module(module, [f.name for f in files if f.kind == LIBRARY])
+    libraries = [file.path for file in files if file.kind == LIBRARY]
+    for library in libraries:
+        symbols.require_resolved(files, library, with_calls=True)
+    if tools.is_instrumented:
+        symbols.require_resolved(files, module, with_calls=False)
+    return steps.publish_module(module, libraries, variant)
 
 
 @dataclass(frozen=True)
@@ -55,21 +63,31 @@ class _Build:
         with ThreadPoolExecutor(processors()) as pool:
             built = dict(zip(self.files, pool.map(self._compile_theirs, self.files)))
             with self._explained("cannot be read"):
-                names = {file: symbols.defined_names(file, path) for file, path in built.items()}
+                names = dict(zip(built, pool.map(self._defined_names, built, built.values())))
             symbols.require_kernels(names)
             callees = [f.kind for f in self.files if not names[f].isdisjoint(symbols.KERNELS)]
             with self._explained("cannot be joined to the harness"):
                 loops = pool.submit(self._compile_loops, CPP if CPP in callees else C)
                 ours = [*pool.map(self._compile_ours, _OURS), loops.result()]
         with self._explained("does not link"):
-            return self._link([str(path) for path in (*ours, *built.values())])
+            theirs = [self._stub(file) if file.is_copy else built[file] for file in built]
+            return self._link([str(path) for path in (*ours, *theirs)])
+
+    def _defined_names(self, file: File, built: Path) -> set[str]:
+        if file.kind != LIBRARY and built.read_bytes().startswith(_BITCODE):
+            compiler = self._step(file.kind, self.tools.compilers[file.kind])
+            built = steps.lower_bitcode(compiler, built)
+        return symbols.defined_names(file, built)
+
+    def _stub(self, file: File) -> Path:
+        return steps.link_stub(self._step(C, self.tools.compilers[C]), file.path)
 
     def _compile_theirs(self, file: File) -> Path:
         if file.kind == LIBRARY:
-            return Path(file.name).resolve()
+            return file.path.resolve()
         command = [*self._user_command(file.kind), "-x", file.kind, file.name]
         try:
-            return compile_object(self._step(file.kind, command, os.getcwd()))
+            return compile_object(self._step(file.kind, command, self.tools.folder))
         except StepFailed as failure:
             what = f"{label([file])} does not compile with {self.tools.compilers[file.kind][-1]}"
             raise Trouble(f"{what}:\n{_shortened(failure)}") from None
@@ -78,28 +96,28 @@ class _Build:
         standard = ["-std=gnu11"] * (language == C)
         command = [*self._user_command(language), *standard, "-w", *_INCLUDES]
         # Only the user's own flags can hold a relative path.
-        place = os.getcwd() if words("CPPFLAGS") + words("CFLAGS") + words("CXXFLAGS") else ""
+        place = self.tools.folder if user_flags(language, self.tools.flags) else None
         return compile_object(self._step(language, [*command, "-x", language, str(_LOOPS)], place))
 
     def _compile_ours(self, source: Path) -> Path:
         command = [*self.tools.harness_command(self.language), "-std=c11", *_INCLUDES]
-        return compile_object(self._step(self.language, [*command, "-x", C, str(source)], ""))
+        return compile_object(self._step(self.language, [*command, "-x", C, str(source)]))
 
     def _link(self, objects: list[str]) -> Path:
         # The fuzzers' runtimes are in the program that loads an instrumented module.
-        is_whole = not self.tools.instrumentation and not self.tools.environment
-        binding = "-Wl,-z,defs,-z,now" if is_whole else "-Wl,-z,lazy"
+        binding = "-Wl,-z,lazy" if self.tools.is_instrumented else "-Wl,-z,defs,-z,now"
         command = self._user_command(self.language)
         command += ["-shared", "-Wl,-Bsymbolic,--gc-sections", binding]
         # The loops' references are weak, which would not count as needing a library.
-        command += [*words("LDFLAGS"), "-Wl,--no-as-needed", *objects, *words("LDLIBS"), "-lm"]
-        return link_module(self._step(self.language, command, os.getcwd()), objects)
+        command += [*words("LDFLAGS"), "-Wl,--no-as-needed", *objects]
+        command += [*link_flags(self.tools.flags), "-lm"]
+        return steps.link_module(self._step(self.language, command, self.tools.folder), objects)
 
     def _user_command(self, language: str) -> list[str]:
         return self.tools.user_command(language, ["-flto"] * self.inlined)
 
-    def _step(self, language: str, command: list[str], place: str) -> Step:
-        return Step(command, self.tools.environment, self.tools.identity(language) + place)
+    def _step(self, language: str, command: list[str], place: Path | None = None) -> Step:
+        return Step(command, self.tools.environment, self.tools.identity(language), place)
 
     @contextmanager
     def _explained(self, event: str) -> Iterator[None]:
@@ -107,7 +125,10 @@ class _Build:
             yield
         except StepFailed as failure:
             kind = _NoInlining if self.inlined else Trouble
-            raise kind(f"{label(self.files)} {event}:\n{_shortened(failure)}") from None
+            # The linker's own lines may be too many to show.
+            missing = sorted(set(_UNDEFINED.findall(str(failure))))
+            listed = f"\n{symbols.explain_undefined(missing)}" if missing else ""
+            raise kind(f"{label(self.files)} {event}:\n{_shortened(failure)}{listed}") from None
 
 
 def _shortened(failure: StepFailed) -> str:

@@ -6,6 +6,7 @@ from typing import NoReturn
 
 from flipdrop import children
 from flipdrop.candidate.files import has_candidate_suffix
+from flipdrop.candidate.project import Project, choose_project
 from flipdrop.candidate.toolchain import SANITIZERS
 from flipdrop.program import Trouble
 from flipdrop.records.fields import visible
@@ -19,7 +20,8 @@ class _Parser(argparse.ArgumentParser):
 def add_candidate_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--candidate", action="append", default=[], metavar="FILE",
-        help="test your own C, C++ or shared library; repeat it for code in several files",
+        help="test your own C, C++ or shared library; repeat it for code in several files "
+             "(default: any flipdrop.toml in this folder)",
     )
 
 
@@ -43,7 +45,7 @@ def refuse_stray_files(patterns: list[str]) -> None:
 
 def split_arguments(
     program: Path, arguments: list[str], *, takes_sanitize: bool
-) -> tuple[argparse.Namespace, list[str]]:
+) -> tuple[Project, argparse.Namespace, list[str]]:
     """Takes out the options above. The others are the compiled program's to judge."""
     if "--help" in arguments or "-h" in arguments:
         children.become([program, "--help"])
@@ -53,4 +55,9 @@ def split_arguments(
         add_sanitize_option(parser)
     ours, rest = parser.parse_known_args(arguments)
     refuse_stray_files([word for before, word in zip(["", *rest], rest) if before[:2] != "--"])
-    return ours, rest
+    project = choose_project(ours.candidate)
+    if not project:
+        children.become([program, *arguments])
+    if not {"--corpus", "--list"} & {word.partition("=")[0] for word in rest}:
+        project.require_corpus()
+    return project, ours, rest

@@ -7,6 +7,7 @@ import errno
 import functools
 import os
 import re
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,10 +15,12 @@ from typing import NamedTuple
 
 from flipdrop import cache, children
 from flipdrop.builds import SOURCES
+from flipdrop.processors import processors
 
 _NO_ROOM = [os.strerror(number) for number in (errno.ENOSPC, errno.EDQUOT, errno.EROFS)]
 _NO_ROOM.append("File size limit exceeded")
 
+_processors = threading.Semaphore(processors())  # variants are built side by side
 _listeners: list[set[Path]] = []
 
 
@@ -29,6 +32,7 @@ class Step(NamedTuple):
     command: Sequence[str]  # without its output; a compiler's ends with the source
     environment: Mapping[str, str]
     identity: str  # of all else that decides the output
+    folder: Path | None = None  # where it runs, unless it names only absolute paths
 
 
 def compile_object(step: Step) -> Path:
@@ -37,7 +41,8 @@ def compile_object(step: Step) -> Path:
         rules = os.fsdecode(_run(step, "-E", "-M", "-MT", "inputs", "-MF", "-"))
         rule = rules.replace("\\\n", " ").partition("inputs:")[2].partition("\n")[0]
         names = re.findall(r"(?:\\[ \t#]|\S)+", rule)
-        return [re.sub(r"\\([ \t#])", r"\1", name).replace("$$", "$") for name in names]
+        plain = (re.sub(r"\\([ \t#])", r"\1", name).replace("$$", "$") for name in names)
+        return [os.path.join(step.folder or "", name) for name in plain]
 
     def make(folder: Path, _: object) -> list[str]:
         _run(step, "-c", "-o", str(folder / "object.o"))
@@ -53,13 +58,15 @@ def link_module(step: Step, objects: Sequence[str]) -> Path:
         trace = os.fsdecode(_run(step, "-Wl,--trace", "-o", str(folder / "module.so")))
         # Linkers differ in how they list an archive's members, and some list temporary files.
         names = (re.sub(r"\(.*\)$", "", line) for line in trace.splitlines())
-        return [*objects, *filter(os.path.isfile, names)]
+        paths = (os.path.join(step.folder or "", name) for name in names)
+        return [*objects, *filter(os.path.isfile, paths)]
 
     return _noted(cache.cached(step, make)) / "module.so"
 
 
-def publish_module(module: Path, libraries: Sequence[str]) -> Path:
-    """Returns the folder that engine/candidate/module.h describes."""
+def publish_module(module: Path, libraries: Sequence[Path], variant: str) -> Path:
+    """Returns the folder that engine/ops/candidate/module.h describes. Each variant gets a file
+    of its own, since one file is loaded only once."""
     places = [os.path.realpath(name) for name in libraries]
 
     def make(folder: Path, _: object) -> list[str]:
@@ -68,7 +75,33 @@ def publish_module(module: Path, libraries: Sequence[str]) -> Path:
         (folder / "module.so").write_bytes(module.read_bytes())
         return []
 
-    return cache.cached((module, places), make).folder
+    return cache.cached((module, places, variant), make).folder
+
+
+def join_variants(folders: Mapping[str, Path]) -> Path:
+    def make(folder: Path, _: object) -> list[str]:
+        for name, place in folders.items():
+            (folder / name).symlink_to(place)
+        return []
+
+    return cache.cached(folders, make).folder
+
+
+def lower_bitcode(step: Step, bitcode: Path) -> Path:
+    """An ordinary object, for `nm`, whose plugin may be older than the clang that wrote this."""
+
+    def make(folder: Path, _: object) -> list[str]:
+        _run(step, "-w", "-fPIC", "-c", "-o", str(folder / "object.o"), "-x", "ir", str(bitcode))
+        return [str(bitcode)]
+
+    return cache.cached((step, bitcode), make).folder / "object.o"
+
+
+def link_stub(step: Step, library: Path) -> Path:
+    """An empty library, to link in place of `library` so that it is loaded by its path. Of
+    several with one soname, every module would otherwise get the first."""
+    options = ["-shared", "-Xlinker", f"-soname={library}", "-x", "c", os.devnull]
+    return link_module(step._replace(command=[*step.command, *options]), [])
 
 
 @contextmanager
@@ -89,7 +122,10 @@ def _noted(product: cache.Product) -> Path:
 
 def _run(step: Step, *options: str) -> bytes:
     command = [*step.command, *options]
-    done = children.run(command, env=step.environment, accept=children.ANY_STATUS)
+    with _processors:
+        done = children.run(
+            command, env=step.environment, cwd=step.folder, accept=children.ANY_STATUS
+        )
     if done.status != 0:
         said = done.errors.rstrip() or f"{command[0]} {children.describe(done.status)}"
         if any(cause in said for cause in _NO_ROOM):

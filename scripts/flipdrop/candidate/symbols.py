@@ -3,11 +3,12 @@
 import difflib
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from flipdrop import children
 from flipdrop.candidate.files import LIBRARY, File, label
+from flipdrop.candidate.libraries import needs_of
 from flipdrop.candidate.steps import StepFailed
 from flipdrop.program import Trouble, require_tool
 
@@ -22,6 +23,9 @@ KERNELS = [
     ),
     "candidate_blocks_solve",
 ]
+
+# The fuzzers' and sanitizers' symbols, which the program that loads a module defines.
+_RUNTIME = re.compile(r"__(afl|asan|cmplog|lsan|sancov|sanitizer|ubsan|st(art|op)___sancov)")
 
 _NONE_DEFINED = """\
 {files}: none of a candidate's functions is defined. Define at least one of these, neither
@@ -59,6 +63,22 @@ def require_kernels(names: Mapping[File, set[str]]) -> None:
     if defined.isdisjoint([*KERNELS, PAIRS]):
         exported = ", and export it" * any(file.kind == LIBRARY for file in names)
         raise Trouble(_NONE_DEFINED.format(files=label(list(names)), exported=exported))
+
+
+def require_resolved(files: Sequence[File], library: Path, *, with_calls: bool) -> None:
+    """The loader would name only the first symbol that it lacks."""
+    undefined = needs_of(library, with_calls=with_calls).undefined
+    if missing := [name for name in undefined if not _RUNTIME.match(name)]:
+        names = children.run([require_tool("c++filt", "binutils"), *missing]).output.splitlines()
+        why = "" if with_calls else " An instrumented build keeps even the code that nothing calls."
+        raise Trouble(f"{label(files)} cannot be loaded: {explain_undefined(names)}{why}")
+
+
+def explain_undefined(names: Sequence[str]) -> str:
+    return (
+        f"undefined symbol{'s' * (len(names) > 1)}: {', '.join(names)}\n"
+        "Add each file that defines one, to the project's sources or with one more --candidate."
+    )
 
 
 def _warn_if_misspelt(file: File, name: str, defined: set[str]) -> None:

@@ -3,9 +3,12 @@
 import functools
 import hashlib
 import os
+import re
 import shlex
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from flipdrop import children
 from flipdrop.builds import compiler_identity
@@ -29,6 +32,12 @@ _SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"
 _ALWAYS = ["-g", "-pthread", "-fPIC", "-fvisibility=hidden", "-falign-functions=64",
            "-ffunction-sections", "-fdata-sections", "-D__vectorcall="]
 
+_FOR_LINKER = re.compile(r"-[lL].*|-Wl,.*|-fuse-ld=.*|[^-].*\.(a|o|so)")
+_INSTRUCTION_SET = re.compile(
+    r"#define __((?:AVX|AMX_|SSE\d|SSSE|BMI|FMA)\w*?|GFNI|LZCNT|POPCNT|PCLMUL|VPCLMULQDQ|TBM|XOP"
+    r"|ARM_FEATURE_(?:SVE\w*|SHA3|CRC32))(?:__)? "
+)
+
 
 @dataclass(frozen=True)
 class Toolchain:
@@ -36,6 +45,12 @@ class Toolchain:
     tuning: list[str]  # for all of the module
     instrumentation: list[str] = field(default_factory=list)  # for the user's code
     environment: dict[str, str] = field(default_factory=dict)
+    flags: Sequence[str] = ()  # a project's
+    folder: Path = Path()  # where the compilers run
+
+    @property
+    def is_instrumented(self) -> bool:
+        return bool(self.instrumentation or self.environment)
 
     def harness_command(self, language: str) -> list[str]:
         """Compiles our C, by the compiler that the user's code is known to have."""
@@ -44,9 +59,30 @@ class Toolchain:
 
     def user_command(self, language: str, extra: list[str]) -> list[str]:
         standard = ["-std=c++20"] if language == CPP else []
-        theirs = words("CPPFLAGS") + words("CXXFLAGS" if language == CPP else "CFLAGS")
+        theirs = user_flags(language, self.flags)
         ours = [*standard, *self.instrumentation, *extra]
         return [*self.harness_command(language), *ours, *theirs, f"-I{PREFIX / 'include'}"]
+
+    def chosen_flags(self, language: str) -> list[str]:
+        """For results to quote: those that are not the same for every candidate."""
+        native = _native_flag(tuple(self.compilers[language]))
+        return [*self.tuning, native, *user_flags(language, self.flags), *link_flags(self.flags)]
+
+    def version(self, language: str) -> str:
+        said = children.run([*self.compilers[language], "--version"], accept=children.ANY_STATUS)
+        return said.output.partition("\n")[0]
+
+    def lacked_features(self, language: str, flags: Sequence[str]) -> list[str]:
+        """The instruction sets that `flags` turn on, and this processor does not have."""
+        if not (wanted := [flag for flag in flags if flag.startswith("-m")]):
+            return []
+        compiler = tuple(self.compilers[language])
+        native = _native_flag(compiler)
+        here, there = (
+            set(_INSTRUCTION_SET.findall(_predefined_macros(compiler, *options).output))
+            for options in ([native], [native, *wanted])
+        )
+        return sorted(there - here)
 
     def identity(self, language: str) -> str:
         """Differs between releases of a compiler, and between processors that share a cache."""
@@ -79,6 +115,26 @@ def for_fuzzing(fuzzer: str, sanitize: str) -> Toolchain:
     return Toolchain(compilers, tuning, sanitizers, environment)
 
 
+def user_flags(language: str, project_flags: Sequence[str]) -> list[str]:
+    """For compiling. A project's come last, so that the environment hides no change in them."""
+    other_standard = r"-std=(c|gnu)\d.*" if language == CPP else r"-std=.*\+\+.*"
+    own = [flag for flag in _split(project_flags)[0] if not re.fullmatch(other_standard, flag)]
+    return [*words("CPPFLAGS"), *words("CXXFLAGS" if language == CPP else "CFLAGS"), *own]
+
+
+def link_flags(project_flags: Sequence[str]) -> list[str]:
+    """They go after the objects."""
+    return [*_split(project_flags)[1], *words("LDLIBS")]
+
+
+def _split(flags: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Into the compiler's and the linker's."""
+    parts: tuple[list[str], list[str]] = [], []
+    for before, flag in zip(["", *flags], flags):
+        parts[before in ("-l", "-L") or _FOR_LINKER.fullmatch(flag) is not None].append(flag)
+    return parts
+
+
 def words(variable: str) -> list[str]:
     try:
         return shlex.split(os.environ.get(variable, ""))
@@ -106,11 +162,11 @@ def _native_flag(compiler: tuple[str, ...]) -> str:
 
 
 @functools.cache
-def _predefined_macros(compiler: tuple[str, ...], flag: str) -> children.Done:
+def _predefined_macros(compiler: tuple[str, ...], *flags: str) -> children.Done:
     if not shutil.which(compiler[0]):
         raise Trouble(
             f"the compiler {compiler[0]} is not installed; name another in CC or CXX, "
             "or on Debian: sudo apt-get install build-essential"
         )
-    command = [*compiler, flag, "-dM", "-E", "-x", "c", os.devnull]
+    command = [*compiler, *flags, "-dM", "-E", "-x", "c", os.devnull]
     return children.run(command, accept=children.ANY_STATUS)

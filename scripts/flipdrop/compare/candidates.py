@@ -1,22 +1,23 @@
 """Two candidate files as the sides of `flipdrop compare`."""
 
 import os
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from flipdrop import cache, children
 from flipdrop.candidate.checking import require_right
-from flipdrop.candidate.files import LIBRARY, has_candidate_suffix
-from flipdrop.candidate.loading import Candidate, load_candidate
+from flipdrop.candidate.files import has_candidate_suffix, is_shared_library
+from flipdrop.candidate.libraries import needs_of
+from flipdrop.candidate.loading import Candidate, build_candidate
+from flipdrop.candidate.project import Project, project_of_files
 from flipdrop.candidate.steps import files_read
 from flipdrop.compare import own_files
 from flipdrop.compare.outcome import Findings
 from flipdrop.compare.paired import compare_programs
 from flipdrop.compare.settings import Settings
 from flipdrop.compare.worker import Program
-from flipdrop.program import FLIPDROP, HELPERS, PREFIX, SHARE, Trouble, require_tool
+from flipdrop.program import FLIPDROP, HELPERS, PREFIX, SHARE, Trouble
 from flipdrop.records.fields import visible
 
 _SHOWN_FILES = 5
@@ -40,12 +41,26 @@ def compare_candidates(old_name: str, new_name: str, settings: Settings) -> Find
     for side in sides:
         require_right(side.candidate)
 
-    bench = [str(HELPERS / "flipdrop-bench")]
-    ours = [] if settings.backend else children.run([FLIPDROP, "backends"]).output.split()
-    programs = [Program(side.name, bench, side.candidate.environment(), ours) for side in sides]
+    programs = [as_program(side.name, side.candidate, settings) for side in sides]
     findings = compare_programs(programs[0], programs[1], settings)
     warnings = [*old.warnings, *new.warnings, *_shared_files(old, new), *findings.warnings]
     return replace(findings, warnings=warnings)
+
+
+def as_program(label: str, candidate: Candidate, settings: Settings) -> Program:
+    """flipdrop's own backends are the same on both sides, so they are timed only on request."""
+    ours = [] if settings.backend else children.run([FLIPDROP, "backends"]).output.split()
+    return Program(label, [str(HELPERS / "flipdrop-bench")], candidate.environment(), ours)
+
+
+def load_and_trace(project: Project) -> tuple[Candidate, set[Path]]:
+    """Also gives the sources, headers and libraries that it is made from, apart from ours."""
+    with files_read() as read:
+        candidate = build_candidate(project)
+    for path in filter(is_shared_library, candidate.code()):
+        read |= needs_of(path).libraries
+    ours = SHARE, PREFIX / "include/flipdrop", cache.cache_folder().resolve()
+    return candidate, {path for path in read if not any(map(path.is_relative_to, ours))}
 
 
 def _build_side(name: str, other_name: str) -> _Built:
@@ -77,14 +92,7 @@ def _place(name: str) -> Path:
 
 
 def _build(name: str) -> _Built:
-    with files_read() as read:
-        candidate = load_candidate([name])
-    libraries = [os.path.abspath(file.name) for file in candidate.files if file.kind == LIBRARY]
-    command = [require_tool("ldd", "libc-bin"), str(candidate.folder / "module.so"), *libraries]
-    loaded = os.fsdecode(children.run(command, accept=children.ANY_STATUS).stdout)
-    read |= {Path(path).resolve() for path in re.findall(r"=> (.+) \(0x", loaded)}
-    ours = SHARE, PREFIX / "include/flipdrop", cache.cache_folder().resolve()
-    return _Built(name, candidate, {p for p in read if not any(map(p.is_relative_to, ours))}, [])
+    return _Built(name, *load_and_trace(project_of_files([name], Path.cwd())), [])
 
 
 def _shared_files(old: _Built, new: _Built) -> list[str]:
