@@ -1,1 +1,1 @@
-"""`make prove`: z3 shows that kernels, read from their C source, keep the rule."""
+"""`flipdrop prove`: shows that code, read from its C or C++ source, is right for every input."""

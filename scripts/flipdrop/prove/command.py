@@ -1,69 +1,237 @@
-"""Proves each claim on each size, and prints the verdicts."""
+"""`flipdrop prove`: chooses the claims, has workers settle them, and prints the verdicts."""
 
 import argparse
+import math
+import queue
+import time
+from collections import Counter
+from collections.abc import Callable, Collection, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-from flipdrop.program import EXIT_FINDING, EXIT_WELL, Trouble
-from flipdrop.prove.claims import CLAIMS, Claim
-from flipdrop.prove.counterexample import Counterexample
-from flipdrop.prove.layout import Refused
-from flipdrop.prove.machine import every_path
-from flipdrop.prove.module import compile_module
-from flipdrop.prove.rule import Position
-from flipdrop.prove.solver import find_model
+from flipdrop import children
+from flipdrop.builds import SOURCES, processors
+from flipdrop.candidate.options import add_candidate_option, refuse_stray_files
+from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, FLIPDROP, Trouble
+from flipdrop.program import duration, new_parser, require_tool, uninterrupted, write_atomically
+from flipdrop.prove import engine, native
+from flipdrop.prove.candidate import Candidate
+from flipdrop.prove.claims.case import Claim
+from flipdrop.prove.code import Code, demangled
+from flipdrop.prove.logic.solver import require_z3
+from flipdrop.prove.settle import Outcome
+from flipdrop.prove.workers import Limit, Worker
+from flipdrop.records.fields import visible
+from flipdrop.records.proofs import Proof, Status, Verdict, format_proof
 
-SIZES = (6, 8)
+CLAIM_SECONDS = 120.0  # without --time
+
+# Gives a claim's code, or its verdict if there is nothing to prove it on.
+Supply = Callable[[Claim], Code | Outcome]
+
+_EXAMPLES = """\
+  flipdrop prove --backend auto
+  flipdrop prove 'othello8.*' --backend avx512 --json proof.json
+  flipdrop prove --candidate mine.c --time 60"""
 
 
 def main(arguments: list[str]) -> int:
-    options = _parser().parse_args(arguments)
-    status = EXIT_WELL
-    for size in options.size or SIZES:
-        position = Position(size)
-        for claim in CLAIMS:
-            wanted = not options.claim or claim.name in options.claim
-            if wanted and not _settle(claim, position, options.engine):
-                status = EXIT_FINDING
-    return status
+    options = _parser().parse_intermixed_args(arguments)
+    refuse_stray_files(options.patterns)
+    limit = Limit(math.inf, CLAIM_SECONDS)
+    if options.time:
+        limit = Limit(time.monotonic() + options.time, math.inf)
+    clang = require_tool("clang", "clang")
+    require_z3()
+    claims, supply = (_of_candidate if options.candidate else _of_engine)(options, clang)
+
+    verdicts = [
+        _verdict(claim, Outcome(Status.UNKNOWN, "the run was stopped"), 0) for claim in claims
+    ]
+    _save(options.json, verdicts)  # so that a path that cannot be written wastes no proof
+    try:
+        with closing(_settle_all(claims, supply, limit)) as settled:
+            for i, verdict in enumerate(settled):
+                verdicts[i] = verdict
+                _print(verdict, claims)
+    finally:
+        with uninterrupted():
+            _save(options.json, verdicts)
+
+    counts = Counter(verdict.status for verdict in verdicts)
+    others = "".join(f", {counts[each]} {each.value}" for each in list(Status)[1:] if counts[each])
+    print(f"{counts[Status.PROVED]} of {len(claims)} claims proved{others}.")
+    if counts[Status.REFUTED] or counts[Status.UNDEFINED]:
+        return EXIT_FINDING
+    return EXIT_TROUBLE if counts[Status.UNKNOWN] else EXIT_WELL
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="prove",
-        description="Shows with z3 that the portable Othello kernels keep the rule.",
-        allow_abbrev=False,
+    parser = new_parser(
+        "prove",
+        "Shows from the source that the Othello kernels, or your own functions, are right for\n"
+        "every input, or finds one for which they are not. Needs clang and z3.",
+        _EXAMPLES,
     )
-    names = [claim.name for claim in CLAIMS]
-    parser.add_argument("--claim", action="append", choices=names, help="default: all")
-    parser.add_argument("--size", action="append", type=int, choices=SIZES, help="default: both")
-    parser.add_argument("--engine", type=Path, default=Path("engine"), help="the sources' folder")
+    add = parser.add_argument
+    add("patterns", nargs="*", metavar="PATTERN",
+        help="operations, such as othello8.flips or '*.moves'")
+    add("--backend", action="append", metavar="NAME",
+        help="a backend, auto, or a pair's fast function; default: all that can be compiled")
+    add_candidate_option(parser)
+    add("--wide-shifts", action="store_true",
+        help="let a candidate shift by the width or more, if it is right both when the count "
+             "wraps and when it does not")
+    add("--time", type=duration, metavar="SECONDS",
+        help=f"for the whole run; default: {CLAIM_SECONDS:g} for each claim")
+    add("--json", type=Path, metavar="FILE", help="also write the verdicts there")
+    add("--size", action="append", type=int, choices=engine.SIZES, help="default: both")
+    add("--claim", action="append", choices=engine.SOURCES, metavar="NAME",
+        help="the same as the pattern '*.NAME'")
+    add("--engine", type=Path, default=SOURCES / "engine", metavar="DIR",
+        help="prove the kernels in this copy of the sources' folder engine")
     return parser
 
 
-def _settle(claim: Claim, position: Position, engine: Path) -> bool:
-    """Prints the verdict, and says whether the claim holds."""
-    title = f"{position.size}x{position.size} {claim.name}"
+def _of_engine(options: argparse.Namespace, clang: str) -> tuple[list[Claim], Supply]:
+    sources = engine.Engine(options.engine, clang)
+    names = [_ask("backends")[0] if name == "auto" else name for name in options.backend or ()]
+    _require_known(names, sources.backends)
+    backends = []
+    for name in dict.fromkeys(names or sources.backends):
+        if not (obstacle := sources.obstacle(name)):
+            backends.append(name)
+        elif names:
+            raise Trouble(f"{name} cannot be compiled: {obstacle}")
+        else:
+            print(f"Skipped {name}: {obstacle}", flush=True)
+    claims = [c for name in backends for size in engine.SIZES for c in sources.claims(name, size)]
+    return _chosen(claims, options), sources.code
+
+
+def _of_candidate(options: argparse.Namespace, clang: str) -> tuple[list[Claim], Supply]:
+    candidate = Candidate(options.candidate, clang, options.wide_shifts)
+    claims = list(candidate.claims())
+    if candidate.defines("candidate_blocks_solve"):
+        if not claims or any(fnmatchcase("blocks.solve", each) for each in options.patterns):
+            raise Trouble(
+                "candidate_blocks_solve cannot be proved: only moves, flips and pairs can"
+            )
+        print("Skipped blocks.solve: only moves, flips and pairs can be proved.", flush=True)
+    if options.backend:
+        _require_known(options.backend, sorted({claim.backend for claim in claims}))
+        claims = [claim for claim in claims if claim.backend in options.backend]
+    claims = _chosen(claims, options)
+
+    starting = "in candidate_init or a static constructor"
+    seconds = min(options.time or math.inf, native.RUN_SECONDS)
+    supplied: Code | Outcome
     try:
-        counterexample = _find_counterexample(claim, position, engine)
-    except (Refused, Trouble) as cause:
-        raise Trouble(f"{title} is not proved: {claim.source}: {cause}") from cause
-    if counterexample:
-        print(f"WRONG   {title}", *counterexample.lines(), sep="\n    ", flush=True)
-    else:
-        print(f"proved  {title}, for {claim.scope}", flush=True)
-    return counterexample is None
+        supplied = candidate.started(seconds)
+    except children.Hung:
+        supplied = Outcome(Status.UNKNOWN, f"it was still {starting} after {seconds:g} s")
+    except native.Ended as ending:
+        supplied = Outcome(Status.REFUTED, f"it {ending} {starting}")
+    except native.HitUndefined as place:
+        supplied = Outcome(
+            Status.UNDEFINED, f"a shift or an index is out of range {starting} ({place})"
+        )
+    return claims, lambda _: supplied
 
 
-def _find_counterexample(claim: Claim, position: Position, engine: Path) -> Counterexample | None:
-    flags = [f"-I{engine}", f"-I{engine}/include", "-DBACKEND=portable", f"-DSIZE={position.size}"]
-    module = compile_module(engine / "othello" / "kernels" / claim.source, flags)
-    for case in claim.cases(position):
-        if find_model(case.assumed) is None:
-            raise Trouble("its assumptions contradict each other")
-        for conditions, answers in every_path(module, case.assumed, case.run):
-            for answer in answers:
-                failure = [*conditions, answer.given != answer.expected]
-                model = find_model(failure)
-                if model is not None:
-                    return Counterexample(case, answer, failure, model)
-    return None
+def _ask(question: str) -> list[str]:
+    return children.run([FLIPDROP, question]).output.split()
+
+
+def _require_known(names: Sequence[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise Trouble(f"there is no backend {visible(name)} to prove; try {', '.join(known)}")
+
+
+def _chosen(claims: list[Claim], options: argparse.Namespace) -> list[Claim]:
+    """With those that they rest on."""
+    patterns = [*options.patterns, *(f"*.{name}" for name in options.claim or ())]
+    sizes = tuple(f"othello{size}." for size in options.size or ())
+    offered = [claim for claim in claims if claim.operation.startswith(sizes or "")]
+    for pattern in patterns or ["*"]:
+        if not any(fnmatchcase(claim.operation, pattern) for claim in offered):
+            names = ", ".join(dict.fromkeys(claim.operation for claim in claims))
+            raise Trouble(f"nothing to prove matches {visible(pattern)}; there are {names}")
+    wanted = [
+        c for c in offered if any(fnmatchcase(c.operation, each) for each in patterns or ["*"])
+    ]
+    needed = {key for claim in wanted for key in (_key(claim), *_premises(claim))}
+    return [claim for claim in claims if _key(claim) in needed]
+
+
+def _key(claim: Claim | Verdict) -> tuple[str, str]:
+    return claim.operation, claim.backend
+
+
+def _premises(claim: Claim) -> list[tuple[str, str]]:
+    game = claim.operation.partition(".")[0]
+    return [(f"{game}.{name}", claim.backend) for name in claim.rests_on]
+
+
+def _settle_all(
+    claims: list[Claim], supply: Supply, limit: Limit
+) -> Generator[Verdict, None, None]:
+    """In the claims' order, in which each comes after those that it rests on."""
+    workers = [Worker() for _ in range(min(processors(), len(claims)))]
+    idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+    for worker in workers:
+        idle.put(worker)
+
+    def settle(claim: Claim) -> Verdict:
+        started = time.monotonic()
+        if started >= limit.deadline:
+            return _verdict(claim, Outcome(Status.UNKNOWN, "time ran out first; see --time"), 0)
+        outcome = supply(claim)
+        if isinstance(outcome, Code):
+            worker = idle.get()
+            try:
+                outcome = worker.settle(claim, outcome, limit)
+            finally:
+                idle.put(worker)
+        return _verdict(claim, outcome, time.monotonic() - started)
+
+    proved = set()
+    pool = ThreadPoolExecutor(len(workers))
+    try:
+        for claim, verdict in zip(claims, pool.map(settle, claims)):
+            lacking = [name for name, backend in _premises(claim) if (name, backend) not in proved]
+            if lacking:
+                reason = f"it rests on {' and '.join(lacking)}, which must be proved first"
+                verdict = _verdict(claim, Outcome(Status.UNKNOWN, reason), verdict.seconds)
+            if verdict.status == Status.PROVED:
+                proved.add(_key(claim))
+            yield verdict
+    finally:
+        limit.deadline = 0  # calls the workers off
+        pool.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.close()
+
+
+def _verdict(claim: Claim, outcome: Outcome, seconds: float) -> Verdict:
+    message = demangled(outcome.message)
+    return Verdict(
+        claim.operation, claim.backend, claim.name, outcome.status, round(seconds, 3), message
+    )
+
+
+def _print(verdict: Verdict, claims: Sequence[Claim]) -> None:
+    operation = verdict.operation.ljust(max(len(claim.operation) for claim in claims))
+    backend = verdict.backend.ljust(max(len(claim.backend) for claim in claims))
+    status = verdict.status.value if verdict.status == Status.PROVED else verdict.status.name
+    first, *rest = map(visible, verdict.message.split("\n"))
+    heading = f"{status:9}  {visible(operation)}  {visible(backend)}  {first}"
+    print(heading, *rest, sep="\n    ", flush=True)
+
+
+def _save(path: Path | None, verdicts: list[Verdict]) -> None:
+    if path:
+        write_atomically(path, format_proof(Proof(_ask("--version")[-1], verdicts)))

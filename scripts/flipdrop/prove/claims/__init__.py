@@ -1,0 +1,1 @@
+"""What is proved: how each function is called, and what it must give."""

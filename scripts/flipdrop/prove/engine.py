@@ -1,0 +1,125 @@
+"""The claims about flipdrop's own kernels, for each backend and size."""
+
+import re
+import threading
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from flipdrop import children
+from flipdrop.program import Trouble
+from flipdrop.prove.claims import positions, sliced
+from flipdrop.prove.claims.case import Claim
+from flipdrop.prove.claims.positions import Batches
+from flipdrop.prove.claims.sliced import Kernels
+from flipdrop.prove.code import FIRST_FLAGS, Code, compile_to_ir, is_foreign
+
+SIZES = (8, 6)
+_LANGUAGE = ["-std=c11", "-D_GNU_SOURCE"]
+
+# The files of othello/kernels that each claim needs.
+SOURCES = {
+    "moves": ("positions.c",),
+    "flips": ("positions.c",),
+    "step": ("positions.c",),
+    "sliced_moves": ("circuits.c",),
+    "sliced_play": ("circuits.c",),
+    "transpose": ("transpose.c",),
+}
+
+
+class Backend(NamedTuple):
+    name: str
+    clang: list[str]  # with its target
+    flags: list[str]
+    vector_words: int
+
+
+class Engine:
+    """A folder of sources. The backends and their flags are read from its make rules."""
+
+    def __init__(self, folder: Path, clang: str) -> None:
+        self._folder = folder.absolute()
+        self._texts: dict[tuple[str, int, str], str] = {}
+        self._locks: dict[tuple[str, int, str], threading.Lock] = {}
+        rules = (folder / "build.mk").read_text()
+        machines = {"portable": ""}
+        for machine, names in re.findall(r"^BACKENDS_(\w+) := (.*)", rules, re.M):
+            machines |= dict.fromkeys(names.split(), machine)
+        self.backends = {
+            name: Backend(
+                name,
+                [clang, *[f"--target={machine}-linux-gnu"] * bool(machine and is_foreign(machine))],
+                _expanded(rules, f"ISA_{name}").split(),
+                _vector_words(folder / "simd" / f"{name}.h"),
+            )
+            for name, machine in machines.items()
+        }
+
+    def obstacle(self, name: str) -> str | None:
+        """Why a backend cannot be compiled here: another processor's needs its C library."""
+        clang, *target = self.backends[name].clang
+        if not target:
+            return None
+        command = [clang, *target, "-fsyntax-only", "-x", "c", "-"]
+        if children.run(command, input=b"#include <string.h>", accept=(0, 1)).status == 0:
+            return None
+        machine = target[0].removeprefix("--target=")
+        package = f"libc6-dev-{'arm64' if 'aarch64' in machine else 'amd64'}-cross"
+        return f"clang has no C library for {machine}; on Debian: sudo apt-get install {package}"
+
+    def claims(self, backend: str, size: int) -> Iterator[Claim]:
+        """Each comes after those that it rests on."""
+        kernels = Kernels(backend, size, self.backends[backend].vector_words)
+        longest = kernels.vector_words + 1  # a full vector and a tail
+        trials = [8 * kernels.vector_words - 1, 8 * kernels.vector_words]
+        moves, flips, step = (
+            Batches(kernels.named(name), size, False, range(1, longest + 1), trials)
+            for name in ("moves", "flips", "step")
+        )
+        bytes, batches = "every position and square byte", f"in batches of 1 to {longest}"
+        legal_moves = "every position and legal move or none"
+        lanes = f"in {64 * kernels.vector_words} lanes"
+        steps = partial(positions.batch_step, step._replace(lengths=[longest]), moves, flips)
+        for name, scope, cases in [
+            ("moves", f"every position, {batches}", partial(positions.batch_moves, moves)),
+            ("flips", f"{bytes}, {batches}", partial(positions.batch_flips, flips)),
+            ("step", f"{bytes}, in a batch of {longest}", steps),
+            ("sliced_moves", f"every position, {lanes}", partial(sliced.moves, kernels)),
+            ("sliced_play", f"{legal_moves}, {lanes}", partial(sliced.play, kernels)),
+            ("transpose", f"every matrix, {lanes}", partial(sliced.transpose, kernels)),
+        ]:
+            premises = ("moves", "flips") if name == "step" else ()
+            yield Claim(f"othello{size}.{name}", backend, name, scope, cases, rests_on=premises)
+
+    def code(self, claim: Claim) -> Code:
+        """May be called from several threads."""
+        backend, size = self.backends[claim.backend], int(claim.operation[len("othello")])
+        return Code(
+            [self._text(backend, size, name) for name in SOURCES[claim.name]], backend.clang
+        )
+
+    def _text(self, backend: Backend, size: int, source: str) -> str:
+        key = backend.name, size, source
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._texts:
+                command = [*backend.clang, *FIRST_FLAGS, *backend.flags, *_LANGUAGE]
+                command += [f"-I{self._folder}", f"-I{self._folder / 'include'}"]
+                command += [f"-DBACKEND={backend.name}", f"-DSIZE={size}"]
+                path = self._folder / "othello" / "kernels" / source
+                self._texts[key] = compile_to_ir(command, str(path))
+        return self._texts[key]
+
+
+def _expanded(rules: str, variable: str) -> str:
+    """Its first value."""
+    value = re.search(rf"^{variable} := (.*)", rules, re.M)
+    return re.sub(r"\$\((\w+)\)", lambda use: _expanded(rules, use[1]), value[1]) if value else ""
+
+
+def _vector_words(header: Path) -> int:
+    found = re.search(r"\bVEC_WORDS = (\d+)", header.read_text())
+    if not found:
+        raise Trouble(f"{header} does not set VEC_WORDS to a number")
+    return int(found[1])

@@ -1,0 +1,1 @@
+"""Reads LLVM IR, and runs it on unknown data to give circuits."""

@@ -1,0 +1,338 @@
+"""Runs a program's functions on unknown data, along all their paths at once."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+from flipdrop.prove.ir import memory
+from flipdrop.prove.ir.faults import Fault, Unmodelled, junk_inputs
+from flipdrop.prove.ir.memory import Pointer, Region, Value
+from flipdrop.prove.ir.models import find_model
+from flipdrop.prove.ir.operations import Meaning, meaning_of
+from flipdrop.prove.ir.path import Guard, Path, merge, not_an_address, trim_guard
+from flipdrop.prove.ir.program import Program, shown
+from flipdrop.prove.ir.routine import RESULT, Block, Edge, Routine
+from flipdrop.prove.ir.syntax import Instruction, Operand
+from flipdrop.prove.ir.variables import Start, Variables
+from flipdrop.prove.logic import search
+from flipdrop.prove.logic.circuit import FALSE, TRUE, Bit, every
+
+MOST_BLOCKS = 3_000_000  # entered in one call from outside
+MOST_ROUNDS = 520  # of a loop, that unknown data decides on
+MOST_NESTED_CALLS = 200
+
+# A loop or recursion that goes this much further is asked whether any input gets so far.
+_ROUNDS_BETWEEN_CHECKS = 8
+_LONG_LOOP = 10_000  # rounds
+_PYTHON_FRAMES = 10_000  # each call or fork in the code takes several
+
+Stack = tuple[tuple[Routine, Instruction], ...]
+
+
+class Hazard(NamedTuple):
+    """A fault, the condition under which it happens, and the calls that lead to it."""
+
+    condition: Bit
+    fault: Fault
+    stack: Stack
+
+
+class NoReturn(Exception):
+    """Every path through a call has ended in a fault."""
+
+
+@dataclass(slots=True)
+class _Loop:
+    depth: int  # the length of the guard on entry
+    guard: Guard  # at the start of the latest round
+    rounds: int = 0
+    unsure_rounds: int = 0
+
+
+@dataclass(slots=True)
+class _Frame:
+    routine: Routine
+    depth: int  # the length of the guard on entry
+    caller: Instruction
+    variables: list[Region] = field(default_factory=list)
+    loops: dict[Block, _Loop] = field(default_factory=dict)
+    waiting: dict[Block, list[Path]] = field(default_factory=lambda: defaultdict(list))
+
+
+class Machine:
+    """Good for as long as the circuit is not cleared."""
+
+    def __init__(
+        self,
+        program: Program,
+        start: Start,
+        notify: Callable[[str], None] = lambda _: None,
+        allows_wide_shifts: bool = False,
+    ) -> None:
+        """`notify` is told of work that may never end, before it starts."""
+        sys.setrecursionlimit(_PYTHON_FRAMES)
+        self.program = program
+        self.hazards: list[Hazard] = []  # in the order in which any one input meets them
+        self.blocks_entered = 0
+        # If set before the first call, gains each block that runs and each comparison's outcomes.
+        self.coverage: set[object] | None = None
+        self._notify, self._allows_wide_shifts = notify, allows_wide_shifts
+        self._variables = Variables(program, start)
+        self._routines: dict[str, Routine] = {}
+        self._frames: list[_Frame] = []
+        self._instruction = Instruction("call")
+        # Results of calls that take only numbers, which cannot differ if no variable changes.
+        self._results: dict[tuple[object, ...], Value] | None = None if start.uncertain else {}
+        self._outside = self.new_path()
+
+    def new_path(self) -> Path:
+        return Path(self._report, lambda address: self._variables.locate(address, self._outside))
+
+    def routine(self, name: str) -> Routine:
+        if name not in self._routines:
+            function = self.program.function(name)
+            if not function and self.program.defines(name):
+                raise Unmodelled(f"{shown(name)} is in assembly, or is chosen when it is loaded")
+            if not function:
+                raise Unmodelled(f"the function {shown(name)} is not defined in the files given")
+            self._routines[name] = Routine(name, function, self)
+        return self._routines[name]
+
+    def run(self, path: Path, name: str, arguments: Sequence[Value]) -> Value:
+        """A call from outside. Raises NoReturn, or a Fault if it cannot start."""
+        self.blocks_entered = 0
+        path.forget_globals()
+        return self._call(path, self.routine(name), arguments)
+
+    def constant(self, operand: Operand) -> Value:
+        return self._variables.constant(operand, self._outside)
+
+    def meaning_of_alloca(self, alloca: Instruction) -> Meaning:
+        name = shown(alloca.result).removesuffix(".addr")
+
+        def allocate(path: Path, count: Value = 1) -> Pointer:
+            if not isinstance(count, int):
+                raise Unmodelled("the length of an array depends on unknown data")
+            region = Region(name, count * alloca.type.size, alloca.alignment)
+            self._frames[-1].variables.append(region)
+            return path.allocate(region)
+
+        return allocate
+
+    def meaning_of_call(self, call: Instruction) -> tuple[Meaning, Sequence[Operand]]:
+        """Also gives the operands whose values the meaning takes."""
+        *operands, function = call.operands
+        name = function.source
+        if isinstance(name, str) and name[0] == "@" and not self.program.defines(name):
+            model = find_model(shown(name), call.type, [operand.type for operand in operands])
+            # A sanitizer's check passes only descriptions for its report.
+            return model, [] if name.startswith("@__ubsan_") else operands
+
+        def invoke(arguments: Sequence[Value], path: Path, target: Value) -> Value:
+            if not isinstance(target, Pointer) or target.region not in self._variables.functions:
+                raise not_an_address(target)
+            routine = self.routine(self._variables.functions[target.region])
+            if not routine.accepts([operand.type for operand in operands], call.type):
+                raise Unmodelled(f"{shown(routine.name)} is declared with another type")
+            return self._call(path, routine, arguments)
+
+        def meaning(path: Path, *values: Value) -> Value:
+            options = memory.options_of(values[-1])
+            if len(options) == 1:
+                return invoke(values[:-1], path, values[-1])
+            return self._call_one_of(path, options, call, partial(invoke, values[:-1]))
+
+        return meaning, call.operands
+
+    def meaning_of_shift(self, shift: Instruction) -> Meaning:
+        return meaning_of(shift, self._allows_wide_shifts)
+
+    def meaning_of_comparison(self, instruction: Instruction) -> Meaning:
+        comparison = meaning_of(instruction)
+        if self.coverage is None:
+            return comparison
+        coverage, outcomes = self.coverage, (object(), object())
+
+        def watched(path: Path, a: Value, b: Value) -> Value:
+            result = comparison(path, a, b)
+            for element in result if type(result) is list else [result]:
+                coverage.update([outcomes[element]] if type(element) is int else outcomes)
+            return result
+
+        return watched
+
+    def _stack(self) -> Stack:
+        calls = [*(frame.caller for frame in self._frames[1:]), self._instruction]
+        return tuple(zip((frame.routine for frame in self._frames), calls))
+
+    def _report(self, condition: Bit, fault: Fault) -> None:
+        if condition != FALSE:
+            self.hazards.append(Hazard(condition, fault, self._stack()))
+
+    def _call_one_of(
+        self,
+        path: Path,
+        options: Sequence[tuple[Bit, Value]],
+        call: Instruction,
+        invoke: Callable[[Path, Value], Value],
+    ) -> Value:
+        returned = []
+        for condition, function in options:
+            fork = path.fork(condition)
+            try:
+                fork.registers = [invoke(fork, function)]
+                returned.append(fork)
+            except Fault as fault:
+                self._report(every(fork.guard), fault)
+            except NoReturn:
+                pass
+        if not returned:
+            raise NoReturn
+        merged = merge(returned, [(0, call.type)] if call.type.size else [], len(path.guard))
+        path.become(merged)
+        return merged.registers[0]
+
+    def _call(self, path: Path, routine: Routine, arguments: Sequence[Value]) -> Value:
+        key = (routine, *arguments)
+        results = self._results if all(type(each) in (int, tuple) for each in arguments) else None
+        if results is not None and key in results:
+            return results[key]
+        if len(self._frames) > MOST_NESTED_CALLS:
+            raise Unmodelled(f"calls of {shown(routine.name)} nest too deeply")
+        if self._frames and len(self._frames) % _ROUNDS_BETWEEN_CHECKS == 0:
+            is_recursive = any(frame.routine is routine for frame in self._frames)
+            if is_recursive and self._is_impossible(path, "the recursion"):
+                raise NoReturn
+
+        junk = len(junk_inputs)
+        frame = _Frame(routine, len(path.guard), self._instruction)
+        guard, registers = path.guard, path.registers
+        path.registers = routine.registers.copy()
+        for slot, parameter, value in zip(routine.parameter_slots, routine.parameters, arguments):
+            if parameter.copied:
+                frame.variables.append(Region("an argument", parameter.copied.size, 64))
+                path.copy(path.allocate(frame.variables[-1]), value, parameter.copied.size)
+                value = Pointer(frame.variables[-1], 0)
+            path.registers[slot] = value
+        self._frames.append(frame)
+        try:
+            end = self._follow(frame, path)
+        finally:
+            self._frames.pop()
+            self._instruction = frame.caller
+        result = end.registers[RESULT]
+        path.become(end)
+        path.guard, path.registers = guard, registers
+        for variable in frame.variables:
+            path.release(variable)
+        # Under a guard, the hazards that were met would be known for that guard alone.
+        if results is not None and not guard and len(junk_inputs) == junk:
+            if type(result) in (int, tuple):
+                results[key] = result
+        return result
+
+    def _follow(self, frame: _Frame, path: Path) -> Path:
+        """Runs the paths through a function until they have all met at its end."""
+        block, waiting = frame.routine.entry, frame.waiting
+        while block is not frame.routine.end or waiting:
+            try:
+                ways = self._run_block(frame, block, path)
+            except Fault as fault:
+                self._report(every(path.guard), fault.with_traceback(None))
+                ways = []
+            except NoReturn:
+                ways = []
+            if type(ways) is Edge:
+                block = _take(frame, path, ways)
+                if not waiting or block.is_cleanup:
+                    continue
+                waiting[block].append(path)
+            else:
+                for fork, edge in _forks(path, ways):
+                    waiting[_take(frame, fork, edge)].append(fork)
+            block, path = _next_to_run(frame, trims=not ways)
+        return path
+
+    def _run_block(self, frame: _Frame, block: Block, path: Path) -> Value:
+        self.blocks_entered += 1
+        if self.coverage is not None:
+            self.coverage.add(block)
+        if block.repeats:
+            self._start_round(frame.loops.setdefault(block.repeats, _Loop(0, ())), path)
+            block = block.repeats
+        if self.blocks_entered > MOST_BLOCKS:
+            raise Unmodelled("the code does not seem to end")
+        registers = path.registers
+        for step, self._instruction in block.steps:
+            step(path, registers)
+        self._instruction = block.jump
+        assert block.ways
+        return block.ways(path, registers)
+
+    def _start_round(self, loop: _Loop, path: Path) -> None:
+        """Ends a path that no input takes, so that a loop on unknown data can end."""
+        loop.rounds += 1
+        is_due = loop.rounds == _LONG_LOOP
+        if path.guard != loop.guard:
+            loop.guard = path.guard
+            loop.unsure_rounds += 1
+            stays = every(path.guard[loop.depth :])
+            if not search.is_seen_set(stays) and search.is_plainly_clear(stays):
+                raise NoReturn
+            is_due |= loop.unsure_rounds > 1 and loop.unsure_rounds % _ROUNDS_BETWEEN_CHECKS == 1
+        if is_due and self._is_impossible(path, "the loop"):
+            raise NoReturn
+        if loop.unsure_rounds > MOST_ROUNDS:
+            raise Unmodelled(f"a loop can run for more than {MOST_ROUNDS} rounds")
+
+    def _is_impossible(self, path: Path, what: str) -> bool:
+        condition = every(path.guard)
+        if search.is_seen_set(condition):
+            return False
+        self._notify(f"looking for the end of {what} in {describe(self._stack())}")
+        found = search.find([condition])
+        self._notify("")
+        return found is None
+
+
+def describe(stack: Stack) -> str:
+    """The innermost place that has a source line, and is not in a system header."""
+    places = [routine.module.source_line(instruction.line) for routine, instruction in stack]
+    known = [place for place in places if place]
+    own = [place for place in known if "(/usr/" not in place and "/lib/clang/" not in place]
+    return (own or known or [shown(stack[-1][0].name) if stack else "the call"])[-1]
+
+
+def _take(frame: _Frame, path: Path, edge: Edge) -> Block:
+    registers, target = path.registers, edge.target
+    if edge.moves:
+        values = [registers[source] for _, source in edge.moves]
+        for (slot, _), value in zip(edge.moves, values):
+            registers[slot] = value
+    if target.starts_loop:
+        frame.loops[target] = _Loop(len(path.guard), path.guard)
+    return target
+
+
+def _forks(path: Path, ways: Sequence[tuple[Bit, Edge]]) -> list[tuple[Path, Edge]]:
+    for bit, edge in ways:
+        if bit == TRUE or bit in path.guard:
+            return [(path, edge)]
+    return [(path.fork(bit), edge) for bit, edge in ways if bit and bit ^ 1 not in path.guard]
+
+
+def _next_to_run(frame: _Frame, trims: bool) -> tuple[Block, Path]:
+    waiting = frame.waiting
+    if not waiting:
+        raise NoReturn
+    block = min(waiting, key=lambda block: -1 if block.is_cleanup else block.rank)
+    paths = waiting.pop(block)
+    if block.is_cleanup and len(paths) > 1:
+        waiting[block], paths = paths[1:], paths[:1]
+    path = merge(paths, block.live, frame.depth)
+    if trims or len(paths) > 1:
+        trim_guard(path, (other for each in waiting.values() for other in each), frame.depth)
+    return block, path

@@ -1,0 +1,27 @@
+"""What the functions do that have no body in the IR: intrinsics, and a little of libc."""
+
+from collections.abc import Sequence
+
+from flipdrop.prove.ir.faults import Unmodelled
+from flipdrop.prove.ir.memory import Value
+from flipdrop.prove.ir.models import libc, llvm, neon, x86  # noqa: F401 (they fill MODELS)
+from flipdrop.prove.ir.models.registry import MODELS, Call
+from flipdrop.prove.ir.operations import Meaning
+from flipdrop.prove.ir.path import Path
+from flipdrop.prove.ir.types import Type
+
+
+def find_model(name: str, result: Type, parameters: Sequence[Type]) -> Meaning:
+    for pattern, model in MODELS.items():
+        if match := pattern.fullmatch(name):
+            break
+    else:
+        if name.startswith("llvm."):
+            raise Unmodelled(f"the intrinsic {name} is not modelled")
+        raise Unmodelled(f"the function {name} is not defined in the files given")
+    parts = match.groups("")
+
+    def meaning(path: Path, *arguments: Value) -> Value:
+        return model(Call(path, parts, result, parameters), *arguments)
+
+    return meaning
