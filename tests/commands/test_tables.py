@@ -80,6 +80,8 @@ BOARDS = [
     (f'tests = [\n {{"board": np.array({ONE}), "ok": True /* so far */,}},  # first\n]', "1"),
     (f'{{"board": [[1, 0\n{{"board": {ONE}}}', "invalid/1"),
     ("{\n{1,0,0},\n{1,1,1}\n}", "1"),
+    (f'Boards,\n,\nname,board\na,"{ONE}"', "1"),
+    ("Board,,,,\n,,,,\n,0,1,2,\n0,1,0,0,\n1,1,1,1,\n,,,,", "1"),
     ("Board,,\n1,,\n1,1,1", "1"),
     ("a,b,c\n1,,0\n1,1,1", "1"),
     (",0,1,2\n0,1,,\n1,1,1,1\n\n\t0\t1\t2\n0\t1\t1\t1\n1\t1\t0\t0", "1/0"),

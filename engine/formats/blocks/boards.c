@@ -28,7 +28,6 @@ static bool skip_comment_line(board_text *self, const text_line *line)
         board->comment = place_at(line, line->start);
         board->rows_above_comment = board->rows;
     }
-    draft_account(board, LINE_COMMENT, line->number, line->number);
     return end_line(self);
 }
 
@@ -87,7 +86,10 @@ static bool read_text(board_text *self, text_line *line)
             return true;
         self->stage = LINE_IS_STRIPPED;
         bool keep = board->count == 0 && !self->is_inner;
-        if (comments_strip(&self->comments, line, keep) && *skip_any(line->start, " \t\"") == '\n')
+        bool has_comment = comments_strip(&self->comments, line, keep);
+        if (has_comment && is_plain_filler(line->start))
+            draft_account(board, LINE_COMMENT, line->number, line->number);
+        if (has_comment && *skip_any(line->start, " \t\"") == '\n')
             return skip_comment_line(self, line);
     }
     self->was_nested = self->brackets.depth > 0;
@@ -161,6 +163,24 @@ static void read_field(board_reader *self)
         line->end = (char *)find_byte(line->start, field->end, '\n');
 }
 
+static table_outcome offer_to_table(board_reader *self, text_line *line)
+{
+    board_text *text = &self->text;
+    draft *board = self->table->draft;
+    /* Empty rows between a title and a header are not a board. */
+    bool is_blank = text->grid.is_open && text->grid.is_blank && !text->grid.has_size;
+    if ((board->open && !is_blank) || text->comments.in_block)
+        return TABLE_DECLINED;
+    bool follows_brace = self->table->lone_brace.line;
+    board->open = false;
+    table_outcome outcome = table_read(self->table, line);
+    board->open = text->grid.is_open = is_blank && outcome == TABLE_DECLINED;
+    /* Only the key after it shows that a lone '{' was JSON's, and not a board's. */
+    if (follows_brace && outcome != TABLE_DECLINED && text->brackets.depth > 0)
+        text->brackets.depth--;
+    return outcome;
+}
+
 bool boards_read(board_reader *self, text_line *line)
 {
     board_text *text = &self->text;
@@ -169,14 +189,8 @@ bool boards_read(board_reader *self, text_line *line)
     if (is_new && !may_be_row && read_compact_line(text, line))
         return true;
     table_outcome outcome = self->field_line.start ? TABLE_VALUE : TABLE_DECLINED;
-    if (outcome == TABLE_DECLINED && may_be_row && !text->grid.draft->open &&
-        !text->comments.in_block) {
-        bool follows_brace = self->table->lone_brace.line;
-        outcome = table_read(self->table, line);
-        /* Only the key after it shows that a lone '{' was JSON's, and not a board's. */
-        if (follows_brace && outcome != TABLE_DECLINED && text->brackets.depth > 0)
-            text->brackets.depth--;
-    }
+    if (outcome == TABLE_DECLINED && may_be_row)
+        outcome = offer_to_table(self, line);
     if (outcome == TABLE_VALUE)
         read_field(self);
     return outcome == TABLE_DECLINED ? read_text(text, line) : outcome == TABLE_DONE;

@@ -53,13 +53,14 @@ static bool counts_up(const uint8_t *cells, int length)
 static bool is_index_header(const grid_reader *self, const text_line *line)
 {
     const board_row *row = &self->row;
-    if (self->is_open || self->row_delimiter == ' ' || row->length < 3 ||
-        *skip_any(line->start, " " QUOTES) != self->row_delimiter)
+    const char *corner = skip_any(line->start, " " QUOTES);
+    if ((self->is_open && !self->is_blank) || *corner != self->row_delimiter ||
+        row->numbers + row->others < 2)
         return false;
-    return row->others == row->length - 1 ||
-           (row->numbers == row->length - 1 &&
-            counts_up(row->cells + 1,
-                      row->length > FLIPDROP_MAX_SIDE ? FLIPDROP_MAX_SIDE - 1 : row->numbers));
+    int numbers = row->numbers < FLIPDROP_MAX_SIDE ? row->numbers : FLIPDROP_MAX_SIDE - 1;
+    return row->others ? row->others == row->length - 1 && !self->is_open
+                       : *skip_any(corner + 1, " " QUOTES) == '0' &&
+                             counts_up(row->cells + 1, numbers) && numbers > 2;
 }
 
 static void drop_index(grid_reader *self, const text_line *line)
@@ -68,7 +69,10 @@ static void drop_index(grid_reader *self, const text_line *line)
     const char *at = skip_any(line->start, " " QUOTES),
                *end = skip_until(at, (char[]){self->row_delimiter, 0});
     split(&self->row, line, end + (end < line->end), self->row_delimiter);
-    if (!scan_integer(at, &index) || (index != self->draft->rows && index != self->draft->rows + 1))
+    bool is_right = scan_integer(at, &index)
+                        ? index == self->draft->rows || index == self->draft->rows + 1
+                        : at == end && !self->row.numbers;
+    if (!is_right)
         row_spoil(&self->row, line, at, end,
                   "is not this row's number, which the header calls for");
 }
@@ -236,6 +240,8 @@ bool grid_read(grid_reader *self, const text_line *line)
     if (is_header) {
         self->is_blank = false;
         self->has_index = true;
+        board->rows = 0;
+        draft_reach(board, line, line->end);
         return true;
     }
     if (self->has_index)

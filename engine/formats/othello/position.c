@@ -96,7 +96,8 @@ static const char *collect(draft *game, const char *at, flipdrop_place place, ui
     for (int width = 0; *count < 64;) {
         const char *word = skip_any(at, BETWEEN_ROWS), *end = skip_discs(word);
         bool is_complete = is_board(*count) || is_board(*count - 1);
-        if (end == word || (is_complete && (!ends_word(*end) || (end - word < 3 && width > 2))))
+        if ((end == word && *count > 0) ||
+            (is_complete && (!ends_word(*end) || (end - word < 3 && width > 2))))
             break;
         width = (int)(end - word);
         if (width == 1 && first_width > 2 && is_board(*count + 1) &&
@@ -111,6 +112,8 @@ static const char *collect(draft *game, const char *at, flipdrop_place place, ui
         if (!ends_word(*end))
             draft_spoil(game, place, "square %d ('%s') is none of X, O and -", *count + 1,
                         quote(end, end + 1).text);
+        if (width == 0)
+            break;
     }
     return at;
 }

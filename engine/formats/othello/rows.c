@@ -112,6 +112,13 @@ static bool read_setup(game_reader *self)
     return true;
 }
 
+/* The table has a better message for this than the reader of transcripts has. */
+static bool is_other_text(const text_line *field)
+{
+    const char *at = skip_any(field->start, PADDING "[]");
+    return at < field->end && !count_squares(at, field->end) && !numbers_claims(at);
+}
+
 void rows_read(game_reader *self)
 {
     const table *rows = self->table;
@@ -124,7 +131,7 @@ void rows_read(game_reader *self)
             numbers_read_game(self, &field);
         else if (position)
             read_position(self, &field, position, rows->index);
-        else if (self->format == FLIPDROP_FORMAT_TRANSCRIPT)
+        else if (self->format == FLIPDROP_FORMAT_TRANSCRIPT && !is_other_text(&field))
             transcript_read_game(self, &field);
     }
     position_finish(self);

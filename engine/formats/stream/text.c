@@ -49,7 +49,7 @@ bool contains(const char *at, const char *end, const char *list)
 {
     for (; *list; list = skip_any(strchrnul(list, ' '), " "))
         for (const char *from = at; from < end; from++)
-            if (match(from, end, list))
+            if (lower(*from) == *list && match(from, end, list))
                 return true;
     return false;
 }

@@ -16,11 +16,13 @@ void fields_clear(field_list *self)
 
 void fields_begin(field_list *self, flipdrop_place place)
 {
-    char *text = text_store_extend(&self->text, 1);
+    /* The first field has a '\n' before it too, since readers may look one byte back. */
+    size_t size = self->text.size ? 1 : 2;
+    char *text = text_store_extend(&self->text, size);
     field *added = text ? text_store_extend(&self->index, sizeof *added) : NULL;
     if (!added)
         return;
-    *text = '\n';
+    memset(text, '\n', size);
     *added = (field){self->text.size - 1, self->text.size - 1, place};
     self->count++;
 }

@@ -45,6 +45,9 @@ csv_header header_read(const chooser *judge, const text_line *line, table_row *n
     csv_header best = {.rank = NAME_DECOY};
     int most = 0;
     for (const char *each = ",;\t|"; *each; each++) {
+        /* A header of one name is taken to have commas. */
+        if (*each != ',' && find_byte(line->start, line->end, *each) == line->end)
+            continue;
         name_rank rank = rank_names(judge, line, *each, names);
         if (rank != NAME_DECOY &&
             (rank == best.rank ? names->values.count > most : rank > best.rank)) {
@@ -58,7 +61,7 @@ csv_header header_read(const chooser *judge, const text_line *line, table_row *n
     /* "#,name" is a header, and "# id,moves" may be one, as numpy writes it. */
     const char *first = skip_any(line->start, " \""), *second = first + (*first != '\n');
     best.is_comment = is_comment(first) && *skip_any(second, " \"") != best.delimiter;
-    best.is_prose = contains_bytes(line, ", ");
+    best.is_prose = contains_bytes(line, ", ") || contains_bytes(line, "; ");
     best.is_sure = best.rank == NAME_EXACT && !best.is_comment &&
                    !(best.is_prose && judge->kind->is_amid_code);
     return best;

@@ -9,7 +9,7 @@ typedef struct csv_header {
     char delimiter; /* 0 if there is no header */
     name_rank rank; /* of its best name */
     bool is_sure;   /* by a name in it, or by a row that held a record */
-    bool is_prose;  /* it has a space after a comma, as titles and code do */
+    bool is_prose;  /* it has a space after a comma or semicolon, as titles and code do */
     bool is_comment;
 } csv_header;
 
