@@ -27,6 +27,8 @@ GAMES = [
     ("player,moves\nA,f5d6\n#1,f5f6\n# a comment\n\n,\nplayer,moves\n#N/A,d3", "f5d6/f5f6/d3"),
     ("id,seq\n1,\n#2,f5d6\nid,seq\n3,f5f6", "invalid/f5d6/f5f6"),
     ("id,game\n1,N/A\n2,f5d6", "invalid/f5d6"),
+    ("name,game,note\nBob,no game,none\nAl,,good game\nCy,f5d6,", "invalid/invalid/f5d6"),
+    ('tags\twon (1=black)\tmoves\n{"a": 1}\t1\tf5d6\n#2\t0\td3', "f5d6/d3"),
     ("#,black,moves\n1,b2,f5d6", "f5d6"),
     ("# id,moves\n1,f5d6\n2,", "f5d6/invalid"),
     ('id,moves,note\n1,f5d6,"good\nbetter was, f5"\n# see, "this\n2,f5f6,ok', "f5d6/f5f6"),

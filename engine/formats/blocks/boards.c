@@ -134,11 +134,11 @@ void boards_open(board_reader *self, table *rows)
 {
     static const table_kind boards = {"a board",
                                       "board grid",
-                                      "board grid matrix cells input puzzle",
-                                      "expected answer output result",
-                                      "boards cases tests testcases records items",
                                       classify,
-                                      true};
+                                      .hints = "board grid matrix cells input puzzle",
+                                      .decoys = "expected answer output result",
+                                      .lists = "boards cases tests testcases records items",
+                                      .is_amid_code = true};
     rows->chooser.kind = &boards;
     rows->json.is_amid_code = true;
     *self = (board_reader){.table = rows, .text = new_text(rows->draft, false)};

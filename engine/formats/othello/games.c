@@ -91,10 +91,12 @@ static bool read_long_line(game_reader *self, const text_line *line)
 
 static bool read_plain_line(game_reader *self, text_line *line)
 {
-    if (self->format == FLIPDROP_FORMAT_GAMES &&
-        (self->format = recognise(self, line)) != FLIPDROP_FORMAT_GAMES &&
-        self->format != FLIPDROP_FORMAT_BOJ)
-        boj_finish(self);
+    if (self->format == FLIPDROP_FORMAT_GAMES) {
+        self->format = recognise(self, line);
+        /* A lone number above was not the count of a log, after all. */
+        if (self->format != FLIPDROP_FORMAT_GAMES && self->format != FLIPDROP_FORMAT_BOJ)
+            boj_finish(self);
+    }
     if (self->format == FLIPDROP_FORMAT_GGF || self->format == FLIPDROP_FORMAT_SGF)
         return tree_read(self, line);
     if (line->cut || line->resumes)
@@ -117,11 +119,12 @@ static bool read_plain_line(game_reader *self, text_line *line)
 static bool read_packed_line(game_reader *self, text_line *line)
 {
     draft *game = self->draft;
+    const int longest_id = 4; /* that may look like squares, and stand before a position */
     draft_begin_at(game, line, line->start);
     if (add_packed_squares(game, line, line->start) == line->end) {
         settle_coordinates(game);
         draft_end(game);
-    } else if (game->game.length > 4 && !line->cut) {
+    } else if (game->game.length > longest_id && !line->cut) {
         transcript_read_game(self, line);
     }
     game->open = false;

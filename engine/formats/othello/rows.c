@@ -4,9 +4,10 @@
 
 #define MOVES_NAMES "moves transcript kifu gamemoves movelist movesequence movehistory movestring"
 #define POSITION_NAMES "board position obf"
-#define HINTS "move transcript kifu game sequence history record board position"
-#define DECOYS "best legal valid possible next last"
-#define LISTS "games positions records rows items data"
+#define OTHER_NAMES                                                              \
+    .hints = "move transcript kifu game sequence history record board position", \
+    .decoys = "best legal valid possible next last",                             \
+    .lists = "games positions records rows items data"
 #define SIDE_NAMES                                                                               \
     "side sidetomove tomove toplay stm turn player currentplayer nextplayer playertomove mover " \
     "next color colour"
@@ -42,21 +43,11 @@ static content classify_numbers(const text_line *text)
 const table_kind *rows_kind(flipdrop_format format)
 {
     static const table_kind games = {"a game (f5d6c3) or a position",
-                                     MOVES_NAMES " " POSITION_NAMES,
-                                     HINTS,
-                                     DECOYS,
-                                     LISTS,
-                                     classify_game,
-                                     false};
-    static const table_kind positions = {"a position", POSITION_NAMES,    HINTS, DECOYS,
-                                         LISTS,        classify_position, false};
-    static const table_kind numbers = {"a list of numbers",
-                                       MOVES_NAMES " squares actions",
-                                       HINTS,
-                                       DECOYS,
-                                       LISTS,
-                                       classify_numbers,
-                                       false};
+                                     MOVES_NAMES " " POSITION_NAMES, classify_game, OTHER_NAMES};
+    static const table_kind positions = {"a position", POSITION_NAMES, classify_position,
+                                         OTHER_NAMES};
+    static const table_kind numbers = {"a list of numbers", MOVES_NAMES " squares actions",
+                                       classify_numbers, OTHER_NAMES};
     return format == FLIPDROP_FORMAT_OBF       ? &positions
            : format == FLIPDROP_FORMAT_SQUARES ? &numbers
                                                : &games;

@@ -19,12 +19,12 @@ typedef enum content {
 
 /* What is looked for. Names are listed in lower case, without spaces or punctuation. */
 typedef struct table_kind {
-    const char *record;         /* "a board" */
-    const char *names;          /* that settle the choice */
-    const char *hints, *decoys; /* parts of names that speak for a field, and that rule it out */
-    const char *lists;          /* keys of a JSON array of rows */
+    const char *record; /* "a board" */
+    const char *names;  /* that settle the choice */
     /* Is given the text from its first byte that is not a space. */
     content (*classify)(const text_line *text);
+    const char *hints, *decoys; /* parts of names that speak for a field, and that rule it out */
+    const char *lists;          /* keys of a JSON array of rows */
     /* Other lines may be code or grids, whose commas and brackets make no table. */
     bool is_amid_code;
 } table_kind;

@@ -1,12 +1,12 @@
 #include "formats/table/header.h"
 
-/* Brackets that do not pair up, or an assignment. */
-static bool is_code(const text_line *name)
+/* Brackets that do not pair up, or among code an assignment. */
+static bool is_code(const chooser *judge, const text_line *name)
 {
-    int depth = is_one_of(*name->start, "[{(");
+    int depth = 0;
     for (const char *at = name->start; at < name->end; at++)
-        depth += is_one_of(*at, "[{(=") - is_one_of(*at, "]})");
-    return depth != 0;
+        depth += is_one_of(*at, "[{(") - is_one_of(*at, "]})");
+    return depth != 0 || (judge->kind->is_amid_code && contains_bytes(name, "="));
 }
 
 /* The rank of the line's best name, or NAME_DECOY if it is not a header. */
@@ -15,27 +15,31 @@ static name_rank rank_names(const chooser *judge, const text_line *line, char de
 {
     const field_list *names = &split->values;
     table_row_begin(split, place_at(line, line->start));
-    if (csv_split(split, line, delimiter, false) || table_row_is_too_long(split))
+    if (is_one_of(*skip_spaces(line->start), "[{(") || csv_split(split, line, delimiter, false) ||
+        table_row_is_too_long(split))
         return NAME_DECOY;
     name_rank best = NAME_PLAIN;
     content most = HOLDS_NOTHING, last = HOLDS_NOTHING;
-    int words = 0, numbers = 0;
+    int words = 0, numbers = 0, gaps = 0;
     for (int i = 0; i < names->count; i++) {
         text_line name = fields_text(names, i, i);
         name_rank rank = rank_of(judge, names, i);
         last = content_of(judge, names, i);
-        if ((last >= HOLDS_POSITION || is_code(&name)) && !(judge->wanted && rank == NAME_EXACT))
+        if ((last >= HOLDS_POSITION || is_code(judge, &name)) &&
+            !(judge->wanted && rank == NAME_EXACT))
             return NAME_DECOY;
         best = rank > best ? rank : best;
         most = last > most ? last : most;
         words += last >= HOLDS_TEXT;
         numbers += last == HOLDS_NUMBER;
+        gaps += last == HOLDS_NOTHING && i > 0;
     }
     /* A spreadsheet pads a title with empty fields. Only a sure header may have a name such as
      * "f1_score", which may be moves. */
     if (best == NAME_EXACT)
         return words > 1 || last != HOLDS_NOTHING ? best : NAME_DECOY;
-    return names->count > 1 && words > numbers && most == HOLDS_TEXT && last != HOLDS_NOTHING
+    /* A line of a Markdown table ends with a bar. */
+    return names->count > 1 && words > numbers && most == HOLDS_TEXT && gaps <= (delimiter == '|')
                ? best
                : NAME_DECOY;
 }

@@ -34,7 +34,7 @@ static bool is_misaligned(const table *self, candidate chosen)
            (chosen.index < 0 || (self->header.rank == NAME_EXACT && chosen.rank != NAME_EXACT));
 }
 
-static void take_value(table *self, candidate chosen)
+static table_outcome take_value(table *self, candidate chosen)
 {
     const table_row *row = &self->row;
     int last = last_of_spread(&self->chooser, row, chosen);
@@ -51,6 +51,7 @@ static void take_value(table *self, candidate chosen)
     *value = fields_text(&row->values, chosen.index, last);
     for (char *at = value->start; (at = memchr(at, '\r', (size_t)(value->end - at)));)
         *at = ' ';
+    return TABLE_VALUE;
 }
 
 static table_outcome take_row(table *self, uint64_t last_line, candidate chosen)
@@ -74,10 +75,8 @@ static table_outcome take_row(table *self, uint64_t last_line, candidate chosen)
         (record->count ? draft_reject : draft_refuse)(
             record, row->place, "'%s' is a list of objects, where %s is expected",
             quote_name(self, chosen.index).text, self->chooser.kind->record);
-    else {
-        take_value(self, chosen);
-        return TABLE_VALUE;
-    }
+    else
+        return take_value(self, chosen);
     return TABLE_AGAIN;
 }
 
@@ -90,9 +89,12 @@ static bool pass_header(table *self, const text_line *line)
 bool table_take_header(table *self, const text_line *line)
 {
     csv_header found = header_read(&self->chooser, line, &self->spare);
-    bool needs_name = self->draft->count > 0 || self->header.is_sure || found.is_comment;
+    const csv_header *last = &self->header;
+    bool has_header =
+        last->is_sure || (last->delimiter && last->rank == NAME_HINT && !last->is_prose);
+    bool needs_name = self->draft->count > 0 || has_header || found.is_comment;
     if (found.rank < (needs_name ? NAME_EXACT : NAME_PLAIN) ||
-        (self->header.is_sure && (found.is_comment || self->spare.values.count == 1)))
+        (last->is_sure && (found.is_comment || self->spare.values.count == 1)))
         return false;
     field_list old = self->row.names;
     self->row.names = self->spare.values;
@@ -100,7 +102,8 @@ bool table_take_header(table *self, const text_line *line)
     self->header = found;
     self->chooser.settled = (struct settled){0};
     bool is_first = !self->draft->past_title && !self->chooser.kind->is_amid_code;
-    return !found.is_comment && (found.rank >= NAME_HINT || is_first) && pass_header(self, line);
+    bool is_plain = is_first || found.rank >= (found.is_prose ? NAME_EXACT : NAME_HINT);
+    return is_plain && !found.is_comment && pass_header(self, line);
 }
 
 /* A spreadsheet writes an empty row as delimiters, and Markdown rules off its header. Under
@@ -203,6 +206,7 @@ static table_outcome read_json(table *self, text_line *line)
     json_event event;
     while ((event = json_scan(&self->json, row, line)) == JSON_ARRAY)
         consider_list(self, line);
+    /* What looked like a header was a title. */
     if (self->header.delimiter &&
         (self->json.objects || self->json.list_depth || event == JSON_ROW)) {
         self->header = (csv_header){0};
@@ -214,17 +218,20 @@ static table_outcome read_json(table *self, text_line *line)
     }
     if (event != JSON_ROW)
         return event == JSON_OUTSIDE ? TABLE_DECLINED : TABLE_DONE;
+    /* A row that is cut short ends before the line that shows it. */
+    uint64_t last_line = line->number - (line->at == line->start);
     bool is_wrapper = self->json.follows_list && !row->fault;
     candidate chosen =
         is_wrapper ? best_field(&self->chooser, row, -1) : choose_field(&self->chooser, row);
     if (!is_wrapper || chosen.holds >= HOLDS_POSITION)
-        return take_row(self, line->number - (line->at == line->start), chosen);
+        return take_row(self, last_line, chosen);
     draft_account(self->draft, LINE_CODE, row->place.line, line->number);
     return TABLE_AGAIN;
 }
 
 table_outcome table_read(table *self, text_line *line)
 {
+    /* The last row gives a record even if its field's reader found none. */
     if (self->draft->count < self->due_count) {
         draft_reject(self->draft, place_at(&self->value, self->value.start),
                      "the field '%s' does not hold %s", quote_name(self, self->index).text,
@@ -237,7 +244,8 @@ table_outcome table_read(table *self, text_line *line)
         if (self->row.has_header)
             return TABLE_DONE;
     }
-    if (self->in_quotes)
+    bool is_csv = self->header.is_sure && self->row.names.count > 1 && !line->cut && !line->resumes;
+    if (self->in_quotes || is_csv)
         return read_csv(self, line);
     if (self->json.objects || self->json.list_depth || line->at > line->start)
         return read_json(self, line);
