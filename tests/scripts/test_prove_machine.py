@@ -69,7 +69,10 @@ DEFINED = [
     "const uint8_t *p = bytes + (a & 3), *q = bytes + (b & 3); r = (p - q) * 2 + (p < q)",
     "r = a; actions[b % 3](&r)",
     # Loops and recursion that the data ends
-    "for (a &= 0xfff0000f; a; a &= a - 1) r += 3",
+    "for (; a; a &= a - 1) r += 3",
+    "for (a &= 0xf00f; a; a &= a - 1) { r = r * 5 + __builtin_ctzll(a); if (b & a & -a) break; }",
+    "for (u64 *p = &a; a;) { int s = 63 - __builtin_clzll(a); *p ^= 1ull << s; r ^= b >> s; }",
+    "for (a &= 0x7f; a; a >>= 2) r = r * 8 + __builtin_ctzll(a)",
     "for (int i = 0; i < 9; i++) { u64 x = a >> i; if (x & 1) continue;"
     "if (b >> i & 1) break; r++; }",
     "int n = 0; while (n < 7 && a >> n & 1) n++; while (n--) r |= 1ull << 9 * n",

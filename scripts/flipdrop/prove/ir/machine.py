@@ -50,6 +50,7 @@ class _Loop:
     guard: Guard  # at the start of the latest round
     rounds: int = 0
     unsure_rounds: int = 0
+    walked: int = 0  # bits
 
 
 @dataclass(slots=True)
@@ -265,6 +266,11 @@ class Machine:
             block = block.repeats
         if self.blocks_entered > MOST_BLOCKS:
             raise Unmodelled("the code does not seem to end")
+        if block.walk and block.round_end:
+            loop = frame.loops.setdefault(block, _Loop(0, ()))
+            if forked := block.walk.fork(path, loop.walked):
+                idle, loop.walked = forked
+                frame.waiting[block.round_end].append(idle)
         registers = path.registers
         for step, self._instruction in block.steps:
             step(path, registers)
@@ -312,7 +318,7 @@ def _take(frame: _Frame, path: Path, edge: Edge) -> Block:
         values = [registers[source] for _, source in edge.moves]
         for (slot, _), value in zip(edge.moves, values):
             registers[slot] = value
-    if target.starts_loop:
+    if target.round_end:
         frame.loops[target] = _Loop(len(path.guard), path.guard)
     return target
 

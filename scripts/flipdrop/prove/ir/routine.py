@@ -10,9 +10,10 @@ from flipdrop.prove.ir.faults import UNSPECIFIED, Fault, Junk, Undefined, Unmode
 from flipdrop.prove.ir.memory import Value
 from flipdrop.prove.ir.operations import Meaning, meaning_of, result_type
 from flipdrop.prove.ir.path import UNSET, Live, Path, Unset, filled
-from flipdrop.prove.ir.program import Function, shown
+from flipdrop.prove.ir.program import Function, Program, shown
 from flipdrop.prove.ir.syntax import Instruction, Operand, parse_instruction
 from flipdrop.prove.ir.types import VOID, Type
+from flipdrop.prove.ir.walks import Walk, find_walk
 from flipdrop.prove.logic import words
 from flipdrop.prove.logic.circuit import Bit, either, some
 
@@ -24,6 +25,8 @@ _DISCARDED = 1
 
 class Host(Protocol):
     """What a routine needs of the machine that runs it."""
+
+    program: Program
 
     def constant(self, operand: Operand) -> Value: ...
 
@@ -53,7 +56,8 @@ class Block:
     jump: Instruction = field(default_factory=lambda: Instruction("br"))
     ways: Callable[[Path, list[Value]], Ways] | None = None  # None for the function's end
     repeats: "Block | None" = None  # at the end of a loop's round: the loop's first block
-    starts_loop: bool = False
+    round_end: "Block | None" = None  # the reverse
+    walk: Walk | None = None
     is_cleanup: bool = False
 
 
@@ -84,7 +88,11 @@ class Routine:
             block.live = [(self._slot(n), types[n]) for n in sorted(live[stop.label]) if n in types]
             if stop.ends_round:
                 block.repeats = self._blocks[flow.Stop(stop.label)]
-                block.repeats.starts_loop = True
+                block.repeats.round_end = block
+                labels = {each.label for each in stops[block.repeats.rank : block.rank]}
+                loop = [each for label in labels for each in self._code[label]]
+                head = self._code[stop.label]
+                block.repeats.walk = find_walk(head, loop, self._slot, host.program.reachable)
             else:
                 self._fill(block, stop.label)
 
