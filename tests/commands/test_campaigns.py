@@ -149,3 +149,16 @@ def test_corpus_add_overwrites_nothing_and_goes_on_after_a_bad_path(flipdrop, tm
     assert sorted(kept) == ["a", "b", "edited"]
     refusal = flipdrop("corpus", "minimize", "--corpus", "corpus", status=2, cwd=tmp_path).stderr
     assert "give the --candidate that declares this pair" in refusal
+
+
+def test_each_wrong_pair_leaves_its_own_finding(flipdrop, root, tmp_path):
+    rook = (root / "docs/examples/rook.c").read_text()
+    line = "FLIPDROP_PAIR(rook, rook_naive, wrong, FLIPDROP_BOARD, FLIPDROP_SQUARE);"
+    command = ["fuzz", "--candidate", tmp_path / "mine.c", "--fuzzer", "libfuzzer", "--jobs", 1]
+    for square in 27, 36:
+        wrong = f"uint64_t wrong(uint64_t b, int s) {{ return rook_naive(b, s) ^ (s=={square}); }}"
+        (tmp_path / "mine.c").write_text("\n".join([rook, wrong, line]))
+        shown = flipdrop(*command, "--time", 600, "--out", tmp_path, status=1).stdout
+    assert "1 finding in" in shown and "1 earlier finding" in shown
+    report = flipdrop("report", tmp_path, status=1).stdout
+    assert all(f"wrong(0x0000000000000000, {square})" in report for square in (27, 36))

@@ -247,3 +247,13 @@ def test_ctrl_z_pauses_the_children_too(build, tmp_path):
             assert becomes(busy=True)
         finally:
             runner.kill()
+
+
+def test_a_check_is_split_and_added_up(flipdrop, tmp_path):
+    run_shards(flipdrop, tmp_path / "job", 2, "check", "othello6.flips", "--time", "0")
+    flipdrop("cluster", "merge", tmp_path / "job", "--out", tmp_path / "whole.json")
+    whole, *parts = (
+        [row["cases"] for row in json.loads(path.read_text())["targets"]]
+        for path in (tmp_path / "whole.json", *tmp_path.glob("job/*/check.json"))
+    )
+    assert all(whole) and whole == [first + second for first, second in zip(*parts)]

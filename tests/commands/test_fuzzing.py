@@ -24,7 +24,8 @@ def test_a_campaign_runs_both_fuzzers_and_resumes(flipdrop, tmp_path):
     first = load_campaign(out)
     assert (first.status, first.shards, first.shard_count) == ("complete", [1], 2)
     assert sorted(effort.fuzzer for effort in first.efforts) == ["afl", "libfuzzer"]
-    assert all(effort.total.runs > 0 and effort.total.coverage > 0 for effort in first.efforts)
+    totals = [effort.total for effort in first.efforts]
+    assert all(total.runs and total.cases and total.coverage for total in totals)
 
     flipdrop(*command)
     for before, after in zip(first.efforts, load_campaign(out).efforts):

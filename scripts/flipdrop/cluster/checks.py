@@ -38,7 +38,8 @@ def add_checks(whole: Sequence[Shard]) -> dict[str, object]:
 def _added(shares: dict[int, Row], shard_count: int) -> Row:
     """Each shard has its own part of the cases, so a backend must have run in all of them."""
     rows = list(shares.values())
-    statuses, notes = {row.status for row in rows}, [row.note for row in rows]
+    statuses = {row.status for row in rows}
+    notes = [f"shard {index}: {row.note}" for index, row in shares.items() if row.note][:1]
     ran = {index for index, row in shares.items() if row.status != SKIPPED}
     if 0 < len(ran) < shard_count:
         statuses.add(INCOMPLETE)
@@ -50,7 +51,7 @@ def _added(shares: dict[int, Row], shard_count: int) -> Row:
         seconds=round(sum(row.seconds for row in rows), 3),
         cases=sum(row.cases for row in rows),
         runs=sum(row.runs for row in rows),
-        note="; ".join(dict.fromkeys(filter(None, notes))),
+        note="; ".join(notes),
     )
 
 

@@ -112,6 +112,7 @@ class Campaign:
         task = Task(build, target, self._setup.backend, seed, share.next_turn)
         task = replace(task, least_share=task.least_share * min(1, processors() / len(self._lanes)))
         known = inputs_in(self._setup.seeds / target) + folder.corpus(target)
+        known = [] if share.skips_corpus else known
         loadable = min(len(known), int(task.seconds * kind.INPUTS_A_SECOND))
         suspects = folder.suspects(target)
         inputs = suspects + folder.findings(target) + self._chance.sample(known, loadable)
@@ -139,6 +140,7 @@ class Campaign:
         mishap = None if is_found or is_stopped else run.mishap()
         if not (mishap or is_stopped or run.failing_inputs()):
             folder.acquit(share.target, turn.suspects)
+        share.skips_corpus = bool(mishap) and any(map(run.is_hang, run.failing_inputs()))
         del self._turns[lane]
         log = folder.clear(run.folder)
         lane.end_turn(run.seconds, is_cut_short=is_stopped or bool(mishap))
@@ -169,7 +171,8 @@ class Campaign:
         finding = make_finding(run, self._setup.folder.path)
         self._clear_line()
         if finding is None:
-            print(f"An input of {run.task.target} failed once, and passes alone.", file=sys.stderr)
+            event = "timed out" if all(map(run.is_hang, run.failing_inputs())) else "failed"
+            print(f"An input of {run.task.target} {event}, but passes alone.", file=sys.stderr)
             return False
         self._record.add_finding(finding)
         self.fuzzed.add(run.task.target)

@@ -43,7 +43,8 @@ class _Move(NamedTuple):
 
 def text_of(path: Path) -> str:
     text = path.read_text(errors="replace") if path.exists() else ""
-    return re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", text)  # AFL++ colours even its logs
+    # AFL++ colours even its logs.
+    return re.sub(r"\x1b[\[()][0-9;?]*[a-zA-Z]|[\x0e\x0f]", "", text)
 
 
 class Run(ABC):
@@ -135,7 +136,7 @@ class Run(ABC):
         if not all(map(self.is_hang, failing)):
             return "lost a process, on an input that passes alone"
         if not self.progress().runs:
-            return self._bad_end or "ran nothing"
+            return "timed out at its start" if failing else self._bad_end or "ran nothing"
         return None if failing else self._bad_end
 
     def vouches_for(self, path: Path) -> bool:

@@ -30,6 +30,7 @@ class Share:
     seconds: float
     has_begun: bool = False
     mishaps: int = 0  # since its last good turn
+    skips_corpus: bool = False  # since its last turn timed out while loading it
 
     @property
     def least(self) -> float:
