@@ -44,6 +44,15 @@ static void tell_fault(const reading *self, const flipdrop_batch *read, size_t i
         tell(self, &fault);
 }
 
+/* The reader's own complaint comes first, but it knows nothing of shapes. */
+static void tell_misshapen(const reading *self, const flipdrop_batch *read, size_t index, int id)
+{
+    flipdrop_note fault = {read->records[index].place, .severity = FLIPDROP_FINDING};
+    if (flipdrop_batch_fault(read, index, NULL, &fault) != FLIPDROP_OK)
+        snprintf(fault.text, sizeof fault.text, "block %d is not a J, L or T", id);
+    tell(self, &fault);
+}
+
 static void take_games(reading *self, const flipdrop_batch *read)
 {
     flipdrop_result results[RECORDS_AT_ONCE];
@@ -69,7 +78,7 @@ static void take_boards(reading *self, const flipdrop_batch *read)
     for (size_t i = 0; i < read->count; i++) {
         const flipdrop_board *board = &read->boards[i];
         if (verdicts[i] != 0) {
-            tell_fault(self, read, i, NULL);
+            tell_misshapen(self, read, i, verdicts[i]);
             continue;
         }
         if (self->kept)

@@ -80,7 +80,7 @@ class Installation:
         return output
 
     def try_check_bench_report_and_stress(self):
-        assert "othello6.moves" in self.flipdrop("check", "othello6.moves")
+        assert "othello6.moves" in self.flipdrop("check", "othello6.moves", "--time", "0.1")
         self.flipdrop("bench", "othello6.moves", "--time", 0.1, "--json", "results.json")
         assert "othello6.moves" in self.flipdrop("report", "results.json", "--html", "page.html")
         assert "<img" in (self.home / "page.html").read_text()

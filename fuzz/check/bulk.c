@@ -183,8 +183,6 @@ void measure_pace(const target *test, uint64_t seed, scene *own)
      */
     const double most_seconds = 1, enough_seconds = 0.2;
     bookmark *reached = &own->reached;
-    if (reached->inputs > 0)
-        return;
     double seconds = 0, timed = 0;
     /* The first call is not timed, since it may fill tables. */
     for (size_t length = 1; length <= SHORT_BATCH && seconds < enough_seconds; length *= 2) {

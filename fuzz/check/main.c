@@ -41,7 +41,7 @@ static outcome start_outcome(const target *test)
             continue;
         const offer *made = test->operation ? offer_of(subject_at(i), test->operation) : NULL;
         self.is_derived |= made && made->is_derived;
-        self.phase = NOT_STARTED;
+        self.phase = UNFINISHED;
     }
     return self;
 }
@@ -72,6 +72,19 @@ static void choose_targets(checkup *self)
         fail("no target is left to run");
     if (chosen->has_input && runnable > 1)
         fail("an input belongs to one target; name it");
+}
+
+/* A target that was given up with no fault found could not be checked, which outranks a finding. */
+static int exit_status(const checkup *self)
+{
+    int worst = EXIT_WELL;
+    for (const outcome *each = self->outcomes; each < self->outcomes + self->count; each++) {
+        int status = each->fault_count > 0                                ? EXIT_FINDING
+                     : each->phase == COMPLETED || each->phase == SKIPPED ? EXIT_WELL
+                                                                          : EXIT_TROUBLE;
+        worst = status > worst ? status : worst;
+    }
+    return worst;
 }
 
 static int check(void *context)
@@ -107,10 +120,7 @@ static int check(void *context)
     finish_output();
     if (stop_signal())
         die_by(stop_signal());
-    const char *status = overall_status(self);
-    return strcmp(status, "passed") == 0   ? EXIT_WELL
-           : strcmp(status, "failed") == 0 ? EXIT_FINDING
-                                           : EXIT_TROUBLE;
+    return exit_status(self);
 }
 
 int main(int argc, char **argv)

@@ -6,10 +6,7 @@
 #include "fuzz/core/triage.h"
 
 typedef enum phase {
-    NOT_STARTED,
-    QUICK_STAGE,
-    BULK_STAGE,
-    /* These are final. */
+    UNFINISHED,
     COMPLETED, /* by each subject that was not dropped */
     ABANDONED, /* after a fault, or trouble */
     SKIPPED

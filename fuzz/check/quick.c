@@ -1,6 +1,5 @@
 #include "fuzz/check/quick.h"
 
-#include "fuzz/check/bulk.h"
 #include "fuzz/core/trial.h"
 #include "fuzz/registry.h"
 #include "ops/candidate/load.h"
@@ -187,8 +186,6 @@ static void run_known_answers(stage *self)
 void run_quick_stage(const target *test, const options *chosen, scene *own)
 {
     stage self = {.test = test, .reached = &own->reached};
-    if (candidate_label() && has_bulk_stage(test))
-        measure_pace(test, chosen->seed, own);
     start_part(&self, !chosen->has_own_corpus); /* the user's own findings are all replayed whole */
     run_corpus(&self, chosen->corpus);
     start_part(&self, true);

@@ -3,6 +3,7 @@
 #include "fuzz/check/bulk.h"
 #include "fuzz/check/quick.h"
 #include "fuzz/check/text.h"
+#include "ops/candidate/load.h"
 #include "program/files.h"
 
 #include <errno.h>
@@ -13,13 +14,15 @@
 /* With no --time, the bulk stage may spend this many seconds of processor time in all, and this
  * many for each unit of a target's weight. Only slow code needs them. */
 enum { BULK_SECONDS = 24, SECONDS_A_WEIGHT = 2, WRITTEN_WEIGHT = 3 };
-enum { MOST_KILLS = 3, QUICK = -1 };
+enum { MOST_KILLS = 3 };
+enum { PACE = -2, QUICK = -1 };
 
-/* One child's work. A target has one for its quick stage, then one for each thread. */
+/* One child's work. A target has one for its quick stage, then one for each thread. A candidate's
+ * pace is measured first, apart, so that any state that it keeps starts afresh. */
 typedef struct job {
     const checkup *run;
     outcome *outcome;
-    int piece; /* of the bulk stage, or QUICK */
+    int piece; /* of the bulk stage, or PACE or QUICK */
     bulk_plan plan;
     bookmark start;
     child *child; /* NULL unless it is running */
@@ -79,9 +82,13 @@ static bulk_plan plan_piece(const checkup *run, const outcome *self, int piece)
 static void plan_jobs(schedule *self, bool derived)
 {
     checkup *run = self->run;
-    for (outcome *each = run->outcomes; each < run->outcomes + run->count; each++)
-        if (each->is_derived == derived && each->phase != SKIPPED)
-            APPEND(self->jobs, self->count, ((job){run, each, .piece = QUICK}));
+    for (outcome *each = run->outcomes; each < run->outcomes + run->count; each++) {
+        if (each->is_derived != derived || each->phase == SKIPPED)
+            continue;
+        if (candidate_label() && has_bulk_stage(each->test) && !run->chosen.has_input)
+            APPEND(self->jobs, self->count, ((job){run, each, .piece = PACE}));
+        APPEND(self->jobs, self->count, ((job){run, each, .piece = QUICK}));
+    }
     for (outcome *each = run->outcomes; each < run->outcomes + run->count; each++)
         for (int i = 0;
              each->is_derived == derived && takes_bulk_stage(run, each) && i < run->chosen.threads;
@@ -99,6 +106,8 @@ static void do_job(const void *context, scene *own)
     own->reached.most_cases = self->outcome->most_cases;
     if (chosen->has_input)
         run_input(test, chosen->input.data, chosen->input.size);
+    else if (self->piece == PACE)
+        measure_pace(test, chosen->seed, own);
     else if (self->piece == QUICK)
         run_quick_stage(test, chosen, own);
     else
@@ -112,16 +121,23 @@ static isolation isolation_of(const job *self)
                        .shows_output = chosen->has_input};
 }
 
+/* The pieces of the bulk stage run side by side, once the rest is done. */
+static bool is_ready(const schedule *self, const job *waiting)
+{
+    for (const job *earlier = self->jobs; earlier < waiting; earlier++)
+        if (earlier->outcome == waiting->outcome && earlier->piece < 0 && !earlier->is_done)
+            return false;
+    return !waiting->child && !waiting->is_done;
+}
+
 static void start_jobs(schedule *self)
 {
     int running = 0;
     EACH_JOB (each, self)
         running += each->child != NULL;
     EACH_JOB (each, self) {
-        bool is_ready = each->piece == QUICK || each->outcome->phase == BULK_STAGE;
-        if (each->child || each->is_done || !is_ready || running == self->run->chosen.threads)
+        if (running == self->run->chosen.threads || !is_ready(self, each))
             continue;
-        each->outcome->phase = each->piece == QUICK ? QUICK_STAGE : BULK_STAGE;
         each->child = start_isolated(isolation_of(each), do_job, each);
         running++;
     }
@@ -165,7 +181,7 @@ static void complete(schedule *self, job *done)
     whole->phase = COMPLETED;
     EACH_JOB (each, self)
         if (each->outcome == whole && !each->is_done)
-            whole->phase = BULK_STAGE;
+            whole->phase = UNFINISHED;
 }
 
 /* Whether another child of the target has reported this already. */
@@ -334,7 +350,7 @@ static void run_jobs(schedule *self, bool derived, double started)
         watch_children();
         tend_jobs(self);
         /* Passes are told in order. */
-        for (; untold < end && (untold->is_derived != derived || untold->phase >= COMPLETED);
+        for (; untold < end && (untold->is_derived != derived || untold->phase != UNFINISHED);
              untold++)
             if (untold->is_derived == derived)
                 tell_outcome(run, untold);

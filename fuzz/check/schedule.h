@@ -4,7 +4,7 @@
 
 #include "fuzz/check/outcome.h"
 
-/* Returns once every outcome is final, or a stop signal has come. */
+/* Returns once no outcome is UNFINISHED, or a stop signal has come. */
 void run_checkup(checkup *self);
 
 #endif

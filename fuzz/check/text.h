@@ -7,7 +7,7 @@
 void tell_backends(const checkup *self);
 /* The target's latest fault. */
 void tell_fault(const checkup *self, const outcome *target_outcome);
-/* Once its phase is final. */
+/* Once it is no longer UNFINISHED. */
 void tell_outcome(const checkup *self, const outcome *target_outcome);
 void tell_summary(const checkup *self);
 

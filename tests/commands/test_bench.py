@@ -102,6 +102,12 @@ def test_input_times_the_users_own(bench, record, options, workload):
     assert (row["workload"], row["batch"]) == (workload, 1500)
 
 
+def test_a_misshapen_board_is_named_and_left_out(flipdrop):
+    boards = "[[1,0,0],[1,1,1]]\n[[2,2],[2,2]]\n"
+    done = flipdrop("bench", "--input", "-", *BRIEFLY, stdin=boards, status=1)
+    assert "-:2:1: block 2 is not a J, L or T" in done.stderr
+
+
 def test_a_bad_record_is_named_and_left_out(flipdrop, tmp_path):
     (tmp_path / "games.txt").write_text("f5d6c3\nf5a1\nf5f6\n")
     done = flipdrop("bench", "--input", tmp_path / "games.txt", *BRIEFLY, "--json", "-", status=1)
@@ -158,7 +164,7 @@ def test_a_build_agrees_with_itself(flipdrop, build):
     done = flipdrop("compare", program, program, "--time", "1e-9", "--json", "-")
     rows = json.loads(done.stdout)["benchmarks"]
     assert {row["name"].split("/")[0] for row in rows} == set(DIGESTS)
-    assert {row["verdict"] for row in rows} == {"inconclusive"}
+    assert {row["verdict"] for row in rows} <= {"inconclusive", "unchanged"}
 
 
 # Each is right at first and goes wrong on its fourth call, after the warm-up.

@@ -3,17 +3,14 @@
 import json
 import os
 import re
-import shutil
+import resource
 import subprocess
 from pathlib import Path
 
 import pytest
 
-TESTS = Path(__file__).resolve().parent.parent
-EXAMPLE = TESTS.parent / "docs/examples/candidate.c"
-BLOCKS = (TESTS / "candidates/blocks.c").read_text()
-HEAD = '#include <flipdrop/candidate.h>\n#include <stdlib.h>\n#include "walk.h"\n'
-FLIPS_OF = "uint64_t candidate_othello8_flips(uint64_t mover, uint64_t opponent, int square)"
+from candidates import BLOCKS, EXAMPLE, FLIPS_OF, HEAD, SIX_IN_A_ROW, TESTS, flips, passed
+
 FLIPS_BATCH = """
 void candidate_othello8_flips_batch(const uint64_t *mover, const uint64_t *opponent,
                                     const uint8_t *squares, uint64_t *flips, size_t count)
@@ -22,7 +19,6 @@ void candidate_othello8_flips_batch(const uint64_t *mover, const uint64_t *oppon
         flips[i] = walk_flips(8, mover[i], opponent[i], squares[i]);
 }
 """
-SIX_IN_A_ROW = "#define MISSES __builtin_popcountll(run) == 6\n"
 
 # It stops the process if it is asked anything that a candidate is promised not to be.
 WARY_BATCHES = """
@@ -56,48 +52,14 @@ void candidate_othello6_flips_batch(const uint64_t *mover, const uint64_t *oppon
 """
 
 
-def flips(first=""):
-    return f"{HEAD}{FLIPS_OF} {{ {first}; return walk_flips(8, mover, opponent, square); }}\n"
+@pytest.fixture(scope="session")
+def flipdrop(flipdrop):
+    """The bulk stage has tests of its own, and here gets no time unless a test gives it some."""
 
-
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    """The user's folder, with a name that a shell or make would trip on."""
-    folder = tmp_path / "it's my #1 $code, 한글"
-    folder.mkdir()
-    shutil.copy(TESTS / "candidates/walk.h", folder)
-    monkeypatch.chdir(tmp_path)
-    for name in ("CC", "CXX", "CPPFLAGS", "CFLAGS", "CXXFLAGS", "LDFLAGS", "LDLIBS"):
-        monkeypatch.delenv(name, raising=False)
-    return folder
-
-
-@pytest.fixture
-def candidate(folder):
-    """Writes a file, and gives the options that name it."""
-
-    def write(text, name="mine.c"):
-        (folder / name).write_text(text)
-        return "--candidate", folder / name
-
-    return write
-
-
-@pytest.fixture
-def reproduce(build):
-    def run(report):
-        command = report.split("To reproduce it:\n")[1].splitlines()[0]
-        environment = {"PATH": f"{build / 'bin'}:{os.environ['PATH']}"}
-        environment["XDG_CACHE_HOME"] = os.environ["XDG_CACHE_HOME"]
-        done = subprocess.run(command, shell=True, env=environment, capture_output=True, text=True)
-        assert done.returncode == 1, (command, done.stdout, done.stderr)
-        return done.stdout
+    def run(command, *arguments, **options):
+        return flipdrop(command, *["--time", 0] * (command == "check"), *arguments, **options)
 
     return run
-
-
-def passed(report):
-    return re.findall(r"(?m)^ok +(\S+)", report)
 
 
 def discs(report):
@@ -110,12 +72,12 @@ def operations(size):
 
 
 def test_the_example_is_right_in_all_that_is_derived(flipdrop):
-    assert passed(flipdrop("check", "--candidate", EXAMPLE).stdout) == operations(8)
+    assert passed(flipdrop("check", "--candidate", EXAMPLE, "--time", 0.3).stdout) == operations(8)
 
 
 def test_batches_are_right_and_get_only_what_was_promised(flipdrop, candidate):
     mine = candidate(HEAD + WARY_BATCHES.replace("SPOILT", "0"))
-    assert passed(flipdrop("check", "othello6.*", *mine).stdout) == operations(6)
+    assert passed(flipdrop("check", "othello6.*", *mine, "--time", 0.5).stdout) == operations(6)
 
 
 def test_promises_hold_even_after_wrong_answers(flipdrop, candidate):
@@ -134,7 +96,7 @@ def test_cpp20_and_c_in_several_files_with_an_init(flipdrop, candidate, folder):
         int main() {{ return 3; }}"""
     both = *candidate(cpp, "mine.cpp"), *candidate(BLOCKS, "blocks.c")
     before = sorted(folder.parent.rglob("*"))
-    report = flipdrop("check", *both).stdout
+    report = flipdrop("check", *both, "--time", 0.2).stdout
     assert passed(report) == ["othello8.flips", "blocks.solve"] and "ready" not in report
     assert sorted(folder.parent.rglob("*")) == before
 
@@ -266,6 +228,7 @@ def test_bad_arguments_are_explained(flipdrop, candidate, monkeypatch):
     assert "--candidate" in flipdrop("check", "--candidate", status=2).stderr
     assert "candidate lacks" in flipdrop("check", "blocks.solve", *mine, status=2).stderr
     assert "candidate" in flipdrop("bench", "blocks.solve", *mine, status=2).stderr
+    assert "repeat it before each" in flipdrop("check", *mine, mine[1], status=2).stderr
     assert "two of one kind" in flipdrop("compare", mine[1], "old.json", status=2).stderr
     monkeypatch.setenv("CC", "no-such-cc")
     assert "no-such-cc is not installed" in flipdrop("check", *mine, status=2).stderr
@@ -307,7 +270,16 @@ def test_a_crash_under_the_benchmark_alone_is_named(flipdrop, candidate):
     under_bench = 'strstr(program_invocation_name, "flipdrop-bench")'
     head = "#define _GNU_SOURCE\n#include <errno.h>\n#include <string.h>\n"
     done = flipdrop("bench", *candidate(head + flips(f"if ({under_bench}) abort()")), status=1)
-    assert "othello8.flips/candidate crashed while it was being timed" in done.stderr
+    assert "othello8.flips/candidate crashed (Aborted) while it was being timed" in done.stderr
+
+
+@pytest.mark.parametrize("ending", ["_exit(0)", "exit(0)", "quick_exit(0)"])
+def test_an_exit_under_the_benchmark_is_no_pass(flipdrop, candidate, ending):
+    head = "#define _GNU_SOURCE\n#include <errno.h>\n#include <string.h>\n#include <unistd.h>\n"
+    mine = candidate(head + flips(f'if (strstr(program_invocation_name, "-bench")) {ending}'))
+    done = flipdrop("bench", *mine, "--json", "saved.json", status=1)
+    assert "flips/candidate exited with status 0 while it was being timed" in done.stderr
+    assert not Path("saved.json").exists()
 
 
 def test_compare_times_two_candidates_in_pairs(flipdrop, candidate):
@@ -330,6 +302,23 @@ def test_fuzzers_catch_a_rare_fault(flipdrop, candidate, reproduce, fuzzer):
     [finding] = campaign["findings"]
     assert (finding["kind"], finding["backend"]) == ("divergence", "candidate")
     assert "divergence on candidate" in reproduce(report)
+
+
+@pytest.mark.parametrize("fuzzer", ["libfuzzer", "afl"])
+@pytest.mark.parametrize("ending", ["exit(1)", "_exit(0)"])
+def test_an_exit_is_a_crash_under_each_fuzzer(flipdrop, candidate, fuzzer, ending):
+    mine = candidate("#include <unistd.h>\n" + flips(f"if (square >= 32) {ending}"))
+    _, campaign = fuzz(flipdrop, *mine, "--jobs", 1, fuzzer=fuzzer, seconds=60, status=1)
+    assert [finding["kind"] for finding in campaign["findings"]] == ["crash"]
+
+
+@pytest.mark.parametrize("command", [["check", "--sanitize", "address"], ["fuzz"]])
+def test_a_sanitizer_that_cannot_start_blames_nobody(flipdrop, candidate, command):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30))
+
+    done = flipdrop(*command, *candidate(flips()), status=2, preexec_fn=limit)
+    assert "the sanitizers cannot start here" in done.stderr
 
 
 def test_right_cpp_is_not_accused_by_either_fuzzer(flipdrop, candidate):

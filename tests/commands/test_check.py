@@ -3,7 +3,7 @@ import pytest
 
 def test_every_target_passes_on_every_backend(flipdrop, backends):
     targets = flipdrop("check", "--list").stdout.split()
-    heading, *rows, summary = flipdrop("check", "--threads", 3).stdout.splitlines()
+    heading, *rows, summary = flipdrop("check", "--threads", 3, "--time", 1).stdout.splitlines()
     tested, _, skipped = heading.partition(";")
     assert tested.split()[1:] == [name for name in backends if name != "reference"]
     assert all(name in tested + skipped for name in ("portable", "avx2", "avx512", "neon"))
@@ -21,8 +21,9 @@ def test_another_corpus_is_replayed(flipdrop, tmp_path):
         done = flipdrop("check", "blocks.generate", "--corpus", tmp_path)
         return int(done.stdout.splitlines()[1].split()[2])
 
-    before = inputs_run()
+    assert "no target's folder" in flipdrop("check", "--corpus", tmp_path, status=2).stderr
     (tmp_path / "blocks.generate").mkdir()
+    before = inputs_run()
     (tmp_path / "blocks.generate" / "mine").write_bytes(b"\x02\x09\x08")
     assert inputs_run() == before + 1
     (tmp_path / "ENCODING").write_text("2\n")
@@ -40,6 +41,10 @@ def test_targets_that_a_backend_lacks_are_named(flipdrop):
         (["chess.*"], "no target matches 'chess.*'"),
         (["--backend", "z80"], "z80"),
         (["--corpus", "/no/such"], "/no/such: No such file"),
+        (["--time", "-1"], "--time takes a number of seconds from 0 up"),
+        (["--json", "/no/such/file"], "/no/such/file: No such file"),
+        (["--save", "/no/such/folder"], "/no/such/folder: No such file"),
+        (["--sanitize", "all"], "goes with --candidate"),
         (["--bytes", "00"], "belongs to one target"),
         (["blocks.solve", "--bytes", "0g"], "hexadecimal"),
         (["blocks.solve", "--input", "/no/such"], "/no/such: No such file"),

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from candidates import flips
 from flipdrop.mutants.faults import load_faults
 from flipdrop.records.campaigns import load_campaign
 
@@ -59,20 +60,19 @@ def test_a_missing_fuzzer_is_named(flipdrop, tmp_path):
     assert "afl-fuzz is not installed; on Debian: sudo apt-get install afl++" in done.stderr
 
 
-def test_a_finding_is_saved_reproduced_and_promoted(flipdrop, tmp_path):
-    """No fault is needed: no playout of 4,200 games fits in this time limit."""
-    slow = ["othello8.playout", "--bytes", "ff681000", "--time-limit", "0.001"]
-    report = flipdrop("check", *slow, "--save", tmp_path / "findings", status=1).stdout
+def test_a_finding_is_saved_reproduced_and_promoted(flipdrop, candidate, tmp_path):
+    wrong = candidate(flips("if (square == 19) return 0"))
+    report = flipdrop("check", *wrong, "--save", tmp_path / "findings", status=1).stdout
     (folder,) = (tmp_path / "findings").iterdir()
-    assert json.loads((folder / "finding.json").read_text())["kind"] == "hang"
-    assert shlex.split(report[report.index("flipdrop fuzz") :].splitlines()[0])[-1] == str(
+    assert json.loads((folder / "finding.json").read_text())["kind"] == "divergence"
+    assert shlex.split(report.split("To reproduce it:\n")[1].splitlines()[0])[-1] == str(
         folder / "input"
     )
     replayed = flipdrop("othello", "replay", folder / "case.txt", "--output", "summary").stdout
     games = len((folder / "case.txt").read_text().splitlines())
     assert games > 0 and f"games: {games}\n" in replayed
     kept = Path(flipdrop("corpus", "add", folder, "--corpus", tmp_path / "corpus").stdout.strip())
-    assert kept.parent == tmp_path / "corpus" / "othello8.playout"
+    assert kept.parent == tmp_path / "corpus" / "othello8.flips"
     assert kept.read_bytes() == (folder / "input").read_bytes()
     assert "not a finding" in flipdrop("corpus", "add", tmp_path, status=2).stderr
 

@@ -8,6 +8,7 @@ import pytest
 
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="emulated from x86-64 only")
 CHECK = "libexec/flipdrop/flipdrop-check"
+BRIEFLY = "--time", 1
 COMMAND = "bin/flipdrop"
 
 
@@ -37,7 +38,7 @@ def test_a_processor_without_avx2_runs_portable(build):
     assert run(*old, build / COMMAND, "backends").split() == [b"portable", b"reference"]
     games = run(*old, build / COMMAND, "othello", "gen", "--count", 700)
     assert games == run(build / COMMAND, "othello", "gen", "--count", 700)
-    assert b"portable" in run(*old, build / CHECK, "othello6.*", "blocks.*")
+    assert b"portable" in run(*old, build / CHECK, "othello6.*", "blocks.*", *BRIEFLY)
 
 
 @on_x86
@@ -51,7 +52,7 @@ def test_neon(make):
     cross = ["CC=aarch64-linux-gnu-gcc", "CFLAGS=-O2", "LDFLAGS=-static"]
     tree = make("aarch64", [CHECK, COMMAND], *cross)
     assert run("qemu-aarch64", tree / COMMAND, "othello", "perft", 7) == b"55092\n"
-    assert b"neon" in run("qemu-aarch64", tree / CHECK, "--backend", "neon")
+    assert b"neon" in run("qemu-aarch64", tree / CHECK, "--backend", "neon", *BRIEFLY)
 
 
 @on_x86
@@ -59,7 +60,7 @@ def test_the_512_bit_width_without_its_hardware(make, backends):
     if "avx2" not in backends:
         pytest.skip("the 512-bit width is lowered to AVX2, which this processor lacks")
     tree = make("lowered", [CHECK], "CC=clang", "CFLAGS=-O2", "LOWER_AVX512=1")
-    assert b"avx512" in run(tree / CHECK, "--backend", "avx512")
+    assert b"avx512" in run(tree / CHECK, "--backend", "avx512", *BRIEFLY)
 
 
 def test_threads_do_not_race(make):
@@ -76,4 +77,4 @@ def test_threads_do_not_race(make):
     threaded("blocks", "solve", stdin=boards)
     threaded("othello", "perft", 9)
     threaded("othello", "perft", 10, "--hash", 4)
-    run(tree / CHECK, "--backend", "auto", "--threads", 4)
+    run(tree / CHECK, "--backend", "auto", "--threads", 4, *BRIEFLY)

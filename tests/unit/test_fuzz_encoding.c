@@ -96,14 +96,13 @@ static void candidates_get_only_what_they_are_promised(void **state)
     for (int draw = 0; draw < 3 * DRAWS; draw++) {
         const target *test = target_named(names[draw % 3]);
         trial drawn = draw_trial(test, &random);
-        trial promised = trial_within_promises(test->kind, &drawn);
-        trial twice = trial_within_promises(test->kind, &promised);
-        for (size_t i = 0; i < promised.input.count; i++)
-            assert_promises_kept(&promised.input, i);
-        assert_int_equal(batch_digest(&twice.input), batch_digest(&promised.input));
-        kept += promised.input.count;
-        trial_free(&twice);
-        trial_free(&promised);
+        trial_keep_promises(test->kind, &drawn);
+        for (size_t i = 0; i < drawn.input.count; i++)
+            assert_promises_kept(&drawn.input, i);
+        uint64_t once = batch_digest(&drawn.input);
+        trial_keep_promises(test->kind, &drawn);
+        assert_int_equal(batch_digest(&drawn.input), once);
+        kept += drawn.input.count;
         trial_free(&drawn);
     }
     assert_true(kept > 1000);

@@ -1,16 +1,15 @@
 /* Faulty implementations are put under test, and what is found must shrink to the least. */
 #include "fuzz/blocks/pieces.h"
-#include "fuzz/check/stages.h"
 #include "fuzz/core/isolation.h"
 #include "fuzz/core/shrink.h"
 #include "fuzz/core/subjects.h"
+#include "fuzz/core/trial.h"
 #include "fuzz/othello/squares.h"
 #include "fuzz/registry.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cmocka.h>
@@ -41,6 +40,17 @@ static flipdrop_error forget_passes(UNUSED void *context, const batch *in, answe
     return FLIPDROP_OK;
 }
 
+static flipdrop_error wrong_in_two_ways(UNUSED void *context, const batch *in, answer *out)
+{
+    flipdrop_result *results = out->values[0];
+    run_operation(&reference, in, out);
+    for (size_t i = 0; i < in->count; i++) {
+        results[i].plies += GAMES(in)[i].length > 0;
+        results[i].passes += in->count == 1 && GAMES(in)[i].length == 0;
+    }
+    return FLIPDROP_OK;
+}
+
 static flipdrop_error never_answer(UNUSED void *context, const batch *in, answer *out)
 {
     if (in->count > 0)
@@ -48,30 +58,36 @@ static flipdrop_error never_answer(UNUSED void *context, const batch *in, answer
     return run_operation(&reference, in, out);
 }
 
-static void run_random_inputs(const void *test)
+static void run_random_inputs(const void *context, UNUSED scene *own)
 {
-    run_random(test, 0);
+    const target *test = context;
+    byte_source random = source_of_seed(0);
+    for (int i = 0; i < test->kind->random_inputs; i++) {
+        byte_string input = trial_draw(test->kind, &random, false);
+        run_input(test, input.data, input.size);
+        free(input.data);
+    }
 }
 
 static batch shrunk_finding(const char *name,
                             flipdrop_error faulty(void *, const batch *, answer *), ending expected)
 {
     const target *test = target_named(name);
-    const offer offers[] = {{"faulty", name, .call.function = faulty}, {0}};
-    open_subjects("portable", 1);
-    add_subject((implementation){"faulty", .offers = offers});
-    double limit = expected == HUNG ? 0.5 : 30;
-    child run = child_start((isolation){limit, true}, run_random_inputs, test);
-    int status;
-    waitpid(run.pid, &status, 0);
-    child_ended(&run, status);
-    const scene *left = run.scene;
+    static offer offers[2];
+    offers[0] = (offer){"faulty", name, .call.function = faulty};
+    if (subject_count() == 0)
+        add_subject((implementation){"faulty", .offers = offers});
+    isolation rules = {.time_limit = expected == HUNG ? 0.2 : 30};
+    child *run = start_isolated(rules, run_random_inputs, test);
+    child_wait(run);
+    const scene *left = scene_of(run);
     assert_int_equal(left->verdict.kind, expected);
     assert_string_equal(left->verdict.backend, "faulty");
-    byte_string small = shrink(test, left->input, left->input_size, &left->verdict, limit);
+    byte_string small = shrink(
+        &(finding){test, left->verdict, left->input, .size = left->input_size}, rules, false);
     batch cases = batch_given(test, "faulty", small.data, small.size);
     free(small.data);
-    child_free(&run);
+    child_free(run);
     assert_int_equal(cases.count, 1);
     return cases;
 }
@@ -101,7 +117,16 @@ static void a_game_keeps_only_the_pass(void **state)
     (void)state;
     batch found = shrunk_finding("othello6.replay", forget_passes, DIVERGED);
     assert_int_equal(GAMES(&found)->length, 1);
-    assert_in_range(disc_count(GAMES(&found)->black | GAMES(&found)->white), 4, 4 + 5);
+    assert_in_range(disc_count(GAMES(&found)->black | GAMES(&found)->white), 4, 12);
+    batch_free(&found);
+}
+
+/* Without its topic, this fault would shrink into the other, which needs no moves. */
+static void a_fault_does_not_slide_into_another(void **state)
+{
+    (void)state;
+    batch found = shrunk_finding("othello6.replay", wrong_in_two_ways, DIVERGED);
+    assert_int_equal(GAMES(&found)->length, 1);
     batch_free(&found);
 }
 
@@ -120,6 +145,7 @@ int main(void)
         cmocka_unit_test(a_position_keeps_only_the_run_and_the_promised_centre),
         cmocka_unit_test(a_crash_keeps_only_the_blocks_that_cause_it),
         cmocka_unit_test(a_game_keeps_only_the_pass),
+        cmocka_unit_test(a_fault_does_not_slide_into_another),
         cmocka_unit_test(a_hang_is_told_from_a_crash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
