@@ -3,6 +3,7 @@
 #include "bench/workloads/ceiling.h"
 #include "contenders.h"
 #include "core/processors.h"
+#include "ops/candidate/load.h"
 #include "ops/registry.h"
 #include "program/program.h"
 
@@ -115,6 +116,15 @@ static void add_sweeps(plan *self, benchmark plain, const options *wanted, bool 
     }
 }
 
+/* Whether it is all of a build of the user's code, and not one pair's function or a second form. */
+static bool is_users_build(const char *name)
+{
+    for (size_t i = 0; variant_at(i); i++)
+        if (strcmp(name, variant_at(i)->name ? variant_at(i)->name : "candidate") == 0)
+            return true;
+    return false;
+}
+
 static void add_workload(plan *self, const workload *work, const options *wanted)
 {
     const char **names = contenders_chosen(wanted);
@@ -126,7 +136,7 @@ static void add_workload(plan *self, const workload *work, const options *wanted
         benchmark plain = plain_benchmark(work, &rules, wanted);
         /* What a contender lacks is worth a row only if it was meant to have all that the engine
          * has. */
-        bool is_whole = !rules.offers || strcmp(rules.name, "candidate") == 0;
+        bool is_whole = !rules.offers || is_users_build(rules.name);
         if (plain.standing == TO_BE_TIMED || (is_whole && workload_operation(work)->on_engine))
             APPEND(self->benchmarks, self->count, plain);
         if (plain.standing == TO_BE_TIMED && !is_ceiling && strcmp(names[i], REFERENCE) != 0)

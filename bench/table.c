@@ -1,8 +1,10 @@
 #include "table.h"
 
+#include "bench/workloads/ceiling.h"
 #include "contenders.h"
 #include "machine.h"
 #include "measure.h"
+#include "ops/candidate/load.h"
 #include "program/program.h"
 
 #include <inttypes.h>
@@ -25,8 +27,11 @@ void table_print_heading(FILE *out, const options *wanted, plan all)
     }
     machine here = machine_here();
     fprintf(out, "flipdrop %s, commit %s, seed %" PRIu64 ", %d thread%s\n", flipdrop_version(),
-            here.commit, wanted->seed, wanted->threads, wanted->threads == 1 ? "" : "s");
-    fprintf(out, "%s\n%s: %s\n\n", here.processor, here.compiler, here.flags);
+            here.harness_commit, wanted->seed, wanted->threads, wanted->threads == 1 ? "" : "s");
+    fprintf(out, "%s\n", here.processor);
+    if (candidate_label())
+        fprintf(out, "%s, commit %s\n", candidate_label(), here.commit);
+    fprintf(out, "%s: %s\n\n", here.compiler, here.flags);
     fprintf(out, "%-*s %-*s %-21s %7s %9s %9s\n", workload_width, "workload", backend_width,
             "backend", "  median rate", "spread", "each", "speed-up");
 }
@@ -63,7 +68,7 @@ static void print_figures(FILE *out, const benchmark *self, const benchmark *nai
 
 static bool has_rank(const benchmark *self)
 {
-    return self->standing == TIMED && self->axis == AXES;
+    return self->standing == TIMED && self->axis == AXES && strcmp(self->backend, CEILING) != 0;
 }
 
 static int fastest_first(const void *left, const void *right)
@@ -77,8 +82,9 @@ static int fastest_first(const void *left, const void *right)
 
 void table_print_group(FILE *out, plan group)
 {
-    /* The user's own functions for one job are ranked. Backends come best first as they are. */
-    bool ranks = !workload_operation(group.benchmarks->whole.workload)->on_engine;
+    /* The user's own functions for one job, or variants, are ranked. Backends come best first as
+     * they are. */
+    bool ranks = variant_at(1) || !workload_operation(group.benchmarks->whole.workload)->on_engine;
     group.benchmarks = duplicate(group.benchmarks, group.count * sizeof *group.benchmarks);
     if (ranks)
         qsort(group.benchmarks, group.count, sizeof *group.benchmarks, fastest_first);

@@ -14,7 +14,7 @@ static const char help[] =
     "Compares every backend with the reference: on the corpus, all small cases, known answers,\n"
     "and then random cases in bulk. A PATTERN is a shell glob over the names of targets.\n\n"
     "  --candidate FILE      test your own C, C++ or shared library in their place; repeat it\n"
-    "                        for code in several files\n"
+    "                        for code in several files (default: any flipdrop.toml here)\n"
     "  --written             of its operations, leave out those that flipdrop derives\n"
     "  --sanitize WHICH      build the candidate as `fuzz` does, with all, address or none\n"
     "  --backend NAME        test this one only\n"

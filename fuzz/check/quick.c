@@ -3,6 +3,7 @@
 #include "fuzz/core/trial.h"
 #include "fuzz/registry.h"
 #include "ops/candidate/load.h"
+#include "ops/candidate/module.h"
 #include "program/files.h"
 
 #include <dirent.h>
@@ -41,25 +42,39 @@ static void require_encoding(const char *corpus)
     free(stated);
 }
 
-void require_corpus(const options *chosen)
+/* Replayed as well as the shipped one, unless --corpus replaces both. NULL if there is none. */
+static const char *project_corpus(const options *chosen)
+{
+    const char *folder = getenv(CANDIDATE_CORPUS);
+    return candidate_label() && !chosen->has_own_corpus && folder && *folder ? folder : NULL;
+}
+
+static void require_inputs(const char *corpus, bool may_be_empty)
 {
     struct dirent **entries;
-    int count = scandir(chosen->corpus, &entries, is_visible, alphasort), folders = 0;
+    int count = scandir(corpus, &entries, is_visible, alphasort), folders = 0;
     if (count < 0)
-        fail("%s: %s", chosen->corpus, strerror(errno));
-    require_encoding(chosen->corpus);
+        fail("%s: %s", corpus, strerror(errno));
+    require_encoding(corpus);
     for (int i = 0; i < count; i++)
         folders += target_named(entries[i]->d_name) != NULL;
-    if (folders == 0)
+    if (folders == 0 && (count > 0 || !may_be_empty))
         fail("%s holds no target's folder, such as %s; a campaign keeps those in its corpus folder",
-             chosen->corpus, target_at(0)->name);
+             corpus, target_at(0)->name);
     for (int i = 0; i < count; i++) {
         if (entries[i]->d_type == DT_DIR && !target_named(entries[i]->d_name))
             fprintf(stderr, "flipdrop: warning: %s/%s is not run: no target has that name\n",
-                    chosen->corpus, entries[i]->d_name);
+                    corpus, entries[i]->d_name);
         free(entries[i]);
     }
     free(entries);
+}
+
+void require_corpus(const options *chosen)
+{
+    require_inputs(chosen->corpus, false);
+    if (project_corpus(chosen))
+        require_inputs(project_corpus(chosen), true);
 }
 
 static void start_part(stage *self, bool is_limited)
@@ -186,7 +201,10 @@ static void run_known_answers(stage *self)
 void run_quick_stage(const target *test, const options *chosen, scene *own)
 {
     stage self = {.test = test, .reached = &own->reached};
-    start_part(&self, !chosen->has_own_corpus); /* the user's own findings are all replayed whole */
+    start_part(&self, false); /* the user's own findings are all replayed whole */
+    if (project_corpus(chosen))
+        run_corpus(&self, project_corpus(chosen));
+    start_part(&self, !chosen->has_own_corpus);
     run_corpus(&self, chosen->corpus);
     start_part(&self, true);
     run_small_cases(&self);
