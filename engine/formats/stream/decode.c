@@ -8,12 +8,14 @@ bool decoder_open(decoder *self, const char *bytes, size_t size)
 {
     if (size < 2 || (memcmp(bytes, "\xff\xfe", 2) != 0 && memcmp(bytes, "\xfe\xff", 2) != 0))
         return true;
-    iconv_t opened = iconv_open("UTF-8", *bytes == '\xff' ? "UTF-16LE" : "UTF-16BE");
+    /* UCS-2 is UTF-16 without its surrogate pairs, which only names hold. glibc has it built in,
+     * but loads UTF-16 from a module, which a static program or a small system may lack. */
+    iconv_t opened = iconv_open("UTF-8", *bytes == '\xff' ? "UCS-2LE" : "UCS-2BE");
     self->from_utf16 = (intptr_t)opened == -1 ? NULL : opened;
     return self->from_utf16;
 }
 
-/* What is not UTF-16 becomes '?', so that it spoils one record and not the file. */
+/* What cannot be converted becomes '?', so that at worst it spoils one record. */
 static char *to_utf8(decoder *self, char *out, size_t size)
 {
     /* The input moves to the far end of the room, clear of the output. */

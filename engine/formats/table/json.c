@@ -30,7 +30,8 @@ void json_begin_row(json_scanner *self, table_row *row, flipdrop_place place)
     row->has_header = self->has_tried_list = false;
     self->has_rows = true;
     self->objects = 1;
-    self->brackets = self->path[0] = 0;
+    self->brackets = 0;
+    self->path[0] = 0;
     self->in_string = self->is_one_value = self->follows_list = false;
     self->expects = JSON_KEY;
 }
