@@ -54,7 +54,8 @@ static void count_worker(work *shared)
 }
 
 /* The last merged ply is the widest, so it gets most of the memory, and each ply
- * above it a quarter as much. An eighth is spread evenly for the sake of the top. */
+ * above it a quarter as much. An eighth is spread evenly for the sake of the top.
+ * Such shares add up to 4/3 of the first, which is thus 3/4 of the other 7/8: 21/32. */
 static size_t table_capacity(const search *s, int depth)
 {
     size_t all = s->table_bytes / TABLE_BYTES_PER_NODE;

@@ -118,6 +118,8 @@ static void take_option(options *self, int option)
         break;
     case 'n':
         self->shard = parse_shard(optarg);
+        if (self->shard.count > UINT32_MAX)
+            fail("--shard takes at most %u parts", UINT32_MAX);
         break;
     case 'k':
         self->keeps_going = true;

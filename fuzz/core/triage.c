@@ -186,7 +186,9 @@ fault triage(const triage_rules *rules, const target *test, child *failed)
     fault described = has_input ? shrink_and_describe(rules, &first) : (fault){0};
     if (described.report || (first.verdict.kind == HUNG && !rules->has_hung))
         return described;
-    return describe_finding(
-        rules, &first, first.verdict.kind == DIVERGED ? NULL : failed->log,
-        has_input ? "This input does not fail alone, so the calls before it may matter.\n" : NULL);
+    const char *remark =
+        stop_signal() ? "The run was stopped before this could be shrunk.\n"
+                      : "This input does not fail alone, so the calls before it may matter.\n";
+    return describe_finding(rules, &first, first.verdict.kind == DIVERGED ? NULL : failed->log,
+                            has_input ? remark : NULL);
 }

@@ -89,7 +89,9 @@ def test_results_files_agree_and_keep_text_as_text(flipdrop, candidate):
 
 def test_a_backend_that_stops_early_leaves_the_others_incomplete(flipdrop, candidate):
     batch = """void candidate_othello8_flips_batch(const uint64_t *mover, const uint64_t *opponent,
-        const uint8_t *squares, uint64_t *flips, size_t count) { while (count--) flips[count] = 0; }"""
+        const uint8_t *squares, uint64_t *flips, size_t count) {
+        while (count--) flips[count] =
+        squares[count] ? walk_flips(8, mover[count], opponent[count], squares[count]) : 0; }"""
     mine = candidate(flips() + batch)
     for more, other in ((), "incomplete"), (("--keep-going",), "passed"):
         rows = rows_of(flipdrop, *mine, "--time", 0, *more, status=1)

@@ -78,6 +78,9 @@ INLINE vec place_discs(const planes *legal, planes *placed, const vec move[6], v
     return any_placed;
 }
 
+/* A lane either places the disc that its record names, or has no legal move and passes. A pass
+ * uses up a move of the record only if it is written there. Two in a row end the game. Any other
+ * lane is at a bad move: it stops, and its notes keep the count of the good ones. */
 void play_ply(group *g, planes *legal, planes *placed)
 {
     int ply = g->ply++;
