@@ -19,6 +19,7 @@ GEN = ("othello", "gen", "--count", "700", "--seed", "5")
 SBATCH = """#!/bin/sh
 printf '%s\\n' "$@" >"$0.arguments"
 for word; do case $word in --array=*) array=${word#*=} ;; esac; done
+array=${array%\\%*}
 cd /
 for range in $(echo "$array" | tr , ' '); do
     for task in $(seq "${range%-*}" "${range#*-}"); do SLURM_ARRAY_TASK_ID=$task sh "$word"; done
@@ -164,6 +165,15 @@ def test_a_lost_shard_is_submitted_alone(flipdrop, sbatch_arguments, tmp_path):
     flipdrop("cluster", "submit", job)
     assert {"--array=2", "--time=5"} <= set(sbatch_arguments())
     assert flipdrop("cluster", "merge", job).stdout == flipdrop(*GEN).stdout
+
+
+def test_arrays_keep_to_the_sites_size_and_the_users_throttle(flipdrop, sbatch_arguments, tmp_path):
+    (tmp_path / "scontrol").write_text("#!/bin/sh\necho 'MaxArraySize            = 3'\n")
+    (tmp_path / "scontrol").chmod(0o755)
+    options = ("--shards", 5, "--sbatch=--array=0-4%2", "--", "othello", "perft", 6)
+    first, _ = flipdrop("cluster", "submit", tmp_path / "job", *options).stdout.split()
+    assert sbatch_arguments()[-3:-1] == [f"--dependency=afterany:{first}", "--array=0-1%2"]
+    assert flipdrop("cluster", "merge", tmp_path / "job").stdout == "8200\n"
 
 
 def test_arguments_stay_text_in_the_job_script(flipdrop, sbatch_arguments, tmp_path):

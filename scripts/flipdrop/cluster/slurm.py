@@ -1,7 +1,8 @@
-"""Hands the shards of a job to Slurm as one job array."""
+"""Hands the shards of a job to Slurm as job arrays."""
 
 import json
 import os
+import re
 import shlex
 import sys
 from collections.abc import Iterable, Sequence
@@ -15,6 +16,7 @@ from flipdrop.program import FLIPDROP, Trouble, require_tool, write_atomically
 from flipdrop.records.fields import BadFile, read_json, visible
 
 JOB_FORMAT, JOB_RECORD = "flipdrop-job", "job.json"
+_USUAL_ARRAY_SIZE = 1001  # Slurm's default MaxArraySize
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ def ranges(indices: Iterable[int]) -> str:
 
 
 def submit(folder: Path, submission: Submission, only: Sequence[int]) -> None:
-    """Submits the shards that are not done, and prints Slurm's number for the array."""
+    """Submits the shards that are not done, and prints Slurm's number for each array."""
     job = submission.job
     if max(only, default=0) >= job.shard_count:
         raise Trouble(f"--only {max(only)}: the shards are 0 to {job.shard_count - 1}")
@@ -54,21 +56,53 @@ def submit(folder: Path, submission: Submission, only: Sequence[int]) -> None:
         print("Nothing to submit: those shards are done.", file=sys.stderr)
         return
     (folder / "logs").mkdir(parents=True, exist_ok=True)
-    write_atomically(folder / "job.sh", os.fsencode(_script(folder, submission)))
-    # Slurm reads % in the name of a log as a pattern.
-    log = str(folder.absolute() / "logs").replace("%", "%%") + "/%a.log"
-    command = [sbatch, "--parsable", "--job-name=flipdrop", f"--output={log}", "--open-mode=append"]
-    command += [*submission.options, f"--array={ranges(due)}", str(folder.absolute() / "job.sh")]
-    answer = children.run(command, accept=children.ANY_STATUS, stderr=None)
-    # With --wait, sbatch also fails when a task does; the array was taken all the same.
-    if answer.output.strip():
-        _write_submission(folder, submission)
-        print(answer.output.strip().partition(";")[0])
-    if answer.status != 0:
-        raise Trouble(f"sbatch failed with status {answer.status}")
+    size, throttle = _largest_array(sbatch), _throttle(submission.options)
+    waiting: list[str] = []
+    # Slurm limits an array's indices, so each further array counts from 0 again.
+    for first, members in groupby(sorted(set(due)), lambda index: index - index % size):
+        array = f"--array={ranges(index - first for index in members)}{throttle}"
+        number = _submit_array(sbatch, folder, submission, [*waiting, array], first)
+        if throttle:  # it holds for one array, so they take turns
+            waiting = [f"--dependency=afterany:{number}"]
     merge = visible(shlex.join(["flipdrop", "cluster", "merge", str(folder)]))
     merge += " --out DIR" if job.runs(shards.FUZZ) else ""
     print(f"Submitted shards {ranges(due)}. When they end: {merge}", file=sys.stderr)
+
+
+def _submit_array(
+    sbatch: str, folder: Path, submission: Submission, options: list[str], first: int
+) -> str:
+    script = folder.absolute() / (f"job-from-{first}.sh" if first else "job.sh")
+    write_atomically(script, os.fsencode(_script(folder, submission, first)))
+    # Slurm reads % in the name of a log as a pattern.
+    logs = str(folder.absolute() / "logs").replace("%", "%%")
+    log = f"{logs}/{first}+%a.log" if first else f"{logs}/%a.log"
+    command = [sbatch, "--parsable", "--job-name=flipdrop", f"--output={log}", "--open-mode=append"]
+    command += [*submission.options, *options, str(script)]
+    answer = children.run(command, accept=children.ANY_STATUS, stderr=None)
+    # With --wait, sbatch also fails when a task does; the array was taken all the same.
+    if number := answer.output.strip().partition(";")[0]:
+        _write_submission(folder, submission)
+        print(number, flush=True)
+    if answer.status != 0:
+        left = f"; shards from {first} on may not have been submitted" if first else ""
+        raise Trouble(f"sbatch failed with status {answer.status}{left}")
+    return number
+
+
+def _largest_array(sbatch: str) -> int:
+    scontrol = Path(sbatch).with_name("scontrol")
+    if not scontrol.exists():
+        return _USUAL_ARRAY_SIZE
+    settings = children.run([scontrol, "show", "config"], accept=children.ANY_STATUS).output
+    limits = re.findall(r"(?:MaxArraySize *= *|max_array_tasks=)([1-9]\d*)", settings)
+    return min(map(int, limits), default=_USUAL_ARRAY_SIZE)
+
+
+def _throttle(options: Sequence[str]) -> str:
+    """The %N of the user's own --array, which ours replaces: how many tasks may run at once."""
+    words = " ".join([f"--array={os.environ.get('SBATCH_ARRAY_INX', '')}", *options])
+    return "".join(re.findall(r"(?:^| )(?:--array[= ]|-a ?)[\d,:-]*(%\d+)", words)[-1:])
 
 
 def _write_submission(folder: Path, submission: Submission) -> None:
@@ -77,9 +111,9 @@ def _write_submission(folder: Path, submission: Submission) -> None:
     write_atomically(folder / JOB_RECORD, json.dumps(record, indent=1) + "\n")
 
 
-def _script(folder: Path, submission: Submission) -> str:
+def _script(folder: Path, submission: Submission, first: int) -> str:
     runner = shlex.join([str(FLIPDROP), "cluster", "run", str(folder.absolute())])
-    shard = f'--shard "$SLURM_ARRAY_TASK_ID/{submission.job.shard_count}"'
+    shard = f'--shard "$(({first} + SLURM_ARRAY_TASK_ID))/{submission.job.shard_count}"'
     return (
         f"#!/bin/sh\ncd {shlex.quote(submission.directory)} || exit 2\n"
         f"exec {runner} {shard} -- {shlex.join(submission.job.command)}\n"
