@@ -13,7 +13,7 @@ from flipdrop import children, git
 from flipdrop.candidate import libraries, toolchain
 from flipdrop.candidate.files import CPP, LIBRARY, C, File
 from flipdrop.candidate.module import build_module
-from flipdrop.candidate.project import Project, project_of_files
+from flipdrop.candidate.project import Project
 from flipdrop.candidate.steps import join_variants
 from flipdrop.candidate.toolchain import Toolchain
 from flipdrop.processors import processors
@@ -120,10 +120,6 @@ def build_candidate(project: Project) -> Candidate:
     commit = git.work_tree_commit(named[0].parent, *{*named, *(f.path for f in project.files)})
     naming = [word for path in named for word in ("--candidate", str(path))]
     return Candidate(project, builds, skipped, folder, commit, naming)
-
-
-def load_candidate(names: Sequence[str]) -> Candidate:
-    return build_candidate(project_of_files(names, Path.cwd()))
 
 
 def run_check(

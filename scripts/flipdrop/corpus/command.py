@@ -8,6 +8,7 @@ from pathlib import Path
 
 from flipdrop import children
 from flipdrop.candidate.options import add_candidate_option
+from flipdrop.candidate.project import Project, choose_project
 from flipdrop.fuzz import programs
 from flipdrop.fuzz.candidates import adopt_candidate, instrumented_with
 from flipdrop.fuzz.fuzzers import HANG_SECONDS
@@ -34,9 +35,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         action.add_argument(
             "--corpus",
             type=Path,
-            default=programs.checkout_corpus() or Path("corpus"),
             metavar="DIR",
-            help="default: the checkout's corpus, or else ./corpus",
+            help="default: that of flipdrop.toml, or the checkout's, or else ./corpus",
         )
         add_candidate_option(action)
     return parser.parse_args(arguments)
@@ -136,9 +136,27 @@ def _target_folders(corpus: Path, targets: list[str], wanted: str) -> list[Path]
     return folders
 
 
+def _default_corpus(project: Project | None) -> Path:
+    if not project or not project.settings:
+        return programs.checkout_corpus() or Path("corpus")
+    if not project.corpus:
+        cure = 'add a line such as corpus = "test/corpus" under [candidate], or give --corpus'
+        raise Trouble(f"{project.label} names no corpus; {cure}")
+    return project.corpus
+
+
 def main(arguments: list[str]) -> int:
     options = _parse(arguments)
-    candidate = adopt_candidate(options.candidate) if options.candidate else None
+    project = choose_project(options.candidate)
+    options.corpus = options.corpus or _default_corpus(project)
+    if project and options.action == "add":
+        project = None  # keeping a finding needs no build
+    candidate = adopt_candidate(project) if project else None
+    if candidate and not candidate.has_source:
+        raise Trouble(
+            f"{candidate.label} is tested as a shared library, whose branches cannot be seen, so "
+            "there is nothing to select inputs by. `corpus add` still keeps its findings"
+        )
     targets = programs.list_targets([])
     if options.action == "add":
         return _add_all(options.paths, options.corpus, targets)

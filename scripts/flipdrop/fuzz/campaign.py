@@ -7,7 +7,6 @@ import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from flipdrop.builds import processors
 from flipdrop.fuzz import schedule
 from flipdrop.fuzz.findings import make_finding
 from flipdrop.fuzz.folder import Folder
@@ -15,6 +14,7 @@ from flipdrop.fuzz.fuzzers import RUNS, Run, Task, text_of
 from flipdrop.fuzz.programs import TITLES, Build, inputs_in
 from flipdrop.fuzz.record import Record
 from flipdrop.fuzz.schedule import Lane
+from flipdrop.processors import processors
 from flipdrop.program import Stopped, uninterrupted
 from flipdrop.records.campaigns import Progress
 from flipdrop.records.fields import visible
@@ -28,7 +28,7 @@ _SHOWN_LINES = 6
 class Setup:
     builds: dict[str, Build]  # by fuzzer
     backend: str | None
-    seeds: Path
+    seeds: list[Path]  # corpora to start from
     folder: Folder
 
 
@@ -111,8 +111,8 @@ class Campaign:
         build = self._setup.builds[share.fuzzer]
         task = Task(build, target, self._setup.backend, seed, share.next_turn)
         task = replace(task, least_share=task.least_share * min(1, processors() / len(self._lanes)))
-        known = inputs_in(self._setup.seeds / target) + folder.corpus(target)
-        known = [] if share.skips_corpus else known
+        seeds = [path for corpus in self._setup.seeds for path in inputs_in(corpus / target)]
+        known = [] if share.skips_corpus else seeds + folder.corpus(target)
         loadable = min(len(known), int(task.seconds * kind.INPUTS_A_SECOND))
         suspects = folder.suspects(target)
         inputs = suspects + folder.findings(target) + self._chance.sample(known, loadable)

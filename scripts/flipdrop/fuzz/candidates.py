@@ -1,19 +1,19 @@
 """A candidate in the instrumented programs."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import replace
 
 from flipdrop import children
 from flipdrop.builds import SOURCES, build_tree, read_source
-from flipdrop.candidate.loading import Candidate, list_operations, load_candidate
+from flipdrop.candidate.loading import Candidate, build_candidate, list_operations
+from flipdrop.candidate.project import Project
 from flipdrop.fuzz import programs
 from flipdrop.program import EXIT_WELL, HELPERS, Trouble
 
 
-def adopt_candidate(names: Sequence[str]) -> Candidate:
+def adopt_candidate(project: Project) -> Candidate:
     """From here on, flipdrop's programs count it among their backends."""
-    candidate = load_candidate(names)
+    candidate = build_candidate(project)
     os.environ.update(candidate.environment())
     return candidate
 

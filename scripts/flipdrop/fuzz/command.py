@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 from flipdrop import children, program
-from flipdrop.builds import processors
 from flipdrop.candidate.loading import Candidate
 from flipdrop.candidate.options import add_candidate_option, add_sanitize_option, refuse_stray_files
+from flipdrop.candidate.project import Project, choose_project
 from flipdrop.fuzz import programs, schedule, summary
 from flipdrop.fuzz.campaign import Campaign, Setup
 from flipdrop.fuzz.candidates import adopt_candidate, instrumented_with
@@ -17,6 +17,7 @@ from flipdrop.fuzz.findings import replay_command
 from flipdrop.fuzz.folder import Folder
 from flipdrop.fuzz.fuzzers import RUNS
 from flipdrop.fuzz.record import Record
+from flipdrop.processors import processors
 from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, Shard, Trouble
 from flipdrop.records.campaigns import Campaign as Stored
 from flipdrop.records.fields import visible
@@ -51,7 +52,9 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add_candidate_option(parser)
     add_sanitize_option(parser)
     options = parser.parse_intermixed_args(arguments)
-    if options.sanitize and not options.candidate:
+    refuse_stray_files(options.patterns)
+    options.project = choose_project(options.candidate)
+    if options.sanitize and not options.project:
         parser.error("--sanitize goes with --candidate")
     if options.jobs > _MOST_JOBS:
         parser.error(f"--jobs can be at most {_MOST_JOBS}")
@@ -73,7 +76,10 @@ def _replay(options: argparse.Namespace, targets: list[str], build: programs.Bui
     return children.run(command, accept=statuses, env=env, stdout=None, stderr=None).status
 
 
-def _seeds(given: Path | None, targets: list[str]) -> Path:
+def _seeds(given: Path | None, project: Project | None, targets: list[str]) -> list[Path]:
+    if not given and project and project.corpus:
+        project.require_corpus()
+        return [programs.shipped_corpus(), project.corpus]
     seeds = given or programs.shipped_corpus()
     if not seeds.is_dir():
         raise Trouble(f"{seeds}: no such folder")
@@ -82,7 +88,7 @@ def _seeds(given: Path | None, targets: list[str]) -> Path:
             f"Warning: {visible(given)} holds no inputs for these targets, "
             f"which would be in a folder such as {targets[0]}.", file=sys.stderr,
         )
-    return seeds
+    return [seeds]
 
 
 def _plan_key(
@@ -93,13 +99,9 @@ def _plan_key(
     digest = hashlib.sha256(repr((asked, options.seed, options.candidate)).encode())
     if not options.shard:  # a shard may be requeued on a node that builds other bytes
         digest.update(repr([build.tree.name for build in setup.builds.values()]).encode())
-        for path in _code_of(candidate) if candidate else []:
+        for path in candidate.code() if candidate else []:
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
-
-
-def _code_of(candidate: Candidate) -> list[Path]:
-    return [*(Path(file.name) for file in candidate.files), *sorted(candidate.folder.glob("*.so"))]
 
 
 def _shares(
@@ -157,8 +159,7 @@ def _run(options: argparse.Namespace, targets: list[str], setup: Setup, key: str
 
 def main(arguments: list[str]) -> int:
     options = _parse(arguments)
-    refuse_stray_files(options.patterns)
-    candidate = adopt_candidate(options.candidate) if options.candidate else None
+    candidate = adopt_candidate(options.project) if options.project else None
     patterns = options.patterns or (candidate.written_operations if candidate else [])
     targets = programs.list_targets(patterns, options.backend)
     if not targets:
@@ -166,7 +167,7 @@ def main(arguments: list[str]) -> int:
     kinds = _fuzzers(options)
     if options.input:
         return _replay(options, targets, _build(kinds[-1], candidate, options.sanitize))
-    seeds = _seeds(options.corpus, targets)
+    seeds = _seeds(options.corpus, options.project, targets)
     for kind in kinds:
         programs.require_fuzzer(kind)
     folder = Folder(options.out)

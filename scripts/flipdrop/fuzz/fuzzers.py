@@ -250,7 +250,7 @@ class AflRun(Run):
     def command(self) -> list[str]:
         return [
             *("afl-fuzz", "-i", "inputs", "-o", "out", "-s", str(self.task.seed)),
-            *("-V", str(max(1, round(self.task.seconds))), "-G", str(self.longest)),
+            *("-V", str(max(1, round(self.task.seconds)))),
             *(["-x", str(self.dictionary)] if self.dictionary else []),
             # The one program is built with CmpLog, and serves for it too.
             *("-t", str(1000 * HANG_SECONDS), "-c", "0", "--", str(self.task.build.fuzzer)),
@@ -262,7 +262,9 @@ class AflRun(Run):
             "IGNORE_UNKNOWN_ENVS "  # or it sleeps for two seconds over any that the user has set
             "DISABLE_TRIM CMPLOG_ONLY_NEW BENCH_UNTIL_CRASH NO_CRASH_README EXIT_ON_SEED_ISSUES"
         )
-        return {f"AFL_{name}": "1" for name in switches.split()}
+        # Not the option -G, which releases before 4.01c refuse.
+        limit = {"AFL_INPUT_LEN_MAX": str(self.longest)}
+        return {f"AFL_{name}": "1" for name in switches.split()} | limit
 
     def progress(self) -> Progress:
         """The statistics are written once a minute and at the end, the plot more often."""

@@ -41,12 +41,15 @@ def require_fuzzer(kind: str) -> None:
     if kind == "afl":
         require_tool("afl-fuzz", "afl++")
         require_tool("afl-clang-fast", "afl++")
-    clang = require_tool("clang", "clang libclang-rt-dev")
-    home = children.run([clang, "-print-resource-dir"]).output
-    if not any(Path(home.strip()).glob("lib/*/libclang_rt.fuzzer*.a")):
+    require_tool("clang", "clang")
+    # AFL++ may be built on another clang than the default, and then needs that one's runtime.
+    compiler = "afl-clang-fast" if kind == "afl" else "clang"
+    home = children.run([compiler, "-print-resource-dir"], env={"AFL_QUIET": "1"}).output.strip()
+    if not any(Path(home).glob("lib/*/libclang_rt.fuzzer*.a")):
+        version = Path(home).name.partition(".")[0]
         raise Trouble(
-            "libFuzzer and the sanitizers are not installed; "
-            "on Debian: sudo apt-get install libclang-rt-dev"
+            f"libFuzzer and the sanitizers are not installed for {compiler}; "
+            f"on Debian or Ubuntu: sudo apt-get install libclang-rt-{version}-dev"
         )
 
 
