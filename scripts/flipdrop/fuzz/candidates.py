@@ -48,6 +48,6 @@ def _require_sanitizer_to_start(build: programs.Build) -> None:
     if done.status != EXIT_WELL:
         raise Trouble(
             "the sanitizers cannot start here, even with no candidate. They reserve terabytes of "
-            f"address space, which `ulimit -v` forbids. The program {children.describe(done.status)}"
-            f":\n{done.errors.rstrip()}"
+            "address space, which `ulimit -v` forbids. "
+            f"The program {children.describe(done.status)}:\n{done.errors.rstrip()}"
         )

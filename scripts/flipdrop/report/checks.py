@@ -1,7 +1,7 @@
 """The section on a run of `flipdrop check`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from flipdrop.records.checks import FAILED, INCOMPLETE, PASSED, SKIPPED, Check, Row
 from flipdrop.report import findings, units
@@ -32,13 +32,6 @@ def verdict(checks: Sequence[Check]) -> Text:
     if not all(check.is_whole for check in checks):
         return Text(f"The check is incomplete: {work}.", Tone.DOUBT)
     return Text(f"The check passed: {work}.", Tone.GOOD)
-
-
-def by_target(rows: Iterable[Row]) -> dict[str, list[Row]]:
-    grouped = defaultdict(list)
-    for row in rows:
-        grouped[row.target].append(row)
-    return grouped
 
 
 def cases_cell(rows: Sequence[Row]) -> Text:

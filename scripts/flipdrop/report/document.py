@@ -4,14 +4,16 @@ Every string here is plain text, and may come from a stranger's file. Each write
 escapes it for its own medium.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from flipdrop.program import EXIT_FINDING, EXIT_WELL, Trouble
 from flipdrop.records.campaigns import Board
 from flipdrop.records.fields import visible
+
+T = TypeVar("T")
 
 
 class Tone(Enum):
@@ -120,6 +122,13 @@ def exit_status(sections: Sequence[Section]) -> int:
     if unfinished := [section.source for section in sections if not section.is_whole]:
         raise Trouble(visible(f"incomplete: {', '.join(unfinished)}"))
     return EXIT_WELL
+
+
+def grouped(items: Iterable[T], name_of: Callable[[T], str]) -> dict[str, list[T]]:
+    groups: dict[str, list[T]] = {}
+    for item in items:
+        groups.setdefault(name_of(item), []).append(item)
+    return groups
 
 
 def family_of(name: str) -> str:

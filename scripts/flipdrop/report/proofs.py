@@ -1,11 +1,13 @@
 """The section on a run of `flipdrop prove`."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 
 from flipdrop.records.proofs import Proof, Status, Verdict
 from flipdrop.report import units
-from flipdrop.report.document import Block, Column, Exhibit, Facts, Section, Table, Text, Tone
+from flipdrop.report.document import (
+    Block, Column, Exhibit, Facts, Section, Table, Text, Tone, grouped,
+)
 
 _TONES = {
     Status.REFUTED: Tone.BAD,
@@ -36,13 +38,6 @@ def verdict(proofs: Sequence[Proof]) -> Text:
     return Text(f"{words}.", _TONES[_worst(claims)])
 
 
-def by_operation(claims: Iterable[Verdict]) -> dict[str, list[Verdict]]:
-    grouped = defaultdict(list)
-    for claim in claims:
-        grouped[claim.operation].append(claim)
-    return grouped
-
-
 def backends_cell(claims: Sequence[Verdict]) -> Text:
     """The backends on which an operation is proved, or else those that stand in the way."""
     worst = _worst(claims)
@@ -56,7 +51,7 @@ def _worst(claims: Sequence[Verdict]) -> Status:
 
 def _table(claims: Sequence[Verdict]) -> Table:
     rows = []
-    for operation, own in by_operation(claims).items():
+    for operation, own in grouped(claims, lambda claim: claim.operation).items():
         proved = sum(claim.status is Status.PROVED for claim in own)
         seconds = units.duration(sum(claim.seconds for claim in own))
         cells = Text(f"{proved} of {len(own)}"), Text(seconds), backends_cell(own)

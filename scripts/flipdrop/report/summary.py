@@ -10,7 +10,7 @@ from flipdrop.records.checks import Check
 from flipdrop.records.proofs import Proof
 from flipdrop.report import campaigns, checks, proofs, units
 from flipdrop.report.benchmarks import fastest, rate_cell, speedup_cell, unit_cell, workloads
-from flipdrop.report.document import NOTHING, Column, Section, Table, Text, Tone
+from flipdrop.report.document import NOTHING, Column, Section, Table, Text, Tone, grouped
 
 
 class Part(NamedTuple):
@@ -79,12 +79,13 @@ def fuzzing(records: Sequence[Campaign]) -> Part:
 
 
 def checking(records: Sequence[Check]) -> Part:
-    grouped = checks.by_target(row for check in records for row in check.rows)
-    cells = {target: [checks.cases_cell(rows)] for target, rows in grouped.items()}
+    targets = grouped((row for check in records for row in check.rows), lambda row: row.target)
+    cells = {target: [checks.cases_cell(rows)] for target, rows in targets.items()}
     return Part([Column("cases checked", True)], cells, checks.verdict(records))
 
 
 def proving(records: Sequence[Proof]) -> Part:
-    grouped = proofs.by_operation(claim for proof in records for claim in proof.claims)
-    cells = {operation: [proofs.backends_cell(claims)] for operation, claims in grouped.items()}
+    claims = (claim for proof in records for claim in proof.claims)
+    operations = grouped(claims, lambda claim: claim.operation)
+    cells = {operation: [proofs.backends_cell(own)] for operation, own in operations.items()}
     return Part([Column("proved on")], cells, proofs.verdict(records))
