@@ -13,7 +13,7 @@ SANITIZER_FLAGS = ["-fsanitize=shift,array-bounds,builtin", "-fsanitize-recover=
 _COMPLAINTS = {
     "shift_out_of_bounds": "a shift is by the width or more, or overflows a signed type",
     "out_of_bounds": "an index lies outside its array",
-    "invalid_builtin": "__builtin_clz or __builtin_ctz is given 0",
+    "invalid_builtin": "__builtin_clz or __builtin_ctz is given 0, or an assumption does not hold",
 }
 _MALLOC_ALIGNMENT = 16
 

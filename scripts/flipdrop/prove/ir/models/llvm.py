@@ -3,17 +3,18 @@
 from functools import reduce
 
 from flipdrop.prove.ir import memory
-from flipdrop.prove.ir.faults import Stops, Undefined
+from flipdrop.prove.ir.faults import Junk, Stops, Undefined
 from flipdrop.prove.ir.memory import Value
 from flipdrop.prove.ir.models.registry import TYPES, Call, extreme, known, models, on_elements
 from flipdrop.prove.ir.models.registry import saturating
 from flipdrop.prove.ir.types import Type
 from flipdrop.prove.logic import words
-from flipdrop.prove.logic.circuit import Bit
+from flipdrop.prove.logic.circuit import Bit, both
 from flipdrop.prove.logic.words import Word
 
 _OPERATIONS = {"add": words.add, "sub": words.subtract, "mul": words.multiply,
                "and": words.and_, "or": words.or_, "xor": words.xor}
+_COUNT_FOR_ZERO = Junk(Undefined("the outcome depends on __builtin_clz or __builtin_ctz of 0"))
 
 
 @models(rf"llvm\.ctpop{TYPES}")
@@ -25,10 +26,13 @@ def count_ones(call: Call, a: Word) -> Word:
 @models(rf"llvm\.(ctlz|cttz){TYPES}")
 @on_elements
 def count_zeros(call: Call, a: Word, refuses_zero: int) -> Word:
-    if refuses_zero:
-        fault = Undefined("__builtin_clz or __builtin_ctz is given 0")
-        call.path.forbid(words.equal(a, 0, call.width), fault)
-    return (words.leading_zeros if call.parts[0] == "ctlz" else words.trailing_zeros)(a, call.width)
+    """The count for a refused 0 may be discarded, as std::countl_zero does. Where the source is
+    at fault, clang's check before the call says so."""
+    width = call.width
+    count = (words.leading_zeros if call.parts[0] == "ctlz" else words.trailing_zeros)(a, width)
+    if refuses_zero and (is_zero := words.equal(a, 0, width)):
+        return words.choose(both(is_zero, words.as_bit(_COUNT_FOR_ZERO)), 0, count, width)
+    return count
 
 
 @models(rf"llvm\.(bswap|bitreverse){TYPES}")
