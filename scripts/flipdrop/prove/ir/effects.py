@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from flipdrop.prove.ir.program import Function, Program, globals_in
 from flipdrop.prove.ir.syntax import Instruction, Operand, parse_instruction
 from flipdrop.prove.ir.types import NAME
+from flipdrop.prove.ir.variables import HEAP
 
 # A function is followed once for each chain of this many calls that leads to it, so that an
 # accessor used on both a table and a local array does not mix the two up.
@@ -88,9 +89,14 @@ class _Analysis:
     ) -> set[Thing]:
         name = str(callee)
         function = self._program.function(name)
+        # A function pointer seems to point to all that its neighbours in a structure do.
+        if self._program.variable(name) or name.startswith(HEAP):
+            return set()
         if function:
-            registers = self._enter(name, (*caller[1], id(call))[-_CALLS_TOLD_APART:])
             parameters = _parameters(function)
+            if len(arguments) < len(parameters):
+                return set()
+            registers = self._enter(name, (*caller[1], id(call))[-_CALLS_TOLD_APART:])
             for parameter, value in zip(parameters, arguments):
                 self._add(registers[parameter], value)
             self._do_anything(set().union(*arguments[len(parameters) :]))  # those behind "..."
