@@ -1,4 +1,4 @@
 .PHONY: prove
 prove:
 	+@$(MAKE) $(PARALLEL) all
-	@PYTHONPATH=$(SHARE)/python $(PYTHON) -B -m flipdrop prove $(PROVE_FLAGS)
+	$(BUILD)/flipdrop prove $(PROVE_FLAGS)
