@@ -31,6 +31,7 @@ batch batch_like(const batch *model, size_t count)
 {
     batch self = *model;
     self.count = count;
+    self.originals = NULL;
     EACH_COLUMN (column, model)
         self.columns[column] = allocate(count, type_of(model, column)->bytes);
     return self;
@@ -59,11 +60,37 @@ batch batch_slice(const batch *self, size_t start, size_t count)
     return slice;
 }
 
+static inline void gather(char *to, const char *from, size_t bytes, const size_t *origins,
+                          size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy(to + i * bytes, from + origins[i] * bytes, bytes);
+}
+
+/* A constant size makes each copy one instruction. A call would go through a sanitizer's checks. */
+void gather_values(void *to, const void *from, size_t bytes, const size_t *origins, size_t count)
+{
+    if (bytes == sizeof(uint8_t))
+        gather(to, from, sizeof(uint8_t), origins, count);
+    else if (bytes == sizeof(uint32_t))
+        gather(to, from, sizeof(uint32_t), origins, count);
+    else if (bytes == sizeof(uint64_t))
+        gather(to, from, sizeof(uint64_t), origins, count);
+    else
+        gather(to, from, bytes, origins, count);
+}
+
 batch batch_gather(const batch *self, const size_t *origins, size_t count)
 {
     batch gathered = batch_like(self, count);
-    for (size_t i = 0; self->columns[0] && i < count; i++)
-        copy_cases(&gathered, i, self, origins[i], 1);
+    EACH_COLUMN (column, self)
+        if (type_of(self, column)->owned_bytes && !gathered.originals) {
+            batch originals = batch_slice(self, 0, self->count);
+            self = gathered.originals = duplicate(&originals, sizeof originals);
+        }
+    EACH_COLUMN (column, self)
+        gather_values(gathered.columns[column], self->columns[column], type_of(self, column)->bytes,
+                      origins, count);
     return gathered;
 }
 
@@ -126,9 +153,13 @@ uint64_t batch_digest(const batch *self)
 void batch_free(batch *self)
 {
     for (int column = 0; column < MAX_COLUMNS && self->columns[column]; column++) {
-        for (size_t i = 0; type_of(self, column)->owned_bytes && i < self->count; i++)
+        bool owns = type_of(self, column)->owned_bytes && !self->originals;
+        for (size_t i = 0; owns && i < self->count; i++)
             free(owned_by(value_at(self, column, i)));
         free(self->columns[column]);
     }
+    if (self->originals)
+        batch_free(self->originals);
+    free(self->originals);
     *self = (batch){0};
 }

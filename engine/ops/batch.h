@@ -13,6 +13,7 @@ struct batch {
     /* The settings, which hold for all cases. `first` is the number of the first case, and the
      * kind of input says what the options are. */
     uint64_t seed, first, options[MAX_OPTIONS];
+    batch *originals; /* if gathered: the owner of any memory that its values point to */
 };
 
 /* An exactly sized array for each of the operation's outputs. */
@@ -28,8 +29,11 @@ batch batch_new(const operation *op, size_t count);
 batch batch_like(const batch *model, size_t count);
 /* A copy of `count` cases from `start` on. */
 batch batch_slice(const batch *self, size_t start, size_t count);
-/* `count` cases, of which case i is a copy of case `origins[i]`. */
+/* `count` cases, of which case i is a copy of case `origins[i]`. Copies of one case share any
+ * memory that it points to, so the cases must not be changed; those of a slice may be. */
 batch batch_gather(const batch *self, const size_t *origins, size_t count);
+/* The same for a plain array of values, each of `bytes` bytes. */
+void gather_values(void *to, const void *from, size_t bytes, const size_t *origins, size_t count);
 /* Drops cases from the end, or adds zeroed ones. */
 void batch_resize(batch *self, size_t count);
 void copy_case(batch *to, size_t to_index, const batch *from, size_t from_index);

@@ -42,24 +42,35 @@ answer ask(const implementation *rules, const batch *input, uint8_t junk)
     return given;
 }
 
+/* For an operation that gives several values to a case. Each case's are copied as one run. */
+static void spread_runs(const trial *test, const answer *once, answer *expected)
+{
+    const operation *op = expected->operation;
+    size_t *starts = allocate(test->distinct.count + 1, sizeof *starts);
+    for (size_t i = 0; i < test->distinct.count; i++)
+        starts[i + 1] = starts[i] + op->values_of_case(&test->distinct, i);
+    for (size_t i = 0, next = 0; i < test->input.count; i++) {
+        size_t start = starts[test->origins[i]], length = starts[test->origins[i] + 1] - start;
+        EACH_OUTPUT (output, op)
+            memcpy(answer_value(expected, output, next), answer_value(once, output, start),
+                   length * op->outputs[output].type->bytes);
+        for (size_t at = next; op->renumber && at < next + length; at++)
+            op->renumber(answer_value(expected, 0, at), test->input.first + i);
+        next += length;
+    }
+    free(starts);
+}
+
 static void spread_values(const implementation *oracle, const trial *test, answer *expected)
 {
     const operation *op = expected->operation;
     answer once = ask(oracle, &test->distinct, ORACLE_JUNK);
-    size_t *starts = allocate(test->distinct.count + 1, sizeof *starts);
-    for (size_t i = 0; i < test->distinct.count; i++)
-        starts[i + 1] =
-            starts[i] + (op->values_of_case ? op->values_of_case(&test->distinct, i) : 1);
-    for (size_t i = 0, next = 0; i < test->input.count; i++)
-        for (size_t at = starts[test->origins[i]]; at < starts[test->origins[i] + 1];
-             at++, next++) {
-            EACH_OUTPUT (output, op)
-                memcpy(answer_value(expected, output, next), answer_value(&once, output, at),
-                       op->outputs[output].type->bytes);
-            if (op->renumber)
-                op->renumber(answer_value(expected, 0, next), test->input.first + i);
-        }
-    free(starts);
+    if (op->values_of_case)
+        spread_runs(test, &once, expected);
+    else
+        EACH_OUTPUT (output, op)
+            gather_values(expected->values[output], once.values[output],
+                          op->outputs[output].type->bytes, test->origins, test->input.count);
     answer_free(&once);
 }
 
