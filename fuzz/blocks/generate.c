@@ -1,84 +1,158 @@
-/* Random dense boards of every size, for the bulk stage. */
+/* Random boards of every size, for the bulk stage: sparse or packed, and some with deep chains. */
 #include "fuzz/blocks/hooks.h"
 #include "program/program.h"
 
 /* What the boards of one batch have in common. */
 typedef struct style {
-    int least_side, most_side, most_blocks;
+    int least_side, most_rows, most_columns, most_blocks;
     bool is_square;
     uint32_t stuck_in_64; /* the share of shapes that can never be removed */
-    uint32_t tries_in_64; /* the share of cells at which a block is tried */
+    uint32_t most_stride; /* between the cells at which a block is tried */
 } style;
+
+typedef struct builder {
+    randomness *random;
+    style wanted;
+    canvas board;
+    /* The first `blocks` ids are on the board, each with a cell at its entry of `places`. */
+    uint8_t ids[FLIPDROP_MAX_BLOCKS];
+    int places[FLIPDROP_MAX_BLOCKS], blocks;
+} builder;
+
+static int below(randomness *random, int bound)
+{
+    return (int)draw_below(random, (uint32_t)bound);
+}
 
 static style draw_style(randomness *random, bool keeps_promises)
 {
     /* Large boards cost a hundred times as much, and one stuck block shadows all below it. */
-    static const int sides[] = {8, 8, 8, 12, 12, 12, 12, 20, 20, 36, FLIPDROP_MAX_SIDE};
-    static const uint32_t stuck[] = {0, 0, 1, 4, 16, 37}, tries[] = {8, 16, 32, 64, 64};
-    style self = {
-        1, sides[draw_below(random, LENGTH(sides))], FLIPDROP_MAX_BLOCKS, keeps_promises, 0, 0};
-    self.stuck_in_64 = stuck[draw_below(random, LENGTH(stuck))];
-    self.tries_in_64 = tries[draw_below(random, LENGTH(tries))];
-    if (keeps_promises || draw_below(random, 2))
-        self.least_side = CONTEST_LEAST_SIDE;
-    if (keeps_promises) {
-        self.most_side = self.most_side < CONTEST_MOST_SIDE ? self.most_side : CONTEST_MOST_SIDE;
-        self.most_blocks = CONTEST_MOST_BLOCKS;
-    }
+    static const int sides[] = {6, 8, 8, 8, 10, 12, 12, 17, 20, 33, FLIPDROP_MAX_SIDE};
+    static const uint32_t stuck[] = {0, 0, 1, 4, 16, 37}, strides[] = {1, 1, 3, 7, 15};
+    style self = {.least_side = keeps_promises || below(random, 2) ? CONTEST_LEAST_SIDE : 1,
+                  .most_blocks = keeps_promises ? CONTEST_MOST_BLOCKS : FLIPDROP_MAX_BLOCKS,
+                  .is_square = keeps_promises};
+    self.most_rows = sides[below(random, LENGTH(sides))];
+    self.most_columns = below(random, 2) ? self.most_rows : sides[below(random, LENGTH(sides))];
+    if (keeps_promises && self.most_rows > CONTEST_MOST_SIDE)
+        self.most_rows = CONTEST_MOST_SIDE;
+    self.stuck_in_64 = stuck[below(random, LENGTH(stuck))];
+    self.most_stride = strides[below(random, LENGTH(strides))];
     return self;
 }
 
-static int draw_side(randomness *random, const style *wanted)
+static int draw_side(randomness *random, int least, int most)
 {
-    return wanted->least_side +
-           (int)draw_below(random, (uint32_t)(wanted->most_side - wanted->least_side + 1));
+    return below(random, 4) == 0 ? most : least + below(random, most - least + 1);
 }
 
-/* Goes through the cells from a random row on, trying a random shape at some of them. */
-static void pack(randomness *random, const style *wanted, canvas *board)
+/* The block gets any id that is still free. */
+static bool add_block(builder *self, int shape, int row, int column)
 {
-    enum { ID_STRIDE = 7 }; /* shares no factor with 200 or 255, so no id comes twice */
-    int id = (int)draw_below(random, (uint32_t)wanted->most_blocks), blocks = 0;
-    for (int line = 0, top = (int)draw_below(random, (uint32_t)board->rows); line < board->rows;
-         line++)
-        for (int column = 0, row = (top + line) % board->rows;
-             column < board->columns && blocks < wanted->most_blocks; column++) {
-            uint64_t chance = draw_word(random);
-            int pick = (int)(chance >> 40);
-            int shape = chance / 64 % 64 < wanted->stuck_in_64
-                            ? REMOVABLE_SHAPES + pick % (VALID_SHAPES - REMOVABLE_SHAPES)
-                            : pick % REMOVABLE_SHAPES;
-            if (chance % 64 >= wanted->tries_in_64 || !canvas_fits(board, shape, row, column))
+    int free_ids = self->wanted.most_blocks - self->blocks;
+    if (free_ids == 0 || !canvas_fits(&self->board, shape, row, column))
+        return false;
+    uint8_t *chosen = &self->ids[self->blocks + below(self->random, free_ids)], id = *chosen;
+    *chosen = self->ids[self->blocks];
+    self->ids[self->blocks] = id;
+    canvas_paint(&self->board, shape, row, column, id);
+    flipdrop_cell cell = outline_of(shape)->cells[id % 4];
+    self->places[self->blocks++] = (row + cell.row) * self->board.columns + column + cell.column;
+    return true;
+}
+
+/* From the bottom up, lays removable blocks that each cover a gap of the one before. */
+static void add_chain(builder *self)
+{
+    enum { TRIES = 6 }; /* for each row */
+    int gap = below(self->random, self->board.columns);
+    for (int end = self->board.rows; end > 1; end--)
+        for (int try = 0; try < TRIES; try++) {
+            int shape = below(self->random, REMOVABLE_SHAPES);
+            const outline *form = outline_of(shape);
+            int left = gap - below(self->random, form->columns);
+            if (!add_block(self, shape, end - form->rows, left))
                 continue;
-            id = (id + ID_STRIDE) % wanted->most_blocks;
-            canvas_paint(board, shape, row, column, 1 + id);
-            blocks++;
+            /* A removable shape's first cell is its stem, and its other columns have gaps. */
+            gap = left + (form->cells[0].column + 1 + below(self->random, form->columns - 1)) %
+                             form->columns;
+            break;
         }
 }
 
-/* Sets a cell to nothing, or to the id of a cell nearby or anywhere. */
-static void spoil(randomness *random, canvas *board)
+/* Goes through the rows from a random one on, trying a random shape at some of the cells. Half of
+ * the boards use only a band of columns, so that the blocks also last for a large board's height.
+ */
+static void pack(builder *self)
 {
-    int area = board->rows * board->columns, cell = (int)draw_below(random, (uint32_t)area);
-    const int steps[] = {1, area - 1, board->columns, area - board->columns,
-                         (int)draw_below(random, (uint32_t)area)};
-    uint8_t *other = &board->cells[(cell + steps[draw_below(random, LENGTH(steps))]) % area];
-    uint8_t before = board->cells[cell];
-    board->cells[cell] = draw_below(random, 8) ? *other : 0;
-    if (draw_below(random, 2)) /* a swap keeps each id's number of cells */
-        *other = before;
+    int rows = self->board.rows, left = 0, end = self->board.columns;
+    if (below(self->random, 2)) {
+        left = below(self->random, end);
+        end = left + 1 + below(self->random, end - left);
+    }
+    for (int line = 0, top = below(self->random, rows), column = left;
+         line < rows && self->blocks < self->wanted.most_blocks; line++, column -= end - left)
+        while (column < end) {
+            uint64_t chance = draw_word(self->random);
+            int pick = (int)(chance >> 40);
+            int shape = chance % 64 < self->wanted.stuck_in_64
+                            ? REMOVABLE_SHAPES + pick % (VALID_SHAPES - REMOVABLE_SHAPES)
+                            : pick % REMOVABLE_SHAPES;
+            add_block(self, shape, (top + line) % rows, column);
+            column += 1 + (int)(chance / 64 % 256 * self->wanted.most_stride / 256);
+        }
+}
+
+/* Changes a cell nearby or anywhere, with the id of some block. Rows run on into each other. */
+static void spoil(builder *self)
+{
+    enum { GROW, MOVE, ERASE, MERGE, STRAY, KINDS };
+    canvas *board = &self->board;
+    int area = board->rows * board->columns, anywhere = below(self->random, area);
+    int from = self->blocks ? self->places[below(self->random, self->blocks)] : anywhere;
+    int step = (below(self->random, 5) - 2) * board->columns;
+    step += below(self->random, 7) - 3;
+    int to = below(self->random, 4) ? (from + step + 5 * area) % area : anywhere;
+    uint8_t id = board->cells[from];
+    switch (below(self->random, KINDS)) {
+    case GROW:
+        board->cells[to] = id;
+        break;
+    case MOVE: /* each id keeps its number of cells */
+        board->cells[from] = board->cells[to];
+        board->cells[to] = id;
+        break;
+    case ERASE:
+        board->cells[from] = 0;
+        break;
+    case MERGE:
+        if (board->cells[to])
+            canvas_rename(board, board->cells[to], id);
+        break;
+    default:
+        board->cells[to] = self->ids[below(self->random, self->wanted.most_blocks)];
+    }
 }
 
 void generate_boards(randomness *random, batch *cases, bool keeps_promises)
 {
-    style wanted = draw_style(random, keeps_promises);
-    canvas board;
+    builder self = {random, .wanted = draw_style(random, keeps_promises)};
+    const style *wanted = &self.wanted;
+    for (int i = 0; i < wanted->most_blocks; i++)
+        self.ids[i] = (uint8_t)(1 + i);
     for (size_t i = 0; i < cases->count; i++) {
-        int rows = draw_side(random, &wanted);
-        canvas_clear(&board, rows, wanted.is_square ? rows : draw_side(random, &wanted));
-        pack(random, &wanted, &board);
-        for (uint32_t left = may_be_invalid(cases) ? draw_below(random, 3) : 0; left > 0; left--)
-            spoil(random, &board);
-        canvas_store(&board, cases, i);
+        int rows = draw_side(random, wanted->least_side, wanted->most_rows);
+        int columns =
+            wanted->is_square ? rows : draw_side(random, wanted->least_side, wanted->most_columns);
+        canvas_clear(&self.board, rows, columns);
+        self.blocks = 0;
+        int plan = below(random, 8);
+        if (plan < 2)
+            add_chain(&self);
+        if (plan > 0)
+            pack(&self);
+        for (int left = may_be_invalid(cases) ? below(random, 3) : 0; left > 0; left--)
+            spoil(&self);
+        canvas_store(&self.board, cases, i);
     }
 }

@@ -59,10 +59,10 @@ static bool covers_only(const flipdrop_board *board, int shape, int row, int col
     if (row < 0 || column < 0 || row + form->rows > board->rows ||
         column + form->columns > board->columns)
         return false;
-    for (int i = 0; i < 4; i++)
-        if (cell_at(board, row + form->cells[i].row, column + form->cells[i].column) != id)
-            return false;
-    return true;
+    int differences = 0; /* an early exit would be mispredicted, and so slower */
+    for (const flipdrop_cell *cell = form->cells; cell < form->cells + 4; cell++)
+        differences |= cell_at(board, row + cell->row, column + cell->column) ^ id;
+    return differences == 0;
 }
 
 bool canvas_fits(const canvas *self, int shape, int row, int column)

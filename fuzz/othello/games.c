@@ -55,7 +55,7 @@ static void play(flipdrop_game *game, int size, sides position, script *plan)
     game->length = (uint8_t)(written < plan->length ? written : plan->length);
 }
 
-static void add_junk(flipdrop_game *game, byte_source *random)
+void add_junk(flipdrop_game *game, byte_source *random)
 {
     for (int i = game->length + 1; i < FLIPDROP_MAX_MOVES; i++)
         game->moves[i] = take_byte(random);
@@ -75,7 +75,7 @@ static void spoil_start(flipdrop_game *game, int where, int value)
         *(value % 4 == 2 ? &game->black : &game->white) |= square_bit(where % 64);
 }
 
-static void spoil(flipdrop_game *game, int kind, int where, int value)
+void spoil_game(flipdrop_game *game, int kind, int where, int value)
 {
     int at = kind == ONE_MORE ? game->length : where % (game->length + 1);
     uint8_t *move = &game->moves[at];
@@ -139,7 +139,7 @@ static void take_game(byte_source *in, int size, flipdrop_game *game)
         add_junk(game, &plan.random);
     else
         game->moves[game->length] = 0;
-    spoil(game, kind, where, value);
+    spoil_game(game, kind, where, value);
 }
 
 void take_game_case(byte_source *in, batch *cases, size_t index)

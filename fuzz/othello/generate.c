@@ -1,15 +1,26 @@
 /* Random cases for the bulk stage. No one density of discs reaches most of what can go wrong, so
- * each batch draws its own, and some take their positions from games. */
-#include "fuzz/othello/hooks.h"
+ * each batch draws its own. Some take their positions from games, and some vary the extremes that
+ * chance never reaches: long runs on every side of a square, and very many moves. */
+#include "fuzz/othello/positions.h"
+#include "ops/othello/derived/derived.h"
 #include "program/program.h"
 
 #include <string.h>
 
-enum { LANES = 64 }; /* games that are played side by side */
+/* So many positions vary one theme: as many as there are games side by side. */
+enum { VARIANTS = LANES };
 
 static bool one_in(randomness *random, uint32_t odds)
 {
     return draw_below(random, odds) == 0;
+}
+
+/* Some of a batch's positions, and of its squares if it has any. It borrows their columns. */
+static batch part_of(const batch *cases, size_t start, size_t count)
+{
+    uint8_t *squares = SQUARES(cases) ? SQUARES(cases) + start : NULL;
+    return (batch){cases->operation, count,
+                   .columns = {MOVERS(cases) + start, OPPONENTS(cases) + start, squares}};
 }
 
 static void draw_scattered(randomness *random, int size, bool fills_centre,
@@ -28,6 +39,41 @@ static void draw_scattered(randomness *random, int size, bool fills_centre,
     }
 }
 
+/* Copies most of the squares in `scope` from `theme` to each of at most VARIANTS positions. */
+static void impose(randomness *random, sides theme, uint64_t scope, uint64_t *restrict mover,
+                   uint64_t *restrict opponent, size_t count)
+{
+    uint64_t copied[VARIANTS];
+    draw_words(random, 2 + (int)draw_below(random, 3), copied, count);
+    for (size_t i = 0; i < count; i++) {
+        mover[i] ^= (mover[i] ^ theme.mover) & copied[i] & scope;
+        opponent[i] ^= (opponent[i] ^ theme.opponent) & copied[i] & scope;
+    }
+}
+
+/* Turns scattered positions into variants of one extreme, and empties only squares of `open`.
+ * Returns the empty square in the middle if that is a star, and else NO_SQUARE. */
+static int add_theme(randomness *random, int size, uint64_t open, uint64_t *mover,
+                     uint64_t *opponent, size_t count)
+{
+    uint64_t chance = draw_word(random);
+    if (one_in(random, 4)) {
+        byte_source changes = source_of_seed(chance);
+        sides crowd = crowded_position(&changes, size, chance >> 8, (uint8_t)chance);
+        impose(random, crowd, open | crowd.mover | crowd.opponent, mover, opponent, count);
+        return NO_SQUARE;
+    }
+    sides star = {0, 0};
+    int middle = nth_square(open, draw_below(random, 1 << 16));
+    lay_star(&star, size, middle, chance);
+    impose(random, star, star.mover | star.opponent, mover, opponent, count);
+    for (size_t i = 0; i < count; i++) {
+        mover[i] &= ~square_bit(middle);
+        opponent[i] &= ~square_bit(middle);
+    }
+    return middle;
+}
+
 /* The first of the squares from a random one on. That is not uniform, but reaches them all. */
 static uint8_t any_of(uint64_t squares, uint64_t chance)
 {
@@ -35,28 +81,27 @@ static uint8_t any_of(uint64_t squares, uint64_t chance)
     return squares ? (uint8_t)__builtin_ctzll(later ? later : squares) : FLIPDROP_PASS;
 }
 
-static void choose_legal(randomness *random, int size, const uint64_t *mover,
-                         const uint64_t *opponent, uint8_t *squares, size_t count)
-{
-    uint64_t legal[LANES], chances[LANES];
-    fail_on_error(othello_moves(othello_walker(), size, mover, opponent, legal, count));
-    draw_words(random, 0, chances, count);
-    for (size_t i = 0; i < count; i++)
-        squares[i] = any_of(legal[i], chances[i]);
-}
+/* A player's taste in squares: it starts its search at `base`, changed in the bits of `spread`.
+ * One with a fixed start fills the board from one end, which leads to many more passes. */
+typedef struct taste {
+    uint64_t base, spread;
+} taste;
+
+static const taste any_taste = {0, UINT64_MAX};
 
 /* Plays a random ply in each of at most LANES positions, and gives its square. */
-static void play_on(randomness *random, int size, uint64_t *mover, uint64_t *opponent,
-                    uint8_t *squares, size_t count)
+static void play_on(randomness *random, int size, taste player, uint64_t *restrict mover,
+                    uint64_t *restrict opponent, uint8_t *restrict squares, size_t count)
 {
-    uint64_t flips[LANES];
-    choose_legal(random, size, mover, opponent, squares, count);
-    fail_on_error(othello_flips(othello_walker(), size, mover, opponent, squares, flips, count));
-    for (size_t i = 0; i < count; i++) {
-        uint64_t next_mover = opponent[i] ^ flips[i];
-        opponent[i] = mover[i] | flips[i] | (flips[i] ? square_bit(squares[i]) : 0);
-        mover[i] = next_mover;
-    }
+    uint64_t legal[LANES], chances[LANES], flips[LANES];
+    othello_kernels rules = walker_kernels(size);
+    rules.moves(mover, opponent, legal, count);
+    draw_words(random, 0, chances, count);
+    for (size_t i = 0; i < count; i++)
+        squares[i] = any_of(legal[i], player.base ^ (chances[i] & player.spread));
+    rules.flips(mover, opponent, squares, flips, count);
+    for (size_t i = 0; i < count; i++)
+        hand_over(&mover[i], &opponent[i], square_bit(squares[i] % 64) & legal[i], flips[i]);
 }
 
 /* Every position of whole games, with the move that was played if the batch has squares. */
@@ -67,17 +112,72 @@ static void draw_played(randomness *random, batch *cases)
     uint64_t mover[GAMES], opponent[GAMES];
     uint8_t squares[GAMES];
     for (size_t at = 0, ply = 0; at < cases->count; at += GAMES, ply++) {
-        size_t count = cases->count - at < GAMES ? cases->count - at : GAMES;
+        size_t count = at_most(GAMES, cases->count - at);
         for (size_t i = 0; ply % (size_t)plies == 0 && i < GAMES; i++) {
             mover[i] = opening_position(size).mover;
             opponent[i] = opening_position(size).opponent;
         }
         memcpy(MOVERS(cases) + at, mover, count * sizeof *mover);
         memcpy(OPPONENTS(cases) + at, opponent, count * sizeof *opponent);
-        play_on(random, size, mover, opponent, squares, GAMES);
+        play_on(random, size, any_taste, mover, opponent, squares, GAMES);
         if (SQUARES(cases))
             memcpy(SQUARES(cases) + at, squares, count);
     }
+}
+
+/* Draws each square from `open`, and empties it. The positions differ anyway, so a long batch
+ * repeats its squares, with a period that moves them through the lanes. */
+static void draw_empty_squares(randomness *random, batch *cases, uint64_t open)
+{
+    enum { PERIOD = 127 };
+    uint8_t choices[64], squares[PERIOD];
+    uint64_t *restrict mover = MOVERS(cases), *restrict opponent = OPPONENTS(cases), rest[PERIOD];
+    uint32_t choice_count = 0;
+    for (; open; open &= open - 1)
+        choices[choice_count++] = (uint8_t)__builtin_ctzll(open);
+    for (size_t i = 0; i < at_most(PERIOD, cases->count); i++) {
+        squares[i] = choices[draw_below(random, choice_count)];
+        rest[i] = ~square_bit(squares[i]);
+    }
+    for (size_t at = 0; at < cases->count; at += PERIOD) {
+        size_t count = at_most(PERIOD, cases->count - at);
+        memcpy(SQUARES(cases) + at, squares, count);
+        for (size_t i = 0; i < count; i++) {
+            mover[at + i] &= rest[i];
+            opponent[at + i] &= rest[i];
+        }
+    }
+}
+
+/* A candidate is promised that the centre is filled. */
+static uint64_t open_squares(int size, bool keeps_promises)
+{
+    return whole_board(size) & ~(keeps_promises ? centre_squares(size) : 0);
+}
+
+/* A star's move is in its middle. */
+static void add_themes(randomness *random, batch *cases, uint64_t open)
+{
+    for (size_t at = 0; at < cases->count; at += VARIANTS) {
+        batch part = part_of(cases, at, at_most(VARIANTS, cases->count - at));
+        int middle =
+            add_theme(random, size_of(cases), open, MOVERS(&part), OPPONENTS(&part), part.count);
+        if (SQUARES(cases) && middle == NO_SQUARE)
+            draw_empty_squares(random, &part, open);
+        else if (SQUARES(cases))
+            memset(SQUARES(&part), middle, part.count);
+    }
+}
+
+static void draw_unplayed(randomness *random, batch *cases, bool keeps_promises)
+{
+    uint64_t open = open_squares(size_of(cases), keeps_promises);
+    draw_scattered(random, size_of(cases), keeps_promises || one_in(random, 2), MOVERS(cases),
+                   OPPONENTS(cases), cases->count);
+    if (one_in(random, 6))
+        add_themes(random, cases, open);
+    else if (SQUARES(cases))
+        draw_empty_squares(random, cases, open);
 }
 
 /* Only a long batch has room for games to get past their openings. */
@@ -91,50 +191,40 @@ void generate_positions(randomness *random, batch *cases, bool keeps_promises)
     if (takes_played(random, cases))
         draw_played(random, cases);
     else
-        draw_scattered(random, size_of(cases), keeps_promises || one_in(random, 2), MOVERS(cases),
-                       OPPONENTS(cases), cases->count);
+        draw_unplayed(random, cases, keeps_promises);
 }
 
-/* Draws each square from `allowed`, and empties it. */
-static void draw_empty_squares(randomness *random, batch *cases, uint64_t allowed)
+static void replace_passes(randomness *random, batch *cases)
 {
-    uint8_t choices[64], *restrict squares = SQUARES(cases);
-    uint64_t *restrict mover = MOVERS(cases), *restrict opponent = OPPONENTS(cases), chances = 0;
-    unsigned count = 0;
-    for (; allowed; allowed &= allowed - 1)
-        choices[count++] = (uint8_t)__builtin_ctzll(allowed);
-    for (size_t i = 0, length = cases->count; i < length; i++, chances >>= 8) {
-        chances = i % 8 ? chances : draw_word(random);
-        squares[i] = choices[chances % 256 * count / 256];
-        mover[i] &= ~square_bit(squares[i]);
-        opponent[i] &= ~square_bit(squares[i]);
+    for (size_t i = 0; i < cases->count; i++)
+        if (SQUARES(cases)[i] == FLIPDROP_PASS) {
+            batch one = part_of(cases, i, 1);
+            draw_empty_squares(random, &one, open_squares(size_of(cases), true));
+        }
+}
+
+/* The engine also takes passes, occupied squares, and numbers that are off the board. */
+static void add_odd_moves(randomness *random, uint8_t *squares, size_t count)
+{
+    for (size_t i = draw_below(random, 16); i < count;) {
+        uint64_t chance = draw_word(random);
+        uint8_t any = (uint8_t)(chance >> 8);
+        squares[i] = chance & 1 ? FLIPDROP_PASS : chance & 2 ? any % 64 : any;
+        i += 1 + (chance >> 59);
     }
 }
 
 void generate_moves(randomness *random, batch *cases, bool keeps_promises)
 {
-    int size = size_of(cases);
-    uint64_t outer = whole_board(size) & ~centre_squares(size);
     if (takes_played(random, cases)) {
         draw_played(random, cases);
-        for (size_t i = 0; keeps_promises && i < cases->count; i++)
-            if (SQUARES(cases)[i] == FLIPDROP_PASS) {
-                batch passed = {
-                    cases->operation, 1,
-                    .columns = {MOVERS(cases) + i, OPPONENTS(cases) + i, SQUARES(cases) + i}};
-                draw_empty_squares(random, &passed, outer);
-            }
-        return;
+        if (keeps_promises)
+            replace_passes(random, cases);
+    } else {
+        draw_unplayed(random, cases, keeps_promises);
+        if (!keeps_promises)
+            add_odd_moves(random, SQUARES(cases), cases->count);
     }
-    draw_scattered(random, size, keeps_promises || one_in(random, 2), MOVERS(cases),
-                   OPPONENTS(cases), cases->count);
-    draw_empty_squares(random, cases, keeps_promises ? outer : whole_board(size));
-    /* The engine also takes passes, occupied squares, and numbers that are off the board. */
-    for (size_t i = draw_below(random, 16); !keeps_promises && i < cases->count;
-         i += 1 + draw_below(random, 32))
-        SQUARES(cases)
-    [i] = one_in(random, 2) ? FLIPDROP_PASS
-                            : (uint8_t)draw_below(random, one_in(random, 2) ? 64 : 256);
 }
 
 void generate_trees(randomness *random, batch *cases, bool keeps_promises)
@@ -149,6 +239,8 @@ static void start_games(randomness *random, int size, bool keeps_promises, flipd
     bool are_set_up = one_in(random, 4);
     if (are_set_up)
         draw_scattered(random, size, keeps_promises || one_in(random, 2), mover, opponent, count);
+    if (are_set_up && one_in(random, 4))
+        add_theme(random, size, open_squares(size, keeps_promises), mover, opponent, count);
     for (size_t i = 0; i < count; i++) {
         sides start = are_set_up ? (sides){mover[i], opponent[i]} : opening_position(size);
         bool white_first = are_set_up && one_in(random, 2);
@@ -160,19 +252,30 @@ static void start_games(randomness *random, int size, bool keeps_promises, flipd
     }
 }
 
-/* Half of the records leave their passes out. None has the passes that end the game. */
+static taste draw_taste(randomness *random)
+{
+    uint64_t chance = draw_word(random);
+    return one_in(random, 3) ? (taste){chance, chance >> 60} : any_taste;
+}
+
+/* Records have all their passes, none, or some, but never those that end the game. */
 static void play_games(randomness *random, int size, bool keeps_promises, flipdrop_game *games,
                        size_t count)
 {
-    uint64_t mover[LANES], opponent[LANES], writes_passes = draw_word(random);
+    uint64_t mover[LANES], opponent[LANES];
+    uint64_t writes_passes = draw_word(random), wavers = draw_word(random) & draw_word(random);
     uint8_t squares[LANES], written[LANES] = {0};
+    taste players[2];
+    for (int i = 0; i < 2; i++)
+        players[i] = draw_taste(random);
     start_games(random, size, keeps_promises, games, mover, opponent, count);
     for (int ply = 0, idle_plies = 0; idle_plies < 2; ply++) {
-        play_on(random, size, mover, opponent, squares, count);
+        play_on(random, size, players[ply % 2], mover, opponent, squares, count);
+        writes_passes ^= wavers & draw_word(random);
         idle_plies++;
         for (size_t i = 0; i < count; i++) {
             flipdrop_game *game = &games[i];
-            uint8_t mark = game->names_sides && (game->side + ply) % 2 ? FLIPDROP_BY_WHITE : 0;
+            uint8_t mark = (game->names_sides & (game->side + ply)) * FLIPDROP_BY_WHITE;
             if (squares[i] != FLIPDROP_PASS) {
                 game->moves[written[i]++] = squares[i] | mark;
                 game->length = written[i];
@@ -184,29 +287,45 @@ static void play_games(randomness *random, int size, bool keeps_promises, flipdr
     }
 }
 
-/* Cuts a game short, or has it run on, or changes a move to any square, a pass or any byte. */
+/* Cuts a record short, ends it with one or two passes, or makes one of the fuzzers' mistakes. */
 static void spoil(randomness *random, flipdrop_game *game)
 {
-    uint8_t *move = &game->moves[draw_below(random, game->length + 1U)];
-    if (one_in(random, 3))
-        game->length = (uint8_t)(move - game->moves);
-    else if (one_in(random, 4))
-        game->length++;
-    else if (one_in(random, 4))
-        *move = (uint8_t)draw_word(random);
-    else
-        *move = (*move & FLIPDROP_BY_WHITE) |
-                (one_in(random, 8) ? FLIPDROP_PASS : draw_below(random, 64));
+    if (one_in(random, 4)) {
+        game->length = (uint8_t)draw_below(random, game->length + 1U);
+    } else if (one_in(random, 6)) {
+        for (uint32_t passes = 1 + draw_below(random, 2); passes > 0; passes--) {
+            bool by_white = game->names_sides && one_in(random, 2);
+            game->moves[game->length++] = FLIPDROP_PASS | (by_white ? FLIPDROP_BY_WHITE : 0);
+        }
+    } else {
+        uint64_t chance = draw_word(random);
+        spoil_game(game, 1 + (int)draw_below(random, SPOIL_KINDS - 1), (uint8_t)chance,
+                   (uint8_t)(chance >> 8));
+    }
 }
 
 void generate_games(randomness *random, batch *cases, bool keeps_promises)
 {
     for (size_t at = 0; at < cases->count; at += LANES)
         play_games(random, size_of(cases), keeps_promises, GAMES(cases) + at,
-                   cases->count - at < LANES ? cases->count - at : LANES);
-    for (size_t i = 0; i < cases->count; i++)
-        if (one_in(random, 8))
-            spoil(random, &GAMES(cases)[i]);
+                   at_most(LANES, cases->count - at));
+    for (flipdrop_game *game = GAMES(cases); game < GAMES(cases) + cases->count; game++) {
+        if (one_in(random, 16)) {
+            byte_source junk = source_of_seed(draw_word(random));
+            add_junk(game, &junk);
+        }
+        while (game->length + 2 < FLIPDROP_MAX_MOVES && one_in(random, 6))
+            spoil(random, game);
+    }
+}
+
+/* Of any size, or so that the batch's numbers pass a power of two. */
+static uint64_t draw_first(randomness *random, size_t count)
+{
+    uint64_t chance = draw_word(random);
+    if (one_in(random, 4))
+        return (UINT64_C(1) << (16 + draw_below(random, 48))) - chance % count;
+    return chance >> 1 >> draw_below(random, 64);
 }
 
 void generate_played_games(randomness *random, batch *cases, bool keeps_promises)
@@ -214,11 +333,12 @@ void generate_played_games(randomness *random, batch *cases, bool keeps_promises
     generate_games(random, cases, keeps_promises);
     fail_on_error(othello_replay(othello_walker(), size_of(cases), GAMES(cases), RESULTS(cases),
                                  cases->count));
-    cases->first = draw_word(random) >> 1 >> draw_below(random, 64);
+    cases->first = draw_first(random, cases->count);
 }
 
 void generate_seed(randomness *random, batch *cases, UNUSED bool keeps_promises)
 {
     cases->seed = draw_word(random);
-    cases->first = draw_word(random) >> 1 >> draw_below(random, 64);
+    cases->seed >>= one_in(random, 4) ? draw_below(random, 64) : 0; /* people choose small seeds */
+    cases->first = draw_first(random, cases->count);
 }

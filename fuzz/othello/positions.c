@@ -74,13 +74,17 @@ static void lay_ray(sides *position, int size, int origin, int direction, int co
     }
 }
 
+void lay_star(sides *position, int size, int origin, uint64_t rays)
+{
+    set_square(position, origin, 0);
+    for (int direction = 0; direction < DIRECTIONS; direction++)
+        lay_ray(position, size, origin, direction, (uint8_t)(rays >> 8 * direction));
+}
+
 static sides star(byte_source *random, int size, int tweak, uint64_t rays)
 {
     sides position = mixed_position(random, size, 8 - tweak / 64 * 2, 4);
-    int origin = nth_square(whole_board(size), (unsigned)tweak % 64);
-    set_square(&position, origin, 0);
-    for (int direction = 0; direction < DIRECTIONS; direction++)
-        lay_ray(&position, size, origin, direction, (uint8_t)(rays >> 8 * direction));
+    lay_star(&position, size, nth_square(whole_board(size), (unsigned)tweak % 64), rays);
     return position;
 }
 
@@ -106,6 +110,11 @@ static sides varied(byte_source *random, int size, sides position, int tweak)
     return tweak >= 224 ? swapped(position) : position;
 }
 
+sides crowded_position(byte_source *random, int size, uint64_t choice, int tweak)
+{
+    return varied(random, size, crowded[size == 8][choice % 8], tweak);
+}
+
 static sides symmetric(byte_source *random, int size, int tweak)
 {
     sides half = mixed_position(random, size, 2 + tweak / 8 % 6, 2);
@@ -128,7 +137,7 @@ sides take_position(byte_source *in, int size, sides previous)
     case PLAYED:
         return played_position(&random, size, tweak % (size * size));
     case CROWDED:
-        return varied(&random, size, crowded[size == 8][second % 8], tweak);
+        return crowded_position(&random, size, second, tweak);
     case VARIED:
         return varied(&random, size, previous, tweak);
     case SYMMETRIC:

@@ -98,7 +98,7 @@ DEFINE_KERNELS(wide6, 6, __attribute__((target("avx2"))))
 DEFINE_KERNELS(wide8, 8, __attribute__((target("avx2"))))
 #endif
 
-static othello_kernels best_kernels(int size)
+othello_kernels walker_kernels(int size)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2"))
@@ -117,7 +117,7 @@ const implementation *othello_walker(void)
         return &walker;
     offer *next = offers;
     for (int size = 6, i = 0; size <= 8; size += 2, i++) {
-        rules[i] = (game_rules){size, best_kernels(size), &calls};
+        rules[i] = (game_rules){size, walker_kernels(size), &calls};
         next = flipdrop_offer_kernels(next, walker.name, &rules[i], true);
         *next++ = (offer){walker.name,
                           size == 6 ? "othello6.plies" : "othello8.plies",

@@ -4,8 +4,11 @@
 #define FUZZ_OTHELLO_WALKER_H
 
 #include "fuzz/othello/squares.h"
+#include "ops/othello/derived/kernels.h"
 
-/* Has every operation: the two kernels below, and drivers over them. */
+/* Its `flips` takes any move, and gives none for a pass. */
+othello_kernels walker_kernels(int size);
+/* Has every operation: those two kernels, and drivers over them. */
 const implementation *othello_walker(void);
 
 uint64_t legal_moves(int size, sides position);
