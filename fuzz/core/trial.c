@@ -197,6 +197,17 @@ byte_string trial_encode(const case_kind *kind, const batch *input)
     return out;
 }
 
+void trial_ration_length(const case_kind *kind, uint8_t *data, size_t size, uint32_t chance)
+{
+    /* A kind's longest batch is in keeping with what a case costs. It is left one time in this
+     * many, and one that is so many times shorter is always left. */
+    enum { ODDS_OF_LONGEST = 128 };
+    byte_source in = source_of_bytes(data, size);
+    size_t length = take_layout(&in, kind->longest).length;
+    if (length > 0 && chance % length > kind->longest / ODDS_OF_LONGEST)
+        data[0] %= SHORT_BATCH;
+}
+
 byte_string trial_draw(const case_kind *kind, byte_source *random, bool longest)
 {
     byte_string out = {0};
