@@ -23,9 +23,11 @@ static void fill_centre_of_game(batch *cases, size_t index)
 }
 
 /* The lowest square that is wrongly said to be legal, or not to be. */
-static int wrong_square(UNUSED const batch *cases, size_t index, const answer *expected,
+static int wrong_square(const batch *cases, size_t index, const answer *expected,
                         const answer *actual)
 {
+    if (cases->operation->outputs[0].type != &squares_type)
+        return -1;
     return __builtin_ctzll(((uint64_t *)expected->values[0])[index] ^
                            ((uint64_t *)actual->values[0])[index]);
 }
