@@ -64,16 +64,25 @@ static batch without_cases(const batch *cases, size_t start, size_t count)
     return rest;
 }
 
-/* Most faults need one case, or one case in a batch of some length. Either is quick to work on. */
+static bool try_copies_of(shrinker *self, size_t index)
+{
+    batch copies = batch_like(&self->best, self->best.count);
+    for (size_t i = 0; i < copies.count; i++)
+        copy_case(&copies, i, &self->best, index);
+    return try_batch(self, copies);
+}
+
+/* Most faults need one case, or one case in a batch of some length. Either is quick to work on.
+ * A sum or a crash names no culprit, so the cases after the supposed one get a chance too. */
 static void focus_on_culprit(shrinker *self)
 {
+    enum { SUSPECTS = 8 };
     size_t culprit = self->failure.culprit, length = self->best.count;
     if (length < 2 || culprit >= length || try_batch(self, batch_slice(&self->best, culprit, 1)))
         return;
-    batch copies = batch_like(&self->best, length);
-    for (size_t i = 0; i < length; i++)
-        copy_case(&copies, i, &self->best, culprit);
-    try_batch(self, copies);
+    for (size_t i = culprit; i < length && i < culprit + SUSPECTS; i++)
+        if (try_copies_of(self, i))
+            return;
 }
 
 /* Halves down to single cases. A fault in one lane keeps the cases before it. */
@@ -116,14 +125,18 @@ static bool is_first_copy(const batch *cases, size_t index)
     return true;
 }
 
+/* Blank cases are left alone: a blank game could lose discs, only to be made blank again. */
 static bool shrink_each_case(shrinker *self)
 {
     bool kept = false;
     if (!takes_only_promised(self->test, self->failure.backend))
         blank_cases(self, 0, self->best.count);
+    batch blank = batch_like(&self->best, 1);
+    make_blank(self->test->kind, &blank, 0);
     for (size_t i = 0; i < self->best.count && is_patient(self); i++)
-        if (is_first_copy(&self->best, i))
+        if (!same_case(&self->best, i, &blank, 0) && is_first_copy(&self->best, i))
             kept |= self->test->kind->shrink_case(self, i);
+    batch_free(&blank);
     return kept;
 }
 
