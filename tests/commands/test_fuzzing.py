@@ -86,4 +86,10 @@ def test_the_quick_faults_are_caught_by_both_fuzzers(root, build):
     done = make(root, build, "mutants", "OPTIONS=--quick --by libfuzzer --by afl")
     assert done.returncode == 0, done.stdout + done.stderr
     rows = [line for line in done.stdout.splitlines() if line.count(" s (") == 2]
-    assert len(rows) == sum(fault.quick for fault in load_faults())
+    assert len(rows) == sum(fault.quick and not fault.is_rare for fault in load_faults())
+
+
+def test_a_rare_fault_is_caught_by_the_bulk_stage_and_not_before(root, build):
+    done = make(root, build, "mutants", "OPTIONS=--quick --by check rare-*")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.count(" s (bulk)") == 1, done.stdout

@@ -24,11 +24,11 @@ _CHECK = "build/libexec/flipdrop/flipdrop-check"
 
 class Catch(NamedTuple):
     seconds: float = math.inf
-    runs: int | None = None
+    remark: str = ""
 
     def __str__(self) -> str:
-        runs = f" ({self.runs:,})" if self.runs else ""
-        return "missed" if self.seconds == math.inf else f"{self.seconds:.2f} s{runs}"
+        remark = f" ({self.remark})" if self.remark else ""
+        return "missed" if self.seconds == math.inf else f"{self.seconds:.2f} s{remark}"
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
@@ -44,11 +44,17 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def _by_check(fault: Fault, tree: Path, options: argparse.Namespace) -> Catch:
-    started = time.monotonic()
-    command = [str(tree / _CHECK), fault.target, "--seed", str(options.seed)]
+    check = Build(tree, "libfuzzer").check if options.quick else tree / _CHECK
+    command = [str(check), fault.target, "--seed", str(options.seed)]
     command += ["--corpus", str(programs.shipped_corpus())]
-    done = children.run(command, accept=(EXIT_WELL, EXIT_FINDING))
-    return Catch(time.monotonic() - started) if done.status == EXIT_FINDING else Catch()
+    stages: dict[str, list[str]] = {"": []}
+    if fault.is_rare:  # it tests the bulk stage only if the quick stage misses it
+        stages = {"quick": ["--time", "0"], "bulk": []}
+    for stage, limit in stages.items():
+        started = time.monotonic()
+        if children.run(command + limit, accept=(EXIT_WELL, EXIT_FINDING)).status == EXIT_FINDING:
+            return Catch(time.monotonic() - started, stage)
+    return Catch()
 
 
 def _by_fuzzer(fault: Fault, faulty: Build, sound: Build, options: argparse.Namespace) -> Catch:
@@ -66,21 +72,29 @@ def _by_fuzzer(fault: Fault, faulty: Build, sound: Build, options: argparse.Name
     done = children.run(command, accept=children.ANY_STATUS)
     if done.status != EXIT_WELL:
         raise Trouble(f"an input fails even without {fault.name}:\n{done.output}{done.errors}")
-    return Catch(run.seconds, run.progress().runs)
+    runs = run.progress().runs
+    return Catch(run.seconds, f"{runs:,}" if runs else "")
 
 
-def _goal(catcher: str) -> str:
-    return _CHECK if catcher == "check" else f"with-{catcher}"
+def _goal(catcher: str, options: argparse.Namespace) -> str:
+    if catcher != "check":
+        return f"with-{catcher}"
+    # The quick set saves a whole build by taking the `check` that comes with a fuzzer.
+    return "with-libfuzzer" if options.quick else _CHECK
 
 
 def _hunt(fault: Fault, catcher: str, sound: Path, options: argparse.Namespace) -> Catch:
     with tempfile.TemporaryDirectory(prefix="flipdrop-") as scratch:
         tree = Path(scratch, "tree")
         plant(fault, sound, tree, options.backend)
-        run_make(tree, [_goal(catcher)], {})
+        run_make(tree, [_goal(catcher, options)], {})
         if catcher == "check":
             return _by_check(fault, tree, options)
         return _by_fuzzer(fault, Build(tree, catcher), Build(sound, catcher), options)
+
+
+def _catchers(fault: Fault, options: argparse.Namespace) -> list[str]:
+    return [catcher for catcher in options.by if catcher == "check" or not fault.is_rare]
 
 
 def _chosen_faults(options: argparse.Namespace) -> list[Fault]:
@@ -88,9 +102,10 @@ def _chosen_faults(options: argparse.Namespace) -> list[Fault]:
     for fault in faults:
         fault.planted(SOURCES)
     faults = [fault for fault in faults if fault.quick or not options.quick]
+    faults = [fault for fault in faults if _catchers(fault, options)]
     for pattern in options.patterns:
         if not any(fnmatch(fault.name, pattern) for fault in faults):
-            raise Trouble(f"no fault matches {pattern!r}")
+            raise Trouble(f"no fault for {' or '.join(options.by)} matches {pattern!r}")
     patterns = options.patterns or ["*"]
     return [fault for fault in faults if any(fnmatch(fault.name, glob) for glob in patterns)]
 
@@ -106,20 +121,23 @@ def main(arguments: list[str]) -> int:
     options.backend = programs.tested_backends(options.backend or "auto")[0]
     faults = _chosen_faults(options)
     programs.list_targets([fault.target for fault in faults], options.backend)
-    for kind in set(options.by) - {"check"}:
-        programs.require_fuzzer(kind)
+    goals = {by: _goal(by, options) for by in options.by}
+    for kind in TITLES:
+        if f"with-{kind}" in goals.values():
+            programs.require_fuzzer(kind)
     # One tree for each goal, which `fuzz` shares.
-    sound = {by: cached_build(f"the programs for {by}", [_goal(by)], {}) for by in options.by}
+    sound = {by: cached_build(f"the programs for {by}", [goal], {}) for by, goal in goals.items()}
 
     _print_row("Fault", "Target", [TITLES.get(catcher, catcher) for catcher in options.by])
     _print_row("---", "---", ["---:" for _ in options.by])
     table, missed = [], 0
     for fault in faults:
-        table.append([_hunt(fault, by, sound[by], options) for by in options.by])
-        _print_row(fault.name, fault.target, list(table[-1]))
-        for catcher, catch in zip(options.by, table[-1]):
+        row = {by: _hunt(fault, by, sound[by], options) for by in _catchers(fault, options)}
+        table.append(row)
+        _print_row(fault.name, fault.target, [row.get(by, "not tried") for by in options.by])
+        for catcher, catch in row.items():
             excused = catcher == "check" and fault.needs_sanitizer
             missed += catch.seconds == math.inf and not excused
-    medians = [statistics.median(catch.seconds for catch in column) for column in zip(*table)]
-    _print_row("median", "", [Catch(median) for median in medians])
+    columns = [[row[by].seconds for row in table if by in row] for by in options.by]
+    _print_row("median", "", [Catch(statistics.median(each)) if each else "" for each in columns])
     return EXIT_FINDING if missed else EXIT_WELL

@@ -17,6 +17,11 @@ class Fault:
     wrong: str
     quick: bool = False
     needs_sanitizer: bool = False
+    expected_hits: int | None = None
+
+    @property
+    def is_rare(self) -> bool:
+        return self.expected_hits is not None
 
     def planted(self, sources: Path) -> str:
         path = sources / self.file
