@@ -70,7 +70,7 @@ class Candidate:
         else:
             common = "a shared library"
         variants = settings.variants if settings else {}
-        further = (f"{name}: {shlex.join(variants[name]) or 'no more'}" for name in self.builds if name)
+        further = (f"{name} adds {shlex.join(flags)}" for name, flags in variants.items() if flags)
         return "; ".join([common, *further])
 
     def code(self) -> list[Path]:
@@ -168,14 +168,9 @@ def _build_all(
 ) -> Path:
     def build(name: str) -> Path:
         flags = [] if project.is_built_by_command else project.variants()[name]
-        try:
+        with project.naming_faults(name):
             own_tools = replace(tools, flags=flags, folder=project.folder)
             return build_module(builds[name], own_tools, name, inlined=inlined)
-        except Trouble as trouble:
-            if not project.settings:
-                raise
-            place = project.label + f", variant {name}" * bool(name)
-            raise Trouble(f"{place}: {trouble}") from None
 
     pool = ThreadPoolExecutor(processors())
     try:

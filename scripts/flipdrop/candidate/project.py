@@ -5,7 +5,8 @@ import glob
 import os
 import re
 import sys
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -68,6 +69,17 @@ class Project:
         if self.settings:
             return [self.folder / self.settings.path.name]
         return [file.path for file in self.files]
+
+    @contextmanager
+    def naming_faults(self, variant: str) -> Iterator[None]:
+        """Has a Trouble from building a variant start with the file that asked for it."""
+        try:
+            yield
+        except Trouble as trouble:
+            if not self.settings:
+                raise
+            place = self.label + f", variant {variant}" * bool(variant)
+            raise Trouble(f"{place}: {trouble}") from None
 
     def require_corpus(self) -> None:
         """A misspelt name would otherwise leave the project's findings unreplayed."""

@@ -53,7 +53,7 @@ def as_program(label: str, candidate: Candidate, settings: Settings) -> Program:
     return Program(label, [str(HELPERS / "flipdrop-bench")], candidate.environment(), ours)
 
 
-def load_and_trace(project: Project) -> tuple[Candidate, set[Path]]:
+def build_and_trace(project: Project) -> tuple[Candidate, set[Path]]:
     """Also gives the sources, headers and libraries that it is made from, apart from ours."""
     with files_read() as read:
         candidate = build_candidate(project)
@@ -92,7 +92,7 @@ def _place(name: str) -> Path:
 
 
 def _build(name: str) -> _Built:
-    return _Built(name, *load_and_trace(project_of_files([name], Path.cwd())), [])
+    return _Built(name, *build_and_trace(project_of_files([name], Path.cwd())), [])
 
 
 def _shared_files(old: _Built, new: _Built) -> list[str]:

@@ -16,6 +16,7 @@ from flipdrop.program import (
 )
 from flipdrop.records.comparisons import Change, Check, Comparison, Side, Verdict, comparison_json
 from flipdrop.report import comparisons, junit, markdown, terminal
+from flipdrop.report.document import Exhibit, Facts, Section, Text, Tone
 from flipdrop.report.junit import Case, Outcome
 
 _SUITE = "flipdrop.compare"
@@ -30,22 +31,25 @@ class Findings:
     changes: list[Change]
     warnings: list[str] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
+    is_strict: bool = False  # whatever the options say
 
 
 def run_gate(find: Callable[[], Findings], settings: Settings) -> int:
     """Publishes what `find` finds, and returns the exit status."""
     _require_writable(settings)
     try:
-        comparison = _conclude(find(), settings)
+        findings = find()
     except (Finding, Trouble, OSError, KeyboardInterrupt) as error:
         # A CI service would otherwise show the last run's file, or no test at all.
         outcome = Outcome.FAILED if isinstance(error, Finding) else Outcome.ERROR
         cause = "it was stopped by a signal" if isinstance(error, KeyboardInterrupt) else str(error)
         report = junit.render(_SUITE, [Case(_WHOLE, outcome, cause)])
         with contextlib.suppress(Trouble, OSError):
-            _publish({settings.junit: report}, "")
+            _publish({settings.junit: report, **_markdown_of_error(settings, cause)}, "")
         raise
 
+    settings = replace(settings, strict=settings.strict or findings.is_strict)
+    comparison = _conclude(findings, settings)
     sections = [comparisons.section(comparison)]
     files = {
         settings.json: comparison_json(comparison),
@@ -53,10 +57,19 @@ def run_gate(find: Callable[[], Findings], settings: Settings) -> int:
         settings.junit: junit.render(_SUITE, _cases(comparison, settings)),
     }
     _publish(files, terminal.render(sections, wants_colour(sys.stdout)))
-    if comparison.is_void:
-        print(f"flipdrop: {_why_void(comparison)}", file=sys.stderr)
+    if comparison.found_fault and not comparison.is_void:
+        return EXIT_FINDING
+    if not comparison.is_whole:
+        undone = [check.message for check in comparison.checks if not check.is_done]
+        print(f"flipdrop: {' '.join(undone) or _why_void(comparison)}", file=sys.stderr)
         return EXIT_TROUBLE
-    return EXIT_WELL if comparison.passed else EXIT_FINDING
+    return EXIT_WELL
+
+
+def _markdown_of_error(settings: Settings, cause: str) -> dict[str | None, str]:
+    blocks = [Exhibit("Why", cause, None, Facts({}))]
+    section = Section("Comparison", "", Text("It could not be done.", Tone.BAD), blocks)
+    return {settings.markdown: markdown.render([section])} if settings.markdown != "-" else {}
 
 
 def _require_writable(settings: Settings) -> None:
@@ -74,11 +87,12 @@ def _conclude(findings: Findings, settings: Settings) -> Comparison:
         replace(change, allowed=any(matches(pattern, change.name) for pattern in settings.allow))
         for change in findings.changes
     ]
-    faults = [check.message for check in findings.checks if not check.passed]
+    faults = [check.message for check in findings.checks if check.has_failed]
     warnings = [*faults, *findings.warnings]
     if findings.paired and any(change.verdict is Verdict.INCONCLUSIVE for change in changes):
         warnings.append("sampling ended with some benchmarks unclear; name them, or raise --time.")
     failed = faults or any(_fails(change, settings) for change in changes)
+    is_whole = any(c.was_compared for c in changes) and all(c.is_done for c in findings.checks)
     return Comparison(
         date=datetime.now(timezone.utc).isoformat(timespec="seconds"),
         old=findings.old,
@@ -86,10 +100,11 @@ def _conclude(findings: Findings, settings: Settings) -> Comparison:
         paired=findings.paired,
         threshold=settings.threshold,
         confidence=CONFIDENCE,
-        passed=not failed and any(change.was_compared for change in changes),
+        passed=not failed and is_whole,
         warnings=warnings,
         benchmarks=changes,
         checks=findings.checks,
+        found_fault=bool(failed),
     )
 
 
@@ -111,7 +126,7 @@ def _why_void(comparison: Comparison) -> str:
 
 def _cases(comparison: Comparison, settings: Settings) -> list[Case]:
     cases = [
-        Case(check.name, Outcome.PASSED if check.passed else Outcome.FAILED, check.message)
+        Case(check.name, _outcome_of(check), f"{check.message}\n{check.report}".strip())
         for check in comparison.checks
     ]
     for change in comparison.benchmarks:
@@ -122,6 +137,10 @@ def _cases(comparison: Comparison, settings: Settings) -> list[Case]:
     if comparison.is_void:
         cases.append(Case(_WHOLE, Outcome.ERROR, _why_void(comparison)))
     return cases
+
+
+def _outcome_of(check: Check) -> Outcome:
+    return Outcome.PASSED if check.passed else Outcome.FAILED if check.is_done else Outcome.ERROR
 
 
 def _publish(files: Mapping[str | None, str], table: str) -> None:

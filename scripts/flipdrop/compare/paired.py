@@ -136,16 +136,17 @@ def _best_benchmarks(
         }
         for auto, whole in zip(chosen, greetings)
     ]
-    pairs = selection.reshuffled_pairs(greetings[0].offers, greetings[1].offers)
+    offers = (greeting.offers for greeting in greetings)
+    reshuffled = selection.reshuffled(*offers, all_are_users=bool(arena.programs[0].bystanders))
 
-    def rank_pairs(workers: Sequence[Worker], _: object) -> None:
+    def rank(workers: Sequence[Worker], _: object) -> None:
         for best, worker, greeting in zip(bests, workers, greetings):
             rivals = selection.rivals(greeting.offers)
-            for pair in pairs:
-                best[pair] = min(rivals[pair], key=lambda name: _least_time(worker, name))
+            for workload in reshuffled:
+                best[workload] = min(rivals[workload], key=lambda name: _least_time(worker, name))
 
-    if pairs:
-        arena.with_workers(settings, rank_pairs)
+    if reshuffled:
+        arena.with_workers(settings, rank)
     return bests
 
 

@@ -31,7 +31,7 @@ def compare_files(old_path: Path, new_path: Path, settings: Settings) -> Finding
             f"times from different processors cannot be judged: {old_path} is from "
             f"{old.build.processor}, and {new_path} from {new.build.processor}"
         ))
-    pairs = selection.reshuffled_pairs(_offers(old), _offers(new))
+    pairs = selection.reshuffled(_offers(old), _offers(new))
     before, after = _catalogue(old, pairs, settings), _catalogue(new, pairs, settings)
     # A benchmark that was wrong has no figures, but it has not merely gone away.
     wrong = {

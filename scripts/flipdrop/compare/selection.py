@@ -69,10 +69,13 @@ def rivals(offers: Mapping[str, Offer]) -> dict[str, list[str]]:
     return found
 
 
-def reshuffled_pairs(old: Mapping[str, Offer], new: Mapping[str, Offer]) -> list[str]:
-    """The pairs that have gained, lost or renamed a fast function."""
+def reshuffled(
+    old: Mapping[str, Offer], new: Mapping[str, Offer], *, all_are_users: bool = False
+) -> list[str]:
+    """The workloads for which the user's code has gained, lost or renamed an implementation:
+    a pair's fast function, or a variant."""
     before, after = rivals(old), rivals(new)
-    common = (workload for workload in after if is_pair(workload) and workload in before)
+    common = (name for name in after if name in before and (all_are_users or is_pair(name)))
     return [workload for workload in common if set(before[workload]) != set(after[workload])]
 
 

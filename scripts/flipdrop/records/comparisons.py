@@ -15,6 +15,7 @@ class Verdict(str, Enum):
     DIFFERENT_RESULTS = "different-results"
     SLOWER = "slower"
     INCONCLUSIVE = "inconclusive"
+    CORRECTED = "corrected"  # the results differ because the old side is wrong
     FASTER = "faster"
     UNCHANGED = "unchanged"
     NOT_COMPARABLE = "not-comparable"
@@ -61,6 +62,12 @@ class Check:
     name: str
     passed: bool
     message: str
+    report: str = ""  # what it found, or why it could not be done
+    is_done: bool = True
+
+    @property
+    def has_failed(self) -> bool:
+        return self.is_done and not self.passed
 
 
 @dataclass(frozen=True)
@@ -75,12 +82,17 @@ class Comparison:
     warnings: list[str]
     benchmarks: list[Change]
     checks: list[Check]
+    found_fault: bool  # one that has not passed may only be incomplete
 
     @property
     def is_void(self) -> bool:
         """Whether it compared nothing, and found nothing else."""
         compared = any(change.was_compared for change in self.benchmarks)
-        return not compared and all(check.passed for check in self.checks)
+        return not compared and not any(check.has_failed for check in self.checks)
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.is_void and all(check.is_done for check in self.checks)
 
 
 def comparison_json(comparison: Comparison) -> str:
@@ -92,6 +104,7 @@ def comparison_json(comparison: Comparison) -> str:
 
 def parse_comparison(record: Field) -> Comparison:
     record.require_format(FORMAT, "format_version", VERSION)
+    found_fault = record["found_fault"].optional(Field.flag)
     return Comparison(
         date=record["date"].text(),
         old=_side(record["old"]),
@@ -102,10 +115,18 @@ def parse_comparison(record: Field) -> Comparison:
         passed=record["passed"].flag(),
         warnings=record["warnings"].texts(),
         benchmarks=[_change(row) for row in record["benchmarks"].items()],
-        checks=[
-            Check(row["name"].text(), row["passed"].flag(), row["message"].text())
-            for row in record["checks"].optional(Field.items) or []
-        ],
+        checks=[_check(row) for row in record["checks"].optional(Field.items) or []],
+        found_fault=not record["passed"].flag() if found_fault is None else found_fault,
+    )
+
+
+def _check(row: Field) -> Check:
+    return Check(
+        name=row["name"].text(),
+        passed=row["passed"].flag(),
+        message=row["message"].text(),
+        report=row["report"].optional(Field.text) or "",
+        is_done=row["is_done"].optional(Field.flag) is not False,
     )
 
 

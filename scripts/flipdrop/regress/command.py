@@ -1,66 +1,54 @@
 """flipdrop regress REF"""
 
-import sys
-from dataclasses import replace
+import argparse
 from pathlib import Path
 
-from flipdrop import children
+from flipdrop.candidate.options import add_candidate_option, add_sanitize_option, refuse_stray_files
+from flipdrop.candidate.project import choose_project
 from flipdrop.compare.outcome import Findings, run_gate
-from flipdrop.compare.paired import compare_programs
 from flipdrop.compare.settings import Settings, parse_arguments
-from flipdrop.compare.worker import Program
-from flipdrop.program import EXIT_FINDING, EXIT_WELL, Trouble, new_parser
-from flipdrop.records.comparisons import Check
-from flipdrop.records.fields import visible
-from flipdrop.regress import trees
+from flipdrop.program import Trouble, duration, new_parser
+from flipdrop.regress.checkout import gate_checkout
+from flipdrop.regress.projects import gate_project
+from flipdrop.regress.stages import Extras
 
 DESCRIPTION = """\
-Builds a revision and the work tree alike, outside the repository. Then runs all of
-`flipdrop check` on the work tree, and `flipdrop compare` on the two.
-Exits with 1 if either finds something, and with 2 if either could not be done."""
+Gates the project of the flipdrop.toml in this folder, or else flipdrop's own checkout.
+Builds a revision and the work tree, each from its own files, and writes nothing in the
+repository. Then runs all of `flipdrop check` on the work tree, and `flipdrop compare` on the two.
+Exits with 1 if anything is wrong or slower, and with 2 if a step could not be done."""
 
 EXAMPLES = """\
   flipdrop regress HEAD
-  flipdrop regress origin/main --strict --markdown gate.md --junit gate.xml
+  flipdrop regress origin/main --fuzz 30 --prove --markdown gate.md --junit gate.xml
   flipdrop regress v1.0.0 'othello8.*' --allow othello8.plies"""
 
 
 def main(arguments: list[str]) -> int:
     parser = new_parser("regress", DESCRIPTION, EXAMPLES)
-    parser.add_argument("revision", metavar="REF", help="the commit, branch or tag to compare with")
+    add = parser.add_argument
+    add("revision", metavar="REF", help="the commit, branch or tag to compare with")
+    add_candidate_option(parser)
+    add("--fuzz", type=duration, metavar="SECONDS", help="also fuzz the work tree for this long")
+    add_sanitize_option(parser)
+    add("--prove", action="store_true", help="also prove the work tree's functions")
+    add("--wide-shifts", action="store_true", help="as for `prove`")
+    add("--no-strict", action="store_true", help="do without --strict, which a project implies")
     parsed, settings = parse_arguments(parser, arguments)
-    return run_gate(lambda: _gate_checkout(parsed.revision, settings), settings)
+    if parsed.no_strict and settings.strict:
+        parser.error("give --strict or --no-strict, and not both")
+    if parsed.sanitize and not parsed.fuzz:
+        parser.error("--sanitize goes with --fuzz")
+    if parsed.wide_shifts and not parsed.prove:
+        parser.error("--wide-shifts goes with --prove")
+    return run_gate(lambda: _gate(parsed, settings), settings)
 
 
-def _gate_checkout(revision: str, settings: Settings) -> Findings:
-    checkout = trees.find_checkout()
-    base, work = trees.snapshot_revision(checkout, revision), trees.snapshot_work_tree(checkout)
-    base_tree = trees.build(f"{visible(revision)} ({base.commit})", base)
-    trees.require_own_files(revision, base, base_tree, checkout)
-    old, new = (tree / "build/flipdrop" for tree in (base_tree, trees.build("the work tree", work)))
-
-    _say("Checking the work tree.")
-    checks = [_check(new)]
-    _say("Comparing.")
-    sides = Program(revision, [str(old), "bench"]), Program("the work tree", [str(new), "bench"])
-    return replace(compare_programs(*sides, settings), checks=checks)
-
-
-def _check(program: Path) -> Check:
-    name = "flipdrop check"
-    try:
-        status = children.run(
-            [program, "check"], accept=children.ANY_STATUS, stdout=sys.stderr, stderr=None
-        ).status
-    except children.Failed as killed:
-        raise Trouble(f"the work tree was not checked: {killed}") from None
-    if status == EXIT_WELL:
-        return Check(name, True, f"`{name}` passed on the work tree.")
-    if status > EXIT_FINDING:
-        raise Trouble(f"the work tree was not checked: `{name}` {children.describe(status)}")
-    event = "found wrong answers" if status == EXIT_FINDING else children.describe(status)
-    return Check(name, False, f"`{name}` {event} on the work tree, which fails whatever the times.")
-
-
-def _say(progress: str) -> None:
-    print(progress, file=sys.stderr, flush=True)
+def _gate(parsed: argparse.Namespace, settings: Settings) -> Findings:
+    refuse_stray_files(settings.patterns)
+    extras = Extras(parsed.fuzz, parsed.sanitize, parsed.prove, parsed.wide_shifts, settings.seed)
+    if project := choose_project(parsed.candidate):
+        return gate_project(project, parsed.revision, settings, extras, not parsed.no_strict)
+    if parsed.sanitize or parsed.wide_shifts:
+        raise Trouble(f"--sanitize and --wide-shifts go with a project, and {Path.cwd()} has none")
+    return gate_checkout(parsed.revision, settings, extras)

@@ -9,13 +9,15 @@ from collections.abc import Sequence
 from flipdrop.records.comparisons import Change, Comparison, Side, Verdict
 from flipdrop.report import units
 from flipdrop.report.document import (
-    Block, Chart, Column, Facts, Gallery, Point, Section, Shape, Table, Text, Tone, by_family,
+    Block, Chart, Column, Exhibit, Facts, Gallery, Point, Section, Shape, Table, Text, Tone,
+    by_family,
 )
 
 _TONES = {
     Verdict.DIFFERENT_RESULTS: Tone.BAD,
     Verdict.SLOWER: Tone.BAD,
     Verdict.INCONCLUSIVE: Tone.DOUBT,
+    Verdict.CORRECTED: Tone.GOOD,
     Verdict.FASTER: Tone.GOOD,
     Verdict.NOT_COMPARABLE: Tone.DOUBT,
     Verdict.ONLY_OLD: Tone.DOUBT,
@@ -28,12 +30,13 @@ def section(comparison: Comparison, source: str = "") -> Section:
     blocks: list[Block] = [
         _facts(comparison),
         *(Text(f"Warning: {warning}", Tone.DOUBT) for warning in comparison.warnings),
-        _table(changes),
+        *(Exhibit(c.name, c.report, None, Facts({})) for c in comparison.checks if c.report),
+        *([_table(changes)] if changes else []),
         *_notes(changes),
         Gallery("Change in time", caption, _charts(changes, comparison.threshold)),
     ]
     verdict = _verdict(comparison)
-    return Section("Comparison", source, verdict, blocks, is_whole=not comparison.is_void)
+    return Section("Comparison", source, verdict, blocks, is_whole=comparison.is_whole)
 
 
 def describe_change(change: Change) -> str:
@@ -68,10 +71,17 @@ def _verdict(comparison: Comparison) -> Text:
     counts = Counter(map(_words, gravest_first))
     tally = ", ".join(f"{count} {words}" for words, count in counts.items()) or "no benchmarks"
     done = " ".join([_extent(comparison), *(check.message for check in comparison.checks)])
+    if comparison.checks and not comparison.benchmarks:
+        said = " ".join(check.message for check in comparison.checks)
+        if comparison.is_void:
+            return Text(f"Incomplete: {said} Nothing was timed.", Tone.DOUBT)
+        return Text(f"Failed: {said} Nothing was timed.", Tone.BAD)
     if comparison.is_void:
         return Text(f"Nothing was compared: {tally}. {done}", Tone.DOUBT)
-    if not comparison.passed:
+    if comparison.found_fault:
         return Text(f"Failed: {tally}. {done}", Tone.BAD)
+    if not comparison.is_whole:
+        return Text(f"Incomplete: {tally}. {done}", Tone.DOUBT)
     if gaps := sum(change.is_unjudged and not change.allowed for change in gravest_first):
         gap = f"{units.counted(gaps, 'benchmark')} NOT JUDGED, which --strict would fail."
         return Text(f"Passed: {tally}. {gap} {done}", Tone.DOUBT)
@@ -94,15 +104,17 @@ def _facts(comparison: Comparison) -> Facts:
     return Facts({
         "old": _describe(old),
         "new": _describe(new),
+        "flags": old.build.flags if same_flags and comparison.checks else "",
         "old flags": "" if same_flags else old.build.flags,
         "new flags": "" if same_flags else new.build.flags,
-        "processor": "; ".join(dict.fromkeys((old.build.processor, new.build.processor))),
+        "processor": "; ".join(dict.fromkeys(side.build.processor for side in (old, new))),
         "method": f"{method}, {limits}",
     })
 
 
 def _describe(side: Side) -> str:
-    return f"{side.label} (commit {side.build.commit}, {side.build.compiler})"
+    facts = filter(None, (f"commit {side.build.commit}", side.build.compiler))
+    return f"{side.label} ({', '.join(facts)})"
 
 
 def _table(changes: Sequence[Change]) -> Table:
