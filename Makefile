@@ -1,3 +1,7 @@
+ifneq ($(shell uname -s),Linux)
+$(error flipdrop runs only on Linux, and this is $(shell uname -s); use a Linux container, a virtual machine or WSL)
+endif
+
 # Each folder's build.mk holds its own rules. $(BUILD) is laid out like an
 # installed tree, so programs find their helpers the same way in both.
 BUILD ?= build
@@ -17,7 +21,7 @@ ifneq ($(filter setup,$(MAKECMDGOALS)),)
 OTHER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
 .PHONY: $(MAKECMDGOALS)
 setup:
-	@sh scripts/setup.sh $(OTHER_GOALS)
+	@BUILD='$(BUILD)' sh scripts/setup.sh $(OTHER_GOALS)
 	+@$(if $(OTHER_GOALS),$(MAKE) $(OTHER_GOALS))
 $(OTHER_GOALS): setup
 	@:
@@ -31,8 +35,9 @@ include engine/build.mk
 # Run-time builds work on a copy that holds only the C folders.
 include $(wildcard bench/build.mk fuzz/build.mk scripts/*.mk tests/build.mk)
 
-# Uses every processor unless -j was given.
-PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+# Uses every processor unless -j was given. nproc does not know of a container's quota.
+PROCESSORS = $(shell PYTHONPATH=scripts $(PYTHON) -B -m flipdrop.processors 2>/dev/null || nproc)
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(PROCESSORS))
 RESULTS := $(BUILD)/results
 
 run:

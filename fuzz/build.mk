@@ -39,7 +39,10 @@ INSTRUMENTED_CFLAGS := -O1 -gline-tables-only -fno-omit-frame-pointer $(SANITIZE
 LEAN_KERNELS := -fno-sanitize=pointer-overflow,alignment,null,object-size,array-bounds \
                 -fno-sanitize=signed-integer-overflow,bool,enum -fno-sanitize-address-use-after-scope \
                 -mllvm -asan-instrumentation-with-call-threshold=0
+# -no-pie: a kernel with vm.mmap_rnd_bits = 32 may otherwise load the program where the ASan of
+# clang 17 or older keeps its heap, and it then crashes at its start.
 instrumented = $(MAKE) BUILD=$(BUILD)/$1 UNTRACED_CC=clang KERNEL_CFLAGS='$(LEAN_KERNELS)' $2 \
+    LINKER='$$(CC) $$(CFLAGS) -no-pie' \
     $(addprefix $(BUILD)/$1/libexec/flipdrop/flipdrop-,check fuzzer)
 
 .PHONY: with-libfuzzer with-afl with-coverage fuzz mutants coverage

@@ -48,7 +48,8 @@ uninstall:
 	@set -e; prefix=$(DESTINATION); for part in $(INSTALLED); do rm -rf -- "$$prefix/$$part"; done
 
 DISTRIBUTED := $(wildcard Makefile README.md LICENSE engine bench fuzz corpus scripts tests docs \
-                          .ci .clang-* .clusterfuzzlite .flake8 .github .gitignore)
+                          .ci .clang-* .clusterfuzzlite .flake8 .gitattributes .github .gitignore \
+                          action.yml)
 
 # Packed from a copy, in which the commit is noted for benchmark results to quote.
 dist: STAGE := $(BUILD)/flipdrop-$(VERSION)

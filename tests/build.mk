@@ -6,7 +6,7 @@ UNIT_SUPPORT := $(filter-out $(OBJ)/tests/unit/test_%,$(call objects,tests/unit)
 $(BUILD)/tests/%: $(OBJ)/tests/unit/%.o $(UNIT_SUPPORT) $(OPS_OBJECTS)
 	$(LINK) -lcmocka -lm
 
-.PHONY: test test-unit test-commands lint lint-format lint-tidy lint-scripts format
+.PHONY: test test-unit test-commands lint lint-format lint-tidy lint-scripts lint-workflows format
 test:
 	+@$(MAKE) $(PARALLEL) all $(UNIT_TESTS)
 	+@$(MAKE) -j1 test-unit test-commands
@@ -25,7 +25,7 @@ C_SOURCES = $(call sources_named,*.c)
 C_FILES = $(C_SOURCES) $(call sources_named,*.h) $(call sources_named,*.cpp)
 
 lint:
-	+@$(MAKE) $(PARALLEL) lint-format lint-scripts lint-tidy
+	+@$(MAKE) $(PARALLEL) lint-format lint-scripts lint-workflows lint-tidy
 
 format:
 	clang-format -i $(C_FILES)
@@ -36,10 +36,18 @@ lint-format:
 # Kernels are linted as the widest backend that every build of this machine has.
 TIDY_BACKEND := $(or $(firstword $(BACKENDS_$(MACHINE))),portable)
 lint-tidy: $(addprefix tidy/,$(C_SOURCES))
+tidy/docs/examples/project/%: INCLUDES += -Idocs/examples/project/src
 tidy/%:
 	@clang-tidy --quiet $* -- $(BASE_CFLAGS) $(INCLUDES) -I. $(TIDY_FLAGS) \
 	    $(if $(findstring /kernels/,$*),$(ISA_$(TIDY_BACKEND)) -DBACKEND=$(TIDY_BACKEND) -DSIZE=8) \
 	    2>/dev/null
+
+# `make setup lint` installs it where it can.
+ACTIONLINT = $(or $(shell command -v actionlint),$(wildcard $(BUILD)/tools/bin/actionlint))
+NO_ACTIONLINT := actionlint is not installed, so the workflows were not checked
+lint-workflows:
+	$(if $(ACTIONLINT),$(ACTIONLINT) .github/workflows/*.yml docs/examples/*/.github/workflows/*.yml, \
+	    @echo 'Skipped: $(NO_ACTIONLINT).' >&2 $(if $(REQUIRE_ACTIONLINT),&& false))
 
 lint-scripts:
 	$(PYTHON) -m flake8 $(call sources_named,*.py)

@@ -32,3 +32,7 @@ def _text(path: Path) -> str:
         return os.fsdecode(path.read_bytes()).strip()
     except OSError:
         return ""
+
+
+if __name__ == "__main__":  # for the Makefile
+    print(processors())
