@@ -263,7 +263,8 @@ static void play_games(randomness *random, int size, bool keeps_promises, flipdr
                        size_t count)
 {
     uint64_t mover[LANES], opponent[LANES];
-    uint64_t writes_passes = draw_word(random), wavers = draw_word(random) & draw_word(random);
+    uint64_t writes_passes = draw_word(random), wavers = draw_word(random);
+    wavers &= draw_word(random);
     uint8_t squares[LANES], written[LANES] = {0};
     taste players[2];
     for (int i = 0; i < 2; i++)
