@@ -1,11 +1,11 @@
 """The faults in faults.toml, and the copies of the sources that they are planted in."""
 
 import shutil
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
 from flipdrop.program import Trouble
+from flipdrop.records.toml import read_toml
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Fault:
 
 
 def load_faults() -> list[Fault]:
-    table = tomllib.loads(Path(__file__).with_name("faults.toml").read_text())
+    table = read_toml(Path(__file__).with_name("faults.toml"))
     return [Fault(name, **fields) for name, fields in table.items()]
 
 
