@@ -29,6 +29,11 @@ UNTRACED_OBJECTS := $(call objects,fuzz fuzz/*) \
     $(call objects,engine/ops engine/ops/* engine/ops/*/derived engine/program engine/reference)
 $(UNTRACED_OBJECTS): override CC := $(UNTRACED_CC)
 $(UNTRACED_OBJECTS): override CFLAGS := -O2 -gline-tables-only
+# ASan checks a wide vector by a slow call, which took most of a fuzzer's time in these circuits.
+# No index in them depends on the input or the backend, so ASan is left to the portable ones.
+VECTOR_CIRCUITS := $(foreach name,circuits choose,$(foreach backend,$(filter-out portable,$(ALL_BACKENDS)),\
+    $(OBJ)/engine/othello/kernels/$(name).$(backend)-%.o))
+$(VECTOR_CIRCUITS): override KERNEL_CFLAGS += -fno-sanitize=address
 endif
 
 # Each of these builds `check` and a fuzzer in $(BUILD)/NAME.
