@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flipdrop import cache, children
-from flipdrop.processors import processors as processors
+from flipdrop.processors import processors
 from flipdrop.program import SHARE, Trouble, require_tool
 
 SOURCES = SHARE / "src"

@@ -7,10 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from flipdrop import children
-from flipdrop.builds import processors
 from flipdrop.candidate import symbols
-from flipdrop.candidate.files import CPP, LIBRARY, File, classify, label
-from flipdrop.candidate.toolchain import words
+from flipdrop.candidate.files import CPP, LIBRARY, C, File, label
+from flipdrop.candidate.project import Project
+from flipdrop.candidate.toolchain import link_flags, user_flags, words
+from flipdrop.processors import processors
 from flipdrop.program import PREFIX, Trouble
 from flipdrop.prove.claims import pairs, positions
 from flipdrop.prove.claims.case import Claim
@@ -31,16 +32,19 @@ _SCOPES = {"moves": "every position", "flips": "every position and empty square"
 
 
 class Candidate:
-    """Compiled with the flags that `check` takes, but always by clang."""
+    """One variant, compiled here with the flags that `check` takes, but always by clang."""
 
-    def __init__(self, names: Sequence[str], clang: str, allows_wide_shifts: bool = False) -> None:
-        files = classify(names)
+    def __init__(
+        self, project: Project, variant: str, clang: str, allows_wide_shifts: bool
+    ) -> None:
+        files, flags = project.files, project.variants()[variant]
+        self._variant = variant
         for file in files:
             if file.kind == LIBRARY:
                 raise Trouble(f"{label([file])} is a shared library, and a proof needs C or C++")
-        compiler = _compiler(clang)
+        compiler = _compiler(clang, flags)
         with ThreadPoolExecutor(processors()) as pool:
-            texts = list(pool.map(partial(_compile, compiler, allows_wide_shifts), files))
+            texts = list(pool.map(partial(_compile, compiler, flags, allows_wide_shifts), files))
         self._program = Program(texts)
         self._pairs = pairs.find_pairs(self._program)
         defined = dict(zip(files, map(_defined_names, texts)))
@@ -48,13 +52,14 @@ class Candidate:
             defined[files[0]].add(symbols.PAIRS)
         symbols.require_kernels(defined)
         init = f"@{symbols.INIT}" if self.defines(symbols.INIT) else ""
-        libraries = [*words("LDFLAGS"), *words("LDLIBS")]
+        libraries = [*words("LDFLAGS"), *link_flags(flags)]
         self._code = Code(texts, compiler, libraries, init, allows_wide_shifts)
 
     def defines(self, name: str) -> bool:
         return self._program.defines(f"@{name}")
 
     def claims(self) -> Iterator[Claim]:
+        own = self._variant or "candidate"
         for size in SIZES:
             for rule, scope in _SCOPES.items():
                 operation, single = f"othello{size}.{rule}", f"candidate_othello{size}_{rule}"
@@ -62,16 +67,15 @@ class Candidate:
                 if self.defines(batch):
                     batches = Batches(f"@{batch}", size, True, BATCH_LENGTHS, BATCH_TRIALS)
                     lengths = f"{scope}, in batches of 1 to {BATCH_LENGTHS[-1]}"
-                    yield Claim(
-                        operation, "candidate", batch, lengths, partial(_BATCH[rule], batches)
-                    )
+                    yield Claim(operation, own, batch, lengths, partial(_BATCH[rule], batches))
                 if self.defines(single):
-                    backend = "candidate-single" if self.defines(batch) else "candidate"
+                    backend = f"{own}-single" if self.defines(batch) else own
                     cases = partial(_SINGLE[rule], f"@{single}", size)
                     yield Claim(operation, backend, single, scope, cases)
         for pair in self._pairs:
             name, cases = pair.fast_name, partial(pairs.agreement, pair)
-            yield Claim(f"pair.{pair.name}", name, name, "all arguments", cases, pair.naive_name)
+            backend = f"{name}-{self._variant}" if self._variant else name
+            yield Claim(f"pair.{pair.name}", backend, name, "all arguments", cases, pair.naive_name)
 
     def started(self, seconds: float = RUN_SECONDS) -> Code:
         """Raises what find_start does."""
@@ -81,10 +85,10 @@ class Candidate:
         return self._code
 
 
-def _compiler(clang: str) -> list[str]:
+def _compiler(clang: str, project_flags: Sequence[str]) -> list[str]:
     """CC if it is a clang. Of any other, and of the flags, only the target counts."""
     named = words("CC") or words("CXX")
-    flags = " ".join([*named, *words("CPPFLAGS"), *words("CFLAGS"), *words("CXXFLAGS")])
+    flags = " ".join([*named, *user_flags(C, project_flags), *words("CXXFLAGS")])
     targets = re.findall(r"(?:^| )(?:--target=|-target )(\S+)", flags)
     if named and not targets:
         targets = children.run([*named, "-dumpmachine"]).output.split()
@@ -93,12 +97,14 @@ def _compiler(clang: str) -> list[str]:
     return [own[0].replace("clang++", "clang") if own else clang, *foreign]
 
 
-def _compile(compiler: list[str], allows_wide_shifts: bool, file: File) -> str:
+def _compile(
+    compiler: list[str], flags: Sequence[str], allows_wide_shifts: bool, file: File
+) -> str:
     is_cpp, is_native = file.kind == CPP, len(compiler) == 1
     native = "-march=native" if os.uname().machine == "x86_64" else "-mcpu=native"
     command = [*compiler, *FIRST_FLAGS, "-pthread", "-D__vectorcall=", *[native] * is_native]
     command += ["-std=c++20"] * is_cpp
-    command += words("CPPFLAGS") + words("CXXFLAGS" if is_cpp else "CFLAGS")
+    command += user_flags(file.kind, flags)
     command += [f"-I{PREFIX / 'include'}", "-x", file.kind]
     return compile_to_ir(command, file.name, allows_wide_shifts)
 

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 import queue
 import time
 from collections import Counter
@@ -12,8 +13,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from flipdrop import children
-from flipdrop.builds import SOURCES, processors
+from flipdrop.builds import SOURCES
 from flipdrop.candidate.options import add_candidate_option, refuse_stray_files
+from flipdrop.candidate.project import Project, choose_project
+from flipdrop.processors import processors
 from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, FLIPDROP, Trouble
 from flipdrop.program import duration, new_parser, require_tool, uninterrupted, write_atomically
 from flipdrop.prove import engine, native
@@ -45,7 +48,12 @@ def main(arguments: list[str]) -> int:
         limit = Limit(time.monotonic() + options.time, math.inf)
     clang = require_tool("clang", "clang")
     require_z3()
-    claims, supply = (_of_candidate if options.candidate else _of_engine)(options, clang)
+    if project := choose_project(options.candidate):
+        options.json = options.json and options.json.absolute()
+        os.chdir(project.folder)  # where its flags' paths start
+        claims, supply = _of_project(project, options, clang)
+    else:
+        claims, supply = _of_engine(options, clang)
 
     verdicts = [
         _verdict(claim, Outcome(Status.UNKNOWN, "the run was stopped"), 0) for claim in claims
@@ -111,10 +119,18 @@ def _of_engine(options: argparse.Namespace, clang: str) -> tuple[list[Claim], Su
     return _chosen(claims, options), sources.code
 
 
-def _of_candidate(options: argparse.Namespace, clang: str) -> tuple[list[Claim], Supply]:
-    candidate = Candidate(options.candidate, clang, options.wide_shifts)
-    claims = list(candidate.claims())
-    if candidate.defines("candidate_blocks_solve"):
+def _of_project(
+    project: Project, options: argparse.Namespace, clang: str
+) -> tuple[list[Claim], Supply]:
+    if project.is_built_by_command:
+        raise Trouble(f"{project.label} builds a shared library, and a proof needs C or C++")
+    variants = []
+    for name in project.variants():
+        with project.naming_faults(name):
+            variants.append(Candidate(project, name, clang, options.wide_shifts))
+    owners = {_key(claim): variant for variant in variants for claim in variant.claims()}
+    claims = [claim for variant in variants for claim in variant.claims()]
+    if any(variant.defines("candidate_blocks_solve") for variant in variants):
         if not claims or any(fnmatchcase("blocks.solve", each) for each in options.patterns):
             raise Trouble(
                 "candidate_blocks_solve cannot be proved: only moves, flips and pairs can"
@@ -124,21 +140,24 @@ def _of_candidate(options: argparse.Namespace, clang: str) -> tuple[list[Claim],
         _require_known(options.backend, sorted({claim.backend for claim in claims}))
         claims = [claim for claim in claims if claim.backend in options.backend]
     claims = _chosen(claims, options)
-
-    starting = "in candidate_init or a static constructor"
     seconds = min(options.time or math.inf, native.RUN_SECONDS)
-    supplied: Code | Outcome
+    needed = dict.fromkeys(owners[_key(claim)] for claim in claims)
+    started = {variant: _started(variant, seconds) for variant in needed}
+    return claims, lambda claim: started[owners[_key(claim)]]
+
+
+def _started(candidate: Candidate, seconds: float) -> Code | Outcome:
+    starting = "in candidate_init or a static constructor"
     try:
-        supplied = candidate.started(seconds)
+        return candidate.started(seconds)
     except children.Hung:
-        supplied = Outcome(Status.UNKNOWN, f"it was still {starting} after {seconds:g} s")
+        return Outcome(Status.UNKNOWN, f"it was still {starting} after {seconds:g} s")
     except native.Ended as ending:
-        supplied = Outcome(Status.REFUTED, f"it {ending} {starting}")
+        return Outcome(Status.REFUTED, f"it {ending} {starting}")
     except native.HitUndefined as place:
-        supplied = Outcome(
+        return Outcome(
             Status.UNDEFINED, f"a shift or an index is out of range {starting} ({place})"
         )
-    return claims, lambda _: supplied
 
 
 def _ask(question: str) -> list[str]:
