@@ -43,10 +43,11 @@ RESULTS := $(BUILD)/results
 run:
 	+@$(MAKE) $(PARALLEL) all
 	@rm -rf $(RESULTS)/run && mkdir -p $(RESULTS)/run
-	$(BUILD)/flipdrop check
+	$(BUILD)/flipdrop check --json $(RESULTS)/run/check.json
+	$(BUILD)/flipdrop prove --backend auto --json $(RESULTS)/run/proof.json
 	$(BUILD)/flipdrop bench --time 15 --json $(RESULTS)/run/bench.json >/dev/null
 	$(BUILD)/flipdrop fuzz --time 30 --out $(RESULTS)/run/fuzz
-	$(BUILD)/flipdrop report $(RESULTS)/run/bench.json $(RESULTS)/run/fuzz \
+	$(BUILD)/flipdrop report $(addprefix $(RESULTS)/run/,check.json proof.json bench.json fuzz) \
 	    --html $(RESULTS)/run/report.html
 
 clean:
