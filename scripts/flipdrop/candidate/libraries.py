@@ -33,10 +33,10 @@ def needs_of(library: Path, *, with_calls: bool = True) -> Needs:
 
 
 def compilers_of(library: Path) -> str:
-    """Compilers sign a library's .comment section."""
+    """Compilers sign a library's .comment section, as linkers do."""
     command = [require_tool("readelf", "binutils"), "--string-dump=.comment", str(library)]
     said = children.run(command, accept=children.ANY_STATUS).output
-    return "; ".join(re.findall(r"(?m)^ *\[ *\w+\] +(.+)$", said)) or "unknown compiler"
+    return "; ".join(re.findall(r"(?m)^ *\[ *\w+\] +(?!Linker| )(.+)$", said)) or "unknown compiler"
 
 
 def build_libraries(project: Project) -> dict[str, File]:

@@ -18,6 +18,7 @@ from flipdrop.regress import revisions
 
 # What marks a file as a wrapper, among the new ones that a pattern matches.
 _WRAPPER = re.compile(rb"candidate_(othello|blocks|init)|FLIPDROP_PAIR")
+_SHOWN_FILES = 10
 
 
 class Base(NamedTuple):
@@ -29,7 +30,8 @@ def build_base(project: Project, top: Path, revision: str, commit: str, scratch:
     """`project` is the work tree's, and `top` is that of its repository."""
     tree = revisions.export_revision(top, commit)
     place = project.folder.relative_to(top)
-    is_older = not all((tree / _within(top, path)).exists() for path in project.named_files())
+    missing = [path for path in project.named_files() if not (tree / _within(top, path)).exists()]
+    is_older = bool(missing)
     lent = _new_files(project, top, tree) if is_older else []
     try:
         base = None if is_older else _open(project, tree / place, top, has_own_settings=True)
@@ -46,8 +48,10 @@ def build_base(project: Project, top: Path, revision: str, commit: str, scratch:
     notes = []
     if is_older:
         used = [name for name in lent if not base.files or (tree / name).resolve() in read]
-        files = f", and with its {', '.join(used)}" if used else ""
-        notes = [f"{revision} has no {project.label}, so it was built with the work tree's{files}."]
+        names = list(dict.fromkeys([*(str(_within(top, path)) for path in missing), *used]))
+        more = f" and {len(names) - _SHOWN_FILES} more" * (len(names) > _SHOWN_FILES)
+        files = ", ".join(names[:_SHOWN_FILES]) + more
+        notes = [f"{revision} has no {names[0]}, so it was built with the work tree's {files}."]
     return Base(replace(candidate, commit=commit[:12]), notes)
 
 
