@@ -115,22 +115,6 @@ static bool read_plain_line(game_reader *self, text_line *line)
     }
 }
 
-/* The fast path, for a line that begins with a run of squares. */
-static bool read_packed_line(game_reader *self, text_line *line)
-{
-    draft *game = self->draft;
-    const int longest_id = 4; /* that may look like squares, and stand before a position */
-    draft_begin_at(game, line, line->start);
-    if (add_packed_squares(game, line, line->start) == line->end) {
-        settle_coordinates(game);
-        draft_end(game);
-    } else if (game->game.length > longest_id && !line->cut) {
-        transcript_read_game(self, line);
-    }
-    game->open = false;
-    return game->ready;
-}
-
 bool games_read(game_reader *self, text_line *line)
 {
     if (!has_tables(self->format))
@@ -145,7 +129,7 @@ bool games_read(game_reader *self, text_line *line)
     }
     bool may_be_row = table_may_read(self->table, line);
     if (!may_be_row && self->format == FLIPDROP_FORMAT_TRANSCRIPT && !line->resumes &&
-        read_packed_line(self, line))
+        transcript_read_packed(self, line))
         return true;
     table_outcome outcome = may_be_row ? table_read(self->table, line) : TABLE_DECLINED;
     if (outcome == TABLE_VALUE)

@@ -91,6 +91,8 @@ bool transcript_claims(const game_reader *self, const text_line *line);
 bool transcript_read(game_reader *self, text_line *line);
 /* Makes a record of the whole line. */
 void transcript_read_game(game_reader *self, text_line *line);
+/* The fast path: does the same if the line begins with a run of squares, or else returns false. */
+bool transcript_read_packed(game_reader *self, text_line *line);
 /* Adds all the moves of a game, and checks the rest of the text up to `end`. */
 void transcript_add_moves(draft *game, const text_line *line, const char *at, const char *end);
 

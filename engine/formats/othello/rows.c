@@ -21,7 +21,7 @@ static content classify_position(const text_line *text)
 static content classify_game(const text_line *text)
 {
     const char *at = text->start;
-    while (at < text->end && is_one_of(*at, PADDING DIGITS "[().:\n"))
+    while (at < text->end && !is_letter(*at) && is_one_of(*at, PADDING DIGITS "[().:\n"))
         at++;
     if (at < text->end && begins_game(at + (*at == '+')))
         return count_squares(at + 2, text->end) ? HOLDS_RECORD : HOLDS_MOVE;
@@ -110,20 +110,26 @@ static bool is_other_text(const text_line *field)
     return at < field->end && !count_squares(at, field->end) && !numbers_claims(at);
 }
 
+static void read_value(game_reader *self)
+{
+    text_line field = as_one_line(self->table, self->table->value);
+    bool has_moves = self->format == FLIPDROP_FORMAT_TRANSCRIPT;
+    if (has_moves && field.start < field.end && transcript_read_packed(self, &field))
+        return;
+    const char *position = position_find(field.start);
+    if (self->format == FLIPDROP_FORMAT_SQUARES)
+        numbers_read_game(self, &field);
+    else if (position)
+        read_position(self, &field, position, self->table->index);
+    else if (has_moves && !is_other_text(&field))
+        transcript_read_game(self, &field);
+}
+
 void rows_read(game_reader *self)
 {
-    const table *rows = self->table;
     if (self->format == FLIPDROP_FORMAT_GAMES)
         self->format = FLIPDROP_FORMAT_TRANSCRIPT;
-    if (!(rows->has_rival && self->format == FLIPDROP_FORMAT_TRANSCRIPT && read_setup(self))) {
-        text_line field = as_one_line(rows, rows->value);
-        const char *position = position_find(field.start);
-        if (self->format == FLIPDROP_FORMAT_SQUARES)
-            numbers_read_game(self, &field);
-        else if (position)
-            read_position(self, &field, position, rows->index);
-        else if (self->format == FLIPDROP_FORMAT_TRANSCRIPT && !is_other_text(&field))
-            transcript_read_game(self, &field);
-    }
+    if (!(self->table->has_rival && self->format == FLIPDROP_FORMAT_TRANSCRIPT && read_setup(self)))
+        read_value(self);
     position_finish(self);
 }

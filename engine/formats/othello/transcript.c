@@ -30,14 +30,15 @@ static bool is_move_number(const draft *game, const char *at, const char *end)
 /* "f5d6..." and "f5 d6 c" do. A lone b may name the winner. */
 static bool looks_cut_short(const char *at, const char *word)
 {
-    return memmem(at, (size_t)(word - at), "..", 2) ||
-           (is_one_of(*word, "acdefgh") && *skip_spaces(word + 1) == '\n');
+    return (word - at > 1 && memmem(at, (size_t)(word - at), "..", 2)) ||
+           (*skip_spaces(word + (*word != '\n')) == '\n' && is_one_of(*word, "acdefgh"));
 }
 
-/* What follows the moves may be a result or a name, but must not hide more moves. */
-static void read_trailer(draft *game, const text_line *line, const char *at, const char *end)
+/* What follows the moves may be a result or a name, but must not hide more moves. `word` is its
+ * first. */
+static void read_trailer(draft *game, const text_line *line, const char *at, const char *word,
+                         const char *end)
 {
-    const char *word = skip_any(at, BETWEEN_MOVES);
     int lead;
     if (count_squares(word, end)) {
         const char *stop = word_end(word);
@@ -55,21 +56,17 @@ static void read_trailer(draft *game, const text_line *line, const char *at, con
     }
 }
 
-void transcript_add_moves(draft *game, const text_line *line, const char *at, const char *end)
+/* Goes on at `at`, after any packed squares. */
+static void add_loose_moves(draft *game, const text_line *line, const char *at, const char *end)
 {
-    const char *word = add_packed_squares(game, line, at);
-    if (word == end)
-        return;
+    const char *word = at;
     int last_count = game->game.length;
-    if (word > at && word_end(word - 1) > word) {
-        at = word_end(word);
+    if (last_count > 0 && *at != ' ') {
+        at = word_end(word - 1);
         add_word(game, line, word, at);
-    } else {
-        at = word;
     }
     while ((word = skip_any(at, BETWEEN_MOVES)) < end) {
-        /* Commas and tabs may separate single moves, but after a run of them they end the column.
-         */
+        /* Commas and tabs may separate single moves, but after a run they end the column. */
         if (last_count > 1 && ends_column(at, ",;|\t"))
             break;
         const char *stop = word_end(word);
@@ -82,7 +79,14 @@ void transcript_add_moves(draft *game, const text_line *line, const char *at, co
             break;
         at = stop;
     }
-    read_trailer(game, line, at, end);
+    read_trailer(game, line, at, word, end);
+}
+
+void transcript_add_moves(draft *game, const text_line *line, const char *at, const char *end)
+{
+    at = add_packed_squares(game, line, at);
+    if (at != end)
+        add_loose_moves(game, line, at, end);
 }
 
 /* After "2.", a move that opens no game goes on from the line before, and two moves may. */
@@ -204,13 +208,11 @@ static const char *position_after(const text_line *line)
     return position_find(at);
 }
 
-void transcript_read_game(game_reader *self, text_line *line)
+/* Ends the draft, which holds the line as moves alone. It had `notes` before those. */
+static void end_game(game_reader *self, text_line *line, int notes)
 {
     draft *game = self->draft;
-    int notes = game->note_count;
-    const char *first = skip_spaces(line->start);
-    read_moves(self, line, first, line->end);
-    if (first + 2 * game->trail.packed != line->end) {
+    if (line->start + 2 * game->trail.packed != line->end) {
         read_label(self, line, notes);
         const char *position = game->count == 0 ? position_after(line) : NULL;
         if (position && !game->record.unreadable)
@@ -219,6 +221,32 @@ void transcript_read_game(game_reader *self, text_line *line)
                 "this position is ignored; to start from it, write <squares> <side>;<moves>");
     }
     draft_end(game);
+}
+
+void transcript_read_game(game_reader *self, text_line *line)
+{
+    int notes = self->draft->note_count;
+    read_moves(self, line, skip_spaces(line->start), line->end);
+    end_game(self, line, notes);
+}
+
+bool transcript_read_packed(game_reader *self, text_line *line)
+{
+    const int longest_id = 4; /* that may look like squares, and stand before a position */
+    draft *game = self->draft;
+    draft_begin_at(game, line, line->start);
+    const char *at = add_packed_squares(game, line, line->start);
+    if (at == line->end) {
+        settle_coordinates(game);
+        draft_end(game);
+    } else if (game->game.length > longest_id && !line->cut) {
+        int notes = game->note_count;
+        add_loose_moves(game, line, at, line->end);
+        settle_coordinates(game);
+        end_game(self, line, notes);
+    }
+    game->open = false;
+    return game->ready;
 }
 
 static bool is_all_moves(const char *at)

@@ -3,7 +3,7 @@
 #include "formats/othello/games.h"
 #include "formats/othello/moves.h"
 
-#define KEYS "b w bo re km ty gm pl sz ab aw ae"
+/* Both formats' moves, GGF's own keys, and then SGF's. */
 enum {
     KEY_B,
     KEY_W,
@@ -18,6 +18,8 @@ enum {
     KEY_AW,
     KEY_AE
 };
+static const char KEYS[][3] = {"b",  "w",  "bo", "re", "km", "ty",
+                               "gm", "pl", "sz", "ab", "aw", "ae"};
 
 static const char *skip_key(const char *at)
 {
@@ -260,10 +262,26 @@ static const char *read_value(game_reader *self, const text_line *line, const ch
         if (state->key >= 0)
             append(state, *at);
         if (*at == '/' && state->key <= KEY_W)
-            at += strspn(at + 1, DIGITS "/.-");
+            while (at[1] >= '-' && at[1] <= '9') /* "-./" and the digits */
+                at++;
     }
     append(state, ' ');
     return at;
+}
+
+/* -1 if the key does not matter. Early SGF spells keys out, and only the capitals count, as in
+ * "AddBlack". */
+static int find_key(const char *at, const char *end)
+{
+    char name[sizeof *KEYS] = {0};
+    bool is_spelled_out = end - at > 2;
+    for (size_t length = 0; at < end && length < sizeof name; at++)
+        if (!is_spelled_out || lower(*at) != *at)
+            name[length++] = lower(*at);
+    for (int key = 0; key <= KEY_AE; key++)
+        if (memcmp(name, KEYS[key], sizeof name) == 0)
+            return key;
+    return -1;
 }
 
 static const char *read_key(tree_state *state, const text_line *line, const char *at)
@@ -271,7 +289,7 @@ static const char *read_key(tree_state *state, const text_line *line, const char
     const char *end = skip_key(at), *value = skip_spaces(end) + 1;
     /* In SGF, a value with no key is another of the last one's. */
     if (end > at)
-        state->key = find_word(at, end, KEYS);
+        state->key = find_key(at, end);
     state->in_value = true;
     state->length = 0;
     state->value_place = place_at(line, value);

@@ -88,20 +88,16 @@ excerpt quote(const char *at, const char *end)
     return out;
 }
 
-void *text_store_extend(text_store *self, uint64_t size)
+bool text_store_grow(text_store *self, uint64_t size)
 {
-    self->overflowed |= size > FLIPDROP_MAX_RECORD_BYTES - self->size;
-    if (!self->overflowed && self->size + size + TEXT_MARGIN > self->capacity) {
-        size_t capacity = 2 * (self->size + size + TEXT_MARGIN);
-        char *larger = realloc(self->bytes, capacity);
-        self->overflowed = !larger;
-        if (larger) {
-            memset(larger + self->size, 0, capacity - self->size);
-            *self = (text_store){larger, self->size, capacity, false};
-        }
+    bool fits = size <= FLIPDROP_MAX_RECORD_BYTES - self->size;
+    size_t capacity = 2 * (self->size + size + TEXT_MARGIN);
+    capacity = capacity < FLIPDROP_MAX_RECORD_BYTES ? capacity : FLIPDROP_MAX_RECORD_BYTES;
+    char *larger = fits ? realloc(self->bytes, capacity + TEXT_MARGIN) : NULL;
+    if (larger) {
+        memset(larger + self->size, 0, capacity + TEXT_MARGIN - self->size);
+        *self = (text_store){larger, self->size, capacity, false};
     }
-    if (self->overflowed)
-        return NULL;
-    self->size += size;
-    return self->bytes + self->size - size;
+    self->overflowed = !larger;
+    return larger;
 }

@@ -141,7 +141,15 @@ typedef struct text_store {
     bool overflowed;
 } text_store;
 
+bool text_store_grow(text_store *self, uint64_t size);
+
 /* Returns `size` more bytes to fill, or NULL once it has overflowed. */
-void *text_store_extend(text_store *self, uint64_t size);
+static inline void *text_store_extend(text_store *self, uint64_t size)
+{
+    if (self->overflowed || (size > self->capacity - self->size && !text_store_grow(self, size)))
+        return NULL;
+    self->size += size;
+    return self->bytes + self->size - size;
+}
 
 #endif

@@ -58,7 +58,9 @@ content content_of(const chooser *self, const field_list *fields, int index)
         text.start++;
     if (text.start == text.end)
         return HOLDS_NOTHING;
-    const char *end = skip_any(text.start + is_one_of(*text.start, "+-"), DIGITS ".");
+    const char *end = text.start + is_one_of(*text.start, "+-");
+    while (is_digit(*end) || *end == '.')
+        end++;
     if (end > text.start && is_digit(end[-1]) && skip_spaces(end) == text.end)
         return HOLDS_NUMBER;
     content found = self->kind->classify(&text);

@@ -14,17 +14,18 @@ void fields_clear(field_list *self)
     self->count = 0;
 }
 
-void fields_begin(field_list *self, flipdrop_place place)
+void fields_begin(field_list *self, flipdrop_place place, const char *at, const char *end)
 {
     /* The first field has a '\n' before it too, since readers may look one byte back. */
-    size_t size = self->text.size ? 1 : 2;
-    char *text = text_store_extend(&self->text, size);
+    size_t size = (size_t)(end - at), is_first = self->text.size == 0;
+    char *text = text_store_extend(&self->text, is_first + size + 1);
     field *added = text ? text_store_extend(&self->index, sizeof *added) : NULL;
     if (!added)
         return;
-    memset(text, '\n', size);
-    *added = (field){self->text.size - 1, self->text.size - 1, place};
+    *added = (field){self->text.size - 1 - size, self->text.size - 1, place};
     self->count++;
+    text[0] = text[is_first + size] = '\n';
+    memcpy(text + is_first, at, size);
 }
 
 void fields_add(field_list *self, const char *at, const char *end)
@@ -88,33 +89,44 @@ void table_row_free(table_row *row)
     free(row->values.index.bytes);
 }
 
+/* Adds the rest of a quoted field, and returns its end, or NULL if it goes on to the next line. */
+static const char *add_quoted(field_list *into, const text_line *line, const char *at)
+{
+    for (;;) {
+        const char *stop = find_byte(at, line->end, '"');
+        /* The end of the line, and the first of two quotes, are part of the field. */
+        bool is_kept = stop == line->end || stop[1] == '"';
+        fields_add(into, at, stop + is_kept);
+        if (stop == line->end)
+            return NULL;
+        if (!is_kept)
+            return stop + 1;
+        at = stop + 2;
+    }
+}
+
 bool csv_split(table_row *row, const text_line *line, char delimiter, bool in_quotes)
 {
-    for (const char *at = line->start;; at++) {
-        bool spans_lines = in_quotes;
+    for (const char *at = line->start, *end; at <= line->end; at = end + 1, in_quotes = false) {
         if (!in_quotes) {
             at = skip_any(at, " ");
-            in_quotes = *at == '"';
-            at += in_quotes;
-            fields_begin(&row->values, place_at(line, at));
+            if (*at != '"') {
+                end = find_byte(at, line->end, delimiter);
+                fields_begin(&row->values, place_at(line, at), at, end);
+                continue;
+            }
+            at++;
+            fields_begin(&row->values, place_at(line, at), at, at);
         }
-        while (in_quotes) {
-            const char *stop = find_byte(at, line->end, '"');
-            in_quotes = stop == line->end || stop[1] == '"';
-            fields_add(&row->values, at, stop + in_quotes);
-            if (stop == line->end)
-                return true;
-            at = stop + 1 + in_quotes;
-        }
+        if (!(at = add_quoted(&row->values, line, at)))
+            return true;
         /* Text after a closing quote is kept, as in "Big" Al. But across lines it shows that
          * two stray quotes have swallowed the rows between them. */
-        const char *end = find_byte(at, line->end, delimiter);
-        if (spans_lines && skip_spaces(at) < end)
+        end = find_byte(at, line->end, delimiter);
+        if (in_quotes && skip_spaces(at) < end)
             table_row_spoil(row, place_at(line, at),
                             "text follows a quote that closes a field from an earlier line");
         fields_add(&row->values, at, end);
-        if (end == line->end)
-            return false;
-        at = end;
     }
+    return false;
 }

@@ -11,7 +11,7 @@ typedef struct field_list {
 } field_list;
 
 void fields_clear(field_list *self);
-void fields_begin(field_list *self, flipdrop_place place);
+void fields_begin(field_list *self, flipdrop_place place, const char *at, const char *end);
 /* Adds to the last field. */
 void fields_add(field_list *self, const char *at, const char *end);
 void fields_drop_last(field_list *self);

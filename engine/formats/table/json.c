@@ -113,7 +113,7 @@ static const char *skip_rest(json_scanner *self, table_row *row, const text_line
                                          "':' is expected here", "a value is expected here",
                                          "',' or '}' is expected here"};
     table_row_spoil(row, place_at(line, at), faults[self->expects]);
-    fields_begin(&row->values, place_at(line, at));
+    fields_begin(&row->values, place_at(line, at), at, at);
     self->brackets = self->objects;
     self->is_one_value = true;
     self->expects = JSON_COMMA;
@@ -137,9 +137,8 @@ static const char *read_value(json_scanner *self, table_row *row, const text_lin
     if (end == at && !self->in_string && !self->brackets)
         return skip_rest(self, row, line, at);
     self->expects = JSON_COMMA;
-    fields_begin(&row->values, place_at(line, at + self->in_string));
-    if (!is_word(at, end, "null"))
-        fields_add(&row->values, at, end + self->brackets);
+    fields_begin(&row->values, place_at(line, at + self->in_string), at,
+                 is_word(at, end, "null") ? at : end + self->brackets);
     return end + self->brackets + self->in_string;
 }
 
@@ -155,8 +154,7 @@ static const char *read_member(json_scanner *self, table_row *row, const text_li
         self->path[dot ? dot + 1 - self->path : 0] = 0;
         self->expects = JSON_COMMA;
     } else if (*at == '"' && self->expects == JSON_KEY) {
-        fields_begin(&row->names, place_at(line, at));
-        fields_add(&row->names, self->path, self->path + strlen(self->path));
+        fields_begin(&row->names, place_at(line, at), self->path, strchr(self->path, 0));
         self->in_string = true;
         self->expects = JSON_COLON;
     } else if (self->expects != JSON_KEY && *at == (self->expects == JSON_COLON ? ':' : ',')) {
