@@ -86,15 +86,16 @@ static void replay_job(const void *context, const implementation *rules, job *cu
     flipdrop_result *results = buffer_array(&current->answers, read->count, sizeof *results);
     played set = {rules, read->size, read->games, results};
     fail_on_error(othello_replay(rules, set.size, set.games, results, read->count));
-    report_faults(current, results, self->output == SUMMARY);
+    uint64_t wrong_scores = current->totals.wrong_scores;
+    if (self->output == SUMMARY)
+        summary_count(&current->totals, set.size, results, read->records, read->count);
+    report_faults(current, results, current->totals.wrong_scores > wrong_scores);
     if (!self->input.size)
         advise_on_size(current, &set);
 
-    if (self->output == SUMMARY)
-        summary_count(&current->totals, set.size, results, read->records, read->count);
-    else if (self->output == PLIES)
+    if (self->output == PLIES)
         print_plies(current, &set);
-    else
+    else if (self->output != SUMMARY)
         for (size_t i = 0; i < read->count; i++)
             PRINTERS[self->output](current, &set, i);
 }

@@ -44,6 +44,15 @@ void draft_skip(draft *self, const text_line *line, const char *at, const char *
     self->past_title = true;
 }
 
+void draft_drop_number(draft *self, lone_number *number, const char *reason)
+{
+    if (number->is_held && number->is_title)
+        draft_account(self, LINE_TITLE, number->place.line, number->place.line);
+    else if (number->is_held)
+        draft_note(self, FLIPDROP_WARNING, number->place, "skipped a number that %s", reason);
+    number->is_held = false;
+}
+
 void draft_begin(draft *self, int size, flipdrop_place place, uint64_t offset)
 {
     self->open = self->past_title = true;

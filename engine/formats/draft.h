@@ -84,6 +84,16 @@ static inline void draft_account(const draft *self, line_use use, uint64_t first
 void draft_skip(draft *self, const text_line *line, const char *at, const char *end,
                 bool may_be_title, const char *kind);
 
+/* A number on a line of its own, which the next lines may show to be a count or a size. */
+typedef struct lone_number {
+    bool is_held, is_title;
+    flipdrop_place place;
+} lone_number;
+
+/* Skips any that is held, with a warning unless it is the title. `reason` completes "skipped a
+ * number that ". */
+void draft_drop_number(draft *self, lone_number *number, const char *reason);
+
 /* `size` is 6 or 8 for a game from the standard start, and 0 for a board. */
 void draft_begin(draft *self, int size, flipdrop_place place, uint64_t offset);
 void draft_end(draft *self);

@@ -182,8 +182,7 @@ static void end_input(flipdrop_reader *self)
                      self->of_boards
                          ? "found no board; expected rows of numbers, in brackets or a line each"
                          : "found no game; expected a line of moves (f5d6c3), a line of 64 or 36 "
-                           "squares (X, O, -), "
-                           "a contest log, PGN, GGF, SGF or WTHOR");
+                           "squares (X, O, -), a contest log, PGN, GGF, SGF or WTHOR");
 }
 
 /* A field that was asked for must not be passed over for whatever else the input holds. */

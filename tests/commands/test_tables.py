@@ -62,6 +62,17 @@ GAMES = [
     ('{"moves": "f5"}\n{"moves": [{"m": "d3"}]}', "f5/invalid"),
     ('[\n "f5d6",\n "f5f6"\n]', "f5d6/f5f6"),
     (f'{{"board": "{AFTER_F5}", "to_move": "O", "legal": ["f4", "d6"]}}', f"{AFTER_F5} O;"),
+    ('id,"Moves\n(all)",best\n#1,f5d6,c3\nid,"Moves\n(all)",best\n2,d3,c3', "f5d6/d3"),
+    ('"My games\nf5d6\nd3c5', "f5d6/d3c5"),
+    ("name,2023,2024,seq,f1,,\n#1,1,2,f5d6,3,,", "f5d6"),
+    ('"moves" "best_move"\n"1" "f5d6" "c3"', "f5d6"),
+    ("name,moves,best_move\nKim, Lee,f5d6,c3\nKim, Lee,,d3\nAl,f5,d6,c3", "f5d6/invalid/invalid"),
+    ("id,moves\n1,f5d6,c3", "invalid"),
+    (f"board,color,to_move\n{AFTER_F5},black,white", f"{AFTER_F5} O;"),
+    ('{"data": ["f5", "d6"]}', "f5d6"),
+    ('["f5d6", "d3c5", "", "c4"]', "f5d6/d3c5/invalid/c4"),
+    ('[["f5", "d6"], ["d3"]]', "f5d6/d3"),
+    ('["Tiger", "f5d6c3"]\n["f5", "f6"]', "f5d6c3/f5f6"),
 ]
 
 
@@ -88,6 +99,10 @@ BOARDS = [
     ("a,b,c\n1,,0\n1,1,1", "1"),
     (",0,1,2\n0,1,,\n1,1,1,1\n\n\t0\t1\t2\n0\t1\t1\t1\n1\t1\t0\t0", "1/0"),
     ('"","V1","V2","V3"\n"1",1,0,0\n"2",1,1,1', "1"),
+    ("row,0,1,2\n0,1,0,0\n1,1,1,1\n\nUnnamed: 0,0,1,2\n0,1,1,1\n1,1,0,0", "1/0"),
+    ("row,a,b,c\n0,0,0,0\n1,1,0,0\n2,1,1,1", "1"),
+    ('"V1" "V2" "V3"\n"1" 0 0 0\n"2" 7 0 0\n"3" 7 7 7', "1"),
+    ('"my\nid",board\n#1,"[[1,0,0],[1,1,1]]"', "1"),
     (",0,1,2\n0,1,0,0\n5,1,1,1", "invalid"),
     ("0,1,2\n0,0,0\n1,0,0\n1,1,1", "1"),
     ("1,0,0\r\r\n1,1,1\r\r\n\r\r\n1 1 1\r1 0 0\r\r1 0 0\r1 1 1\r\r", "1/0/1"),
@@ -150,6 +165,14 @@ def test_a_table_without_the_field_is_refused(flipdrop, options, text, message):
 )
 def test_damage_is_named_and_placed(flipdrop, text, message):
     assert message in flipdrop(*REPLAY, stdin=text, status=1).stderr
+
+
+def test_a_field_that_spans_lines_needs_a_header(flipdrop):
+    expect(flipdrop, REPLAY, '1,f5d6,"see\nd3c5"', "f5d6/d3c5", "1:7: warning: a quote is left")
+
+
+def test_early_sgf_spells_its_keys_out(flipdrop):
+    expect(flipdrop, REPLAY, "(;GaMe[2]BlackName[x];Black[fe];White[df])", "f5d6")
 
 
 @pytest.mark.parametrize("form", ["tsv", "jsonl"])

@@ -71,7 +71,7 @@ static bool read_outside_brackets(board_text *self, text_line *line)
 static inline bool read_compact_line(board_text *self, const text_line *line)
 {
     draft *board = self->grid.draft;
-    return self->brackets.depth == 0 && !board->open && !self->grid.has_size &&
+    return self->brackets.depth == 0 && !board->open && !self->grid.size.is_held &&
            !self->comments.in_block && !line->resumes && !line->cut &&
            read_compact_board(board, line, line->start, true);
 }
@@ -168,7 +168,7 @@ static table_outcome offer_to_table(board_reader *self, text_line *line)
     board_text *text = &self->text;
     draft *board = self->table->draft;
     /* Empty rows between a title and a header are not a board. */
-    bool is_blank = text->grid.is_open && text->grid.is_blank && !text->grid.has_size;
+    bool is_blank = text->grid.is_open && text->grid.is_blank && !text->grid.size.is_held;
     if ((board->open && !is_blank) || text->comments.in_block)
         return TABLE_DECLINED;
     bool follows_brace = self->table->lone_brace.line;

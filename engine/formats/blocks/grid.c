@@ -41,26 +41,31 @@ static void split(board_row *row, const text_line *line, const char *at, char de
     }
 }
 
-static bool counts_up(const uint8_t *cells, int length)
+/* Whether cells that lie `step` apart count up from `first`. */
+static bool counts_up(const uint8_t *cells, int length, int step, int first)
 {
-    for (int i = 0; i < length; i++)
-        if (cells[i] != i)
+    for (int i = 0; i < length; i++, cells += step)
+        if (*cells != first + i)
             return false;
     return true;
 }
 
-/* pandas and R write an empty corner and then the columns' names, and number each row. */
+/* pandas and R number each row, under a corner that is empty or has the name of the index. */
 static bool is_index_header(const grid_reader *self, const text_line *line)
 {
-    const board_row *row = &self->row;
     const char *corner = skip_any(line->start, " " QUOTES);
-    if ((self->is_open && !self->is_blank) || *corner != self->row_delimiter ||
-        row->numbers + row->others < 2)
+    bool is_named = is_letter(*corner) || (uint8_t)*corner > 0x7f;
+    if ((self->is_open && !self->is_blank) || self->row_delimiter == ' ' ||
+        (!is_named && *corner != self->row_delimiter))
         return false;
-    int numbers = row->numbers < FLIPDROP_MAX_SIDE ? row->numbers : FLIPDROP_MAX_SIDE - 1;
-    return row->others ? row->others == row->length - 1 && !self->is_open
-                       : *skip_any(corner + 1, " " QUOTES) == '0' &&
-                             counts_up(row->cells + 1, numbers) && numbers > 2;
+    const char *end = find_byte(corner, line->end, self->row_delimiter);
+    board_row names;
+    split(&names, line, end + (end < line->end), self->row_delimiter);
+    if (names.others)
+        return !is_named && !self->is_open && names.others == names.length && names.length > 1;
+    int numbers = names.numbers < FLIPDROP_MAX_SIDE ? names.numbers : FLIPDROP_MAX_SIDE;
+    return numbers > 2 && *skip_any(end + 1, " " QUOTES) == '0' &&
+           counts_up(names.cells, numbers, 1, 0);
 }
 
 static void drop_index(grid_reader *self, const text_line *line)
@@ -77,18 +82,30 @@ static void drop_index(grid_reader *self, const text_line *line)
                   "is not this row's number, which the header calls for");
 }
 
-/* With no index, pandas writes 0,1,2... above the rows. That is a header if it is one row more
- * than a square board has, and as cells would give some block the wrong number of them. */
-static void drop_column_numbers(draft *board)
+/* A header need not show that a grid is numbered: pandas writes 0,1,2... above the rows, or an
+ * index under a name like any other. Such a row or column is dropped if it is one more than a
+ * square board has, and as cells would give block 1 the wrong number of them. */
+static void drop_numbering(const grid_reader *self)
 {
-    int side = board->columns, counts[FLIPDROP_MAX_BLOCKS + 1] = {0};
-    if (board->record.unreadable || side < 3 || board->rows != side + 1 ||
-        !counts_up(board->cells, side))
+    draft *board = self->draft;
+    int rows = board->rows, columns = board->columns, ones = 0;
+    uint8_t *cells = board->cells;
+    if (board->record.unreadable || self->size.is_held || rows < 3 || columns < 3)
         return;
-    for (int i = 0; i < board->rows * side; i++)
-        counts[board->cells[i]]++;
-    if (counts[1] != 4)
-        memmove(board->cells, board->cells + side, (size_t)--board->rows * (size_t)side);
+    bool has_top = rows == columns + 1 && self->delimiter != ' ' && counts_up(cells, columns, 1, 0);
+    bool has_left = columns == rows + 1 && self->follows_text && cells[0] <= 1 &&
+                    counts_up(cells, rows, columns, cells[0]);
+    if (!has_top && !has_left)
+        return;
+    for (int i = 0; i < rows * columns; i++)
+        ones += cells[i] == 1;
+    if (ones == 4)
+        return;
+    board->rows -= has_top;
+    board->columns -= has_left;
+    for (int i = 0; i < board->rows; i++)
+        memmove(&cells[(size_t)i * (size_t)board->columns],
+                &cells[(i + has_top) * columns + has_left], (size_t)board->columns);
 }
 
 bool grid_claims(grid_reader *self, const text_line *line)
@@ -111,35 +128,29 @@ bool grid_claims(grid_reader *self, const text_line *line)
 
 static void drop_size(grid_reader *self)
 {
-    if (self->has_size && !self->size_is_title)
-        draft_note(self->draft, FLIPDROP_WARNING, self->size_place,
-                   "skipped a number that is not the size of a grid");
-    else if (self->has_size)
-        draft_account(self->draft, LINE_TITLE, self->size_place.line, self->size_place.line);
-    self->has_size = false;
+    draft_drop_number(self->draft, &self->size, "is not the size of a grid");
 }
 
 static void close_grid(grid_reader *self)
 {
     draft *board = self->draft;
     self->is_open = self->has_index = false;
-    if (self->delimiter != ' ' && !self->has_size)
-        drop_column_numbers(board);
+    drop_numbering(self);
     /* Stray tabs and commas between boards are not a board of their own. */
-    if (self->is_blank && !self->has_size && (self->delimiter == '\t' || board->rows == 1)) {
+    if (self->is_blank && !self->size.is_held && (self->delimiter == '\t' || board->rows == 1)) {
         board->open = false;
         return;
     }
     if (board->rows == 0)
         draft_spoil(board, board->record.place, "no rows follow this header");
-    if (self->has_size && board->rows != self->rows)
-        draft_spoil(board, self->size_place, "the size says %d rows, but the grid has %d",
+    if (self->size.is_held && board->rows != self->rows)
+        draft_spoil(board, self->size.place, "the size says %d rows, but the grid has %d",
                     self->rows, board->rows);
-    if (self->has_size)
+    if (self->size.is_held)
         draft_end(board);
     else
         board_end_unbounded(self->draft);
-    self->has_size = false;
+    self->size.is_held = false;
 }
 
 void grid_end(grid_reader *self, bool at_blank_line)
@@ -155,12 +166,10 @@ void grid_end(grid_reader *self, bool at_blank_line)
 static void take_size(grid_reader *self, int rows, int columns, flipdrop_place place)
 {
     drop_size(self);
-    self->has_size = true;
-    self->size_is_title = !self->draft->past_title;
+    self->size = (lone_number){true, !self->draft->past_title, place};
     self->size_is_apart = false;
     self->rows = rows;
     self->columns = columns;
-    self->size_place = place;
 }
 
 /* No block fits in one column, so a lone number other than 0 is no row. */
@@ -170,8 +179,8 @@ static bool read_size(grid_reader *self, const text_line *line)
     const char *at = skip_any(line->start, " \t" QUOTES);
     const board_row *row = &self->row;
     /* A stray tab after the number makes an empty cell. */
-    bool is_alone =
-        row->length == 1 || (row->length == 2 && self->row_delimiter == '\t' && !self->has_size);
+    bool is_alone = row->length == 1 ||
+                    (row->length == 2 && self->row_delimiter == '\t' && !self->size.is_held);
     if (!is_alone || row->numbers != 1 || row->others || *at == '0' || !scan_integer(at, &size))
         return false;
     take_size(self, size, size, place_at(line, at));
@@ -185,7 +194,7 @@ static void reconsider_first_row(grid_reader *self)
     draft *board = self->draft;
     const board_row *row = &self->row;
     const uint8_t *first = board->cells;
-    if (board->rows != 1 || board->record.unreadable || self->has_size || first[0] == 0)
+    if (board->rows != 1 || board->record.unreadable || self->size.is_held || first[0] == 0)
         return;
     if (board->columns == 2 && row->length > 2 && first[1] == row->length)
         take_size(self, first[0], first[1], board->record.place);
@@ -198,10 +207,12 @@ static void reconsider_first_row(grid_reader *self)
 
 static void open_grid(grid_reader *self, const text_line *line)
 {
-    if (self->has_size && self->size_is_apart && self->columns != self->row.length)
+    if (self->size.is_held && self->size_is_apart && self->columns != self->row.length)
         drop_size(self);
-    draft_begin(self->draft, 0, self->has_size ? self->size_place : self->row.place, line->offset);
-    if (line->number == self->overrun_line && !self->has_size)
+    self->follows_text = self->draft->past_title && self->draft->count == 0;
+    draft_begin(self->draft, 0, self->size.is_held ? self->size.place : self->row.place,
+                line->offset);
+    if (line->number == self->overrun_line && !self->size.is_held)
         draft_spoil(self->draft, self->row.place, "the grid above has more rows than its size");
     self->is_open = self->is_blank = self->ends_empty = true;
     self->delimiter = self->row_delimiter;
@@ -256,7 +267,7 @@ bool grid_read(grid_reader *self, const text_line *line)
     self->is_blank &= row->numbers + row->others == 0;
     draft_reach(board, line, line->end);
     row_append(row, board);
-    if (self->has_size && board->rows == self->rows && board->columns == self->columns) {
+    if (self->size.is_held && board->rows == self->rows && board->columns == self->columns) {
         self->overrun_line = line->number + 1;
         close_grid(self);
     }

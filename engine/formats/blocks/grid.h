@@ -13,18 +13,18 @@ typedef struct grid_reader {
     int first_numbers;             /* how many its first row spells out */
     bool is_blank;                 /* all its rows are empty cells */
     bool ends_empty;               /* all its rows end with a delimiter */
+    bool follows_text;             /* it is the first, and a line above may be its header */
     bool has_index;                /* its first column numbers the rows */
     /* What a line before the grid gave as its size. */
-    bool has_size, size_is_title, size_is_apart;
+    lone_number size;
+    bool size_is_apart; /* by a blank line */
     int rows, columns;
-    flipdrop_place size_place;
     uint64_t overrun_line; /* where a row would be one too many for the last size */
 } grid_reader;
 
 /* Splits the line into `row`, and says whether it belongs to a grid. */
 bool grid_claims(grid_reader *self, const text_line *line);
-/* Takes the row that grid_claims has split, or returns false if a record must be collected first.
- */
+/* Takes the row that grid_claims split, or returns false if a record must be collected first. */
 bool grid_read(grid_reader *self, const text_line *line);
 /* Ends any grid. A size stays in force only over a blank line. */
 void grid_end(grid_reader *self, bool at_blank_line);

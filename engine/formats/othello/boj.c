@@ -30,20 +30,14 @@ bool boj_claims(const game_reader *self, const text_line *line)
     const char *at = skip_any(line->start, PADDING);
     int numbers = count_numbers(at), row = 0;
     if (numbers == 2)
-        return scan_integer(at, &row) && (self->boj.has_count || (row >= 1 && row <= 8));
+        return scan_integer(at, &row) && (self->boj.header.is_held || (row >= 1 && row <= 8));
     return is_one_line_log(at, numbers);
 }
 
 /* A lone number that no move follows was a header. */
 static void drop_count(game_reader *self)
 {
-    boj_state *state = &self->boj;
-    if (state->has_count && !state->count_is_title)
-        draft_note(self->draft, FLIPDROP_WARNING, state->count_place,
-                   "skipped a number that no move follows");
-    else if (state->has_count)
-        draft_account(self->draft, LINE_TITLE, state->count_place.line, state->count_place.line);
-    state->has_count = false;
+    draft_drop_number(self->draft, &self->boj.header, "no move follows");
 }
 
 bool boj_take_count(game_reader *self, const text_line *line)
@@ -55,9 +49,7 @@ bool boj_take_count(game_reader *self, const text_line *line)
     drop_count(self);
     scan_integer(at, &state->count);
     state->count = state->count < 0 ? 0 : state->count;
-    state->has_count = true;
-    state->count_is_title = !self->draft->past_title;
-    state->count_place = place_at(line, at);
+    state->header = (lone_number){true, !self->draft->past_title, place_at(line, at)};
     state->count_offset = offset_at(line, at);
     self->draft->past_title = true;
     return true;
@@ -73,8 +65,8 @@ static void begin_log(game_reader *self, const text_line *line, const char *at)
     boj_state *state = &self->boj;
     bool follows_a_log = state->moves > 0;
     begin_game(self, line, at);
-    if (state->has_count) {
-        self->draft->record.place = state->count_place;
+    if (state->header.is_held) {
+        self->draft->record.place = state->header.place;
         self->draft->offset = state->count_offset;
     } else {
         state->count = NO_COUNT;
@@ -82,7 +74,7 @@ static void begin_log(game_reader *self, const text_line *line, const char *at)
                     follows_a_log ? "the log above has more moves than its count says"
                                   : "a log must begin with the number of its moves");
     }
-    state->has_count = false;
+    state->header.is_held = false;
     state->moves = 0;
 }
 
@@ -157,7 +149,7 @@ bool boj_read(game_reader *self, text_line *line)
         read_one_line_log(self, line, at);
         return true;
     }
-    if (!is_open && numbers != 2 && !(self->boj.has_count && is_digit(*at)))
+    if (!is_open && numbers != 2 && !(self->boj.header.is_held && is_digit(*at)))
         return games_skip_line(self, line);
     if (!is_open)
         begin_log(self, line, at);

@@ -28,7 +28,7 @@ bool games_skip_line(game_reader *self, const text_line *line)
     /* Only here, where it costs games nothing, is a header looked for after plain games. */
     bool may_head = self->draft->count > 0 && self->format == FLIPDROP_FORMAT_TRANSCRIPT &&
                     !self->table->header.delimiter;
-    if (!is_plain_filler(line->start) && !(may_head && table_take_header(self->table, line)))
+    if (!is_plain_filler(line->start) && !(may_head && csv_take_header(self->table, line)))
         games_skip_text(self, line, skip_spaces(line->start), line->end);
     return true;
 }

@@ -11,10 +11,8 @@
 #include "formats/table/table.h"
 
 typedef struct boj_state {
-    bool has_count; /* a lone number, which may yet begin a log */
-    bool count_is_title;
-    int count, moves; /* a count of -1 stands for a log that lacks one */
-    flipdrop_place count_place;
+    lone_number header; /* the count, while it may yet begin a log */
+    int count, moves;   /* a count of -1 stands for a log that lacks one */
     uint64_t count_offset;
 } boj_state;
 

@@ -2,13 +2,6 @@
 #include "formats/othello/games.h"
 #include "formats/othello/moves.h"
 
-static const char *skip_name(const char *at)
-{
-    while (is_letter(*at) || is_digit(*at) || *at == '_')
-        at++;
-    return at;
-}
-
 static bool is_tag(const char *at)
 {
     if (*at != '[')

@@ -2,16 +2,20 @@
 #include "formats/othello/games.h"
 #include "formats/othello/moves.h"
 
+#include <limits.h>
+
 #define MOVES_NAMES "moves transcript kifu gamemoves movelist movesequence movehistory movestring"
 #define POSITION_NAMES "board position obf"
 #define OTHER_NAMES                                                              \
     .hints = "move transcript kifu game sequence history record board position", \
     .decoys = "best legal valid possible next last",                             \
     .lists = "games positions records rows items data"
-#define SIDE_NAMES                                                                               \
-    "side sidetomove tomove toplay stm turn player currentplayer nextplayer playertomove mover " \
-    "next color colour"
-#define NOT_SIDE_NAMES "winner win won result outcome black white"
+/* The plainest come first, since "player" and "color" may be about something else. */
+#define SIDE_NAMES                                                                             \
+    "sidetomove tomove toplay stm playertomove turn side currentplayer nextplayer mover next " \
+    "player color colour"
+#define NOT_SIDE_NAMES \
+    "winner win won result outcome black white winnercolor winnercolour lastplayer lastmover"
 
 static content classify_position(const text_line *text)
 {
@@ -67,14 +71,19 @@ static void read_position(game_reader *self, const text_line *field, const char 
 {
     const table_row *row = &self->table->row;
     position_read(self, field, at);
-    for (int i = 0; self->lacks_side && i <= row->values.count; i++) {
-        bool is_named = i < row->values.count;
-        text_line side =
-            fields_text(&row->values, is_named ? i : index + 1, is_named ? i : index + 1);
-        if (is_named ? name_is_listed(&row->names, i, SIDE_NAMES)
-                     : !name_is_listed(&row->names, index + 1, NOT_SIDE_NAMES))
-            position_read_side(self, &side);
+    int best_order = INT_MAX, side;
+    int best = name_order(&row->names, index + 1, NOT_SIDE_NAMES) < 0 ? index + 1 : -1;
+    for (int i = 0; self->lacks_side && i < row->values.count; i++) {
+        int order = name_order(&row->names, i, SIDE_NAMES);
+        if (order >= 0 && order < best_order &&
+            position_scan_side(fields_text(&row->values, i, i).start, &side)) {
+            best = i;
+            best_order = order;
+        }
     }
+    text_line text = fields_text(&row->values, best, best);
+    if (self->lacks_side)
+        position_read_side(self, &text);
 }
 
 /* A position with its side, and then a field named for moves, is a game and its set-up. */
@@ -85,7 +94,7 @@ static bool read_setup(game_reader *self)
     int start = 0, moves = values->count - 1;
     while (start < moves && content_of(&rows->chooser, values, start) != HOLDS_POSITION)
         start++;
-    while (moves > start && !name_is_listed(&rows->row.names, moves, MOVES_NAMES))
+    while (moves > start && name_order(&rows->row.names, moves, MOVES_NAMES) < 0)
         moves--;
     text_line field = as_one_line(rows, fields_text(values, start, start));
     const char *position = start < moves ? position_find(field.start) : NULL;

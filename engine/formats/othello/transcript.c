@@ -53,6 +53,10 @@ static void read_trailer(draft *game, const text_line *line, const char *at, con
         draft_set_lead(game, lead);
     } else if (looks_cut_short(at, word)) {
         draft_note(game, FLIPDROP_WARNING, place_at(line, at), "the record looks cut short");
+    } else if (find_byte(at, end, '"') < end && has_odd_quotes(line->start, line->end) &&
+               contains_bytes(line, ",\"")) {
+        draft_note(game, FLIPDROP_WARNING, place_at(line, at),
+                   "a quote is left open; a field can span lines only under a header");
     }
 }
 

@@ -21,16 +21,9 @@ enum {
 static const char KEYS[][3] = {"b",  "w",  "bo", "re", "km", "ty",
                                "gm", "pl", "sz", "ab", "aw", "ae"};
 
-static const char *skip_key(const char *at)
-{
-    while (is_letter(*at) || is_digit(*at))
-        at++;
-    return at;
-}
-
 static bool is_property(const char *at)
 {
-    return is_letter(*at) && *skip_spaces(skip_key(at)) == '[';
+    return is_letter(*at) && *skip_spaces(skip_name(at)) == '[';
 }
 
 static bool is_opener(const char *at)
@@ -114,8 +107,10 @@ static void take_board(tree_state *state, draft *game)
 static const char *scan_point(const tree_state *state, const char *at, uint8_t *move)
 {
     const char *end = scan_move(at, move);
-    if (end || !state->is_sgf || *at == '\n')
-        return end || !state->is_sgf ? end : at;
+    if (end || !state->is_sgf)
+        return end;
+    if (*at == '\n')
+        return at;
     if (!is_letter(at[0]) || !is_letter(at[1]))
         return NULL;
     int column = lower(at[0]) - 'a', row = lower(at[1]) - 'a';
@@ -286,7 +281,7 @@ static int find_key(const char *at, const char *end)
 
 static const char *read_key(tree_state *state, const text_line *line, const char *at)
 {
-    const char *end = skip_key(at), *value = skip_spaces(end) + 1;
+    const char *end = skip_name(at), *value = skip_spaces(end) + 1;
     /* In SGF, a value with no key is another of the last one's. */
     if (end > at)
         state->key = find_key(at, end);
@@ -319,11 +314,12 @@ static const char *read_in_game(game_reader *self, const text_line *line, const 
         return at;
     if (is_property(at) || (*at == '[' && self->tree.is_sgf))
         return read_key(&self->tree, line, at);
-    if (*at == ';' && *skip_spaces(at + 1) != ')')
+    bool ends_ggf = *at == ';' && *skip_spaces(at + 1) == ')';
+    if (*at == ';' && !ends_ggf)
         recognise_sgf(self);
     if (self->tree.is_sgf && is_one_of(*at, "(;)"))
         return read_sgf_mark(self, at);
-    if (*at == ';' && *skip_spaces(at + 1) == ')') {
+    if (ends_ggf) {
         end_game(self);
         return skip_spaces(at + 1) + 1;
     }
@@ -332,7 +328,7 @@ static const char *read_in_game(game_reader *self, const text_line *line, const 
         return at;
     }
     /* An archive's count stands before the next game, when this one is cut short. */
-    const char *end = skip_key(at + 1);
+    const char *end = skip_name(at + 1);
     if (!is_opener(skip_spaces(end)))
         draft_spoil(self->draft, place_at(line, at), "'%s' is not a KEY[value]",
                     quote(at, end).text);

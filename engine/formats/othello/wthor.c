@@ -57,7 +57,7 @@ static void read_header(game_reader *self, const uint8_t *header)
 {
     check_count(self);
     if (refusal(header))
-        draft_note(self->draft, FLIPDROP_FAILURE, WHOLE_INPUT, "%s", refusal(header));
+        draft_refuse(self->draft, WHOLE_INPUT, "%s", refusal(header));
     self->wthor.has_header = true;
     self->wthor.promised = number_at(header + GAME_COUNT, 4);
     self->wthor.found = 0;
@@ -121,13 +121,12 @@ static supply read_remnant(game_reader *self, source *input)
 {
     size_t size = source_size(input);
     if (!self->wthor.has_header) {
-        draft_note(self->draft, FLIPDROP_FAILURE, WHOLE_INPUT,
-                   "the WTHOR header is cut short: %zu bytes of %d", size, WTHOR_HEADER_BYTES);
+        draft_refuse(self->draft, WHOLE_INPUT, "the WTHOR header is cut short: %zu bytes of %d",
+                     size, WTHOR_HEADER_BYTES);
     } else if (size > 0) {
         begin_game(self);
-        draft_spoil(self->draft, self->draft->record.place,
-                    "the file is truncated: this game has %zu bytes of %d", size, GAME_BYTES);
-        draft_end(self->draft);
+        draft_reject(self->draft, self->draft->record.place,
+                     "the file is truncated: this game has %zu bytes of %d", size, GAME_BYTES);
         input->start = input->end;
         return SUPPLY_READY;
     } else {

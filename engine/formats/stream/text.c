@@ -73,6 +73,14 @@ bool holds_control_bytes(const char *at, const char *end)
     return false;
 }
 
+bool has_odd_quotes(const char *at, const char *end)
+{
+    bool is_odd = false;
+    for (; (at = find_byte(at, end, '"')) < end; at++)
+        is_odd = !is_odd;
+    return is_odd;
+}
+
 excerpt quote(const char *at, const char *end)
 {
     excerpt out;

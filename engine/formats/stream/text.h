@@ -68,6 +68,13 @@ static inline const char *skip_any(const char *at, const char *set)
     return at;
 }
 
+static inline const char *skip_name(const char *at)
+{
+    while (is_letter(*at) || is_digit(*at) || *at == '_')
+        at++;
+    return at;
+}
+
 /* Stops at the end of the line too. */
 static inline const char *skip_until(const char *at, const char *set)
 {
@@ -126,6 +133,7 @@ static inline bool is_comment(const char *at)
 /* Whether a line is empty, a comment, or a rule such as "-----". */
 bool is_plain_filler(const char *at);
 bool holds_control_bytes(const char *at, const char *end);
+bool has_odd_quotes(const char *at, const char *end);
 
 /* The start of some input, escaped for a message. */
 typedef struct excerpt {

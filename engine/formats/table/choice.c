@@ -27,10 +27,10 @@ static excerpt name_of(const field_list *names, int index)
     return simplify(name.start, name.end);
 }
 
-bool name_is_listed(const field_list *names, int index, const char *list)
+int name_order(const field_list *names, int index, const char *list)
 {
     excerpt name = name_of(names, index);
-    return find_word(name.text, strchr(name.text, 0), list) >= 0;
+    return find_word(name.text, strchr(name.text, 0), list);
 }
 
 static bool has_part(excerpt name, const char *list)
@@ -44,7 +44,7 @@ name_rank rank_of(const chooser *self, const field_list *names, int index)
     if (self->wanted)
         return strcmp(name.text, simplify(self->wanted, strchr(self->wanted, 0)).text) ? NAME_DECOY
                                                                                        : NAME_EXACT;
-    if (name_is_listed(names, index, self->kind->names))
+    if (name_order(names, index, self->kind->names) >= 0)
         return NAME_EXACT;
     if (has_part(name, self->kind->decoys))
         return NAME_DECOY;
@@ -121,9 +121,10 @@ candidate choose_field(const chooser *self, const table_row *row)
 
 int last_of_spread(const chooser *self, const table_row *row, candidate chosen)
 {
-    bool may_spread =
-        self->settled.is_spread || table_row_is_wide(row) ||
-        (!self->settled.is_made && chosen.holds == HOLDS_MOVE && chosen.rank != NAME_EXACT);
+    bool is_unnamed =
+        table_row_is_wide(row) || (!self->settled.is_made && chosen.rank != NAME_EXACT);
+    bool may_spread = self->settled.is_spread || (is_unnamed && chosen.holds == HOLDS_MOVE) ||
+                      (table_row_is_wide(row) && chosen.holds == HOLDS_SQUARES);
     int last = chosen.index;
     for (int i = last + 1; may_spread && chosen.holds != HOLDS_POSITION && i < row->values.count;
          i++) {

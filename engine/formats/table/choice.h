@@ -51,8 +51,8 @@ typedef struct chooser {
     } settled;
 } chooser;
 
-/* Whether name `index` is in a list such as table_kind's. */
-bool name_is_listed(const field_list *names, int index, const char *list);
+/* Where name `index` stands in a list such as table_kind's, or -1. */
+int name_order(const field_list *names, int index, const char *list);
 name_rank rank_of(const chooser *self, const field_list *names, int index);
 content content_of(const chooser *self, const field_list *fields, int index);
 

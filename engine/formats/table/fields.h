@@ -53,8 +53,9 @@ typedef struct json_scanner {
     int brackets;   /* open in the value that is being copied */
     enum { JSON_KEY, JSON_COLON, JSON_VALUE, JSON_COMMA } expects;
     bool in_string;
-    bool is_one_value; /* the row ends with this value */
-    bool follows_list; /* the row is the rest of the object around a list */
+    bool is_one_value;    /* the row ends with this value */
+    bool follows_list;    /* the row is the rest of the object around a list */
+    bool is_list_wrapped; /* in an object */
     bool has_tried_list;
     char path[64]; /* "outer." */
 } json_scanner;
@@ -68,7 +69,7 @@ typedef enum json_event {
 
 /* Goes on from the line's `at`. */
 json_event json_scan(json_scanner *self, table_row *row, text_line *line);
-/* Drops the row, and makes a row of each element of its array instead. */
+/* Drops any row, and makes a row of each element of the array that has just opened. */
 void json_enter_list(json_scanner *self);
 /* Begins a row whose '{' stood at `place`. */
 void json_begin_row(json_scanner *self, table_row *row, flipdrop_place place);

@@ -38,6 +38,7 @@ void json_begin_row(json_scanner *self, table_row *row, flipdrop_place place)
 
 void json_enter_list(json_scanner *self)
 {
+    self->is_list_wrapped = self->objects > 0;
     self->objects = self->brackets = 0;
     self->list_depth = ++self->arrays;
 }
@@ -173,9 +174,10 @@ static const char *read_between_rows(json_scanner *self, table_row *row, const t
         (at > line->start || self->arrays || *skip_spaces(at + 1) == '{'))
         return at + 1;
     if (*at == ']' && self->arrays > 0) {
-        if (self->arrays-- == self->list_depth) {
+        bool ends_list = self->arrays-- == self->list_depth;
+        self->list_depth = ends_list ? 0 : self->list_depth;
+        if (ends_list && self->is_list_wrapped) {
             json_begin_row(self, row, place_at(line, at));
-            self->list_depth = 0;
             self->follows_list = true;
             self->expects = JSON_COMMA;
         }

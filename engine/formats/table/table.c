@@ -23,15 +23,21 @@ static void reject_missing(table *self)
                      judge->kind->record);
 }
 
-/* In a row of the wrong length, the record must be the only one, or under its name. */
+/* In a row of the wrong length, the record must be under its name, or be the only one. */
 static bool is_misaligned(const table *self, candidate chosen)
 {
     const table_row *row = &self->row;
-    if (table_row_is_wide(row))
-        return best_field(&self->chooser, row, chosen.index).holds >= HOLDS_POSITION;
-    return row->has_header && row->values.count < row->names.count &&
-           !self->chooser.settled.is_spread &&
-           (chosen.index < 0 || (self->header.rank == NAME_EXACT && chosen.rank != NAME_EXACT));
+    const chooser *judge = &self->chooser;
+    if (!table_row_is_wide(row))
+        return row->has_header && row->values.count < row->names.count &&
+               !judge->settled.is_spread &&
+               (chosen.index < 0 || (self->header.rank == NAME_EXACT && chosen.rank != NAME_EXACT));
+    /* However the rest has shifted, the last field goes with the last name, as "best_move". */
+    bool ends_in_decoy = rank_of(judge, &row->names, row->names.count - 1) == NAME_DECOY;
+    int last = last_of_spread(judge, row, chosen);
+    content rival = ends_in_decoy || last > chosen.index ? HOLDS_POSITION : HOLDS_SQUARES;
+    return best_field(judge, row, chosen.index).holds >= rival ||
+           (ends_in_decoy && last == row->values.count - 1);
 }
 
 static table_outcome take_value(table *self, candidate chosen)
@@ -54,7 +60,7 @@ static table_outcome take_value(table *self, candidate chosen)
     return TABLE_VALUE;
 }
 
-static table_outcome take_row(table *self, uint64_t last_line, candidate chosen)
+table_outcome table_take_row(table *self, uint64_t last_line, candidate chosen)
 {
     const table_row *row = &self->row;
     draft *record = self->draft;
@@ -80,117 +86,15 @@ static table_outcome take_row(table *self, uint64_t last_line, candidate chosen)
     return TABLE_AGAIN;
 }
 
-static bool pass_header(table *self, const text_line *line)
-{
-    draft_account(self->draft, LINE_HEADER, line->number, line->number);
-    return self->draft->past_title = true;
-}
-
-bool table_take_header(table *self, const text_line *line)
-{
-    csv_header found = header_read(&self->chooser, line, &self->spare);
-    const csv_header *last = &self->header;
-    bool has_header =
-        last->is_sure || (last->delimiter && last->rank == NAME_HINT && !last->is_prose);
-    bool needs_name = self->draft->count > 0 || has_header || found.is_comment;
-    if (found.rank < (needs_name ? NAME_EXACT : NAME_PLAIN) ||
-        (last->is_sure && (found.is_comment || self->spare.values.count == 1)))
-        return false;
-    field_list old = self->row.names;
-    self->row.names = self->spare.values;
-    self->spare.values = old;
-    self->header = found;
-    self->chooser.settled = (struct settled){0};
-    bool is_first = !self->draft->past_title && !self->chooser.kind->is_amid_code;
-    bool is_plain = is_first || found.rank >= (found.is_prose ? NAME_EXACT : NAME_HINT);
-    return is_plain && !found.is_comment && pass_header(self, line);
-}
-
-/* A spreadsheet writes an empty row as delimiters, and Markdown rules off its header. Under
- * one name, "" is a row. */
-static bool is_empty(const table *self, const text_line *line)
-{
-    if (self->header.delimiter == '|' && *skip_any(line->start, " |-:") == '\n')
-        return true;
-    for (int i = 0; i < self->row.values.count; i++)
-        if (*skip_spaces(fields_text(&self->row.values, i, i).start) != '\n')
-            return false;
-    return self->row.names.count > 1 || !contains_bytes(line, "\"");
-}
-
-static bool repeats_header(const table_row *row)
-{
-    const text_store *names = &row->names.text, *values = &row->values.text;
-    return values->size == names->size && memcmp(values->bytes, names->bytes, names->size) == 0;
-}
-
-/* A row with no record may be the true header, below a title, or that of a joined file. */
-static bool replaces_header(table *self, const text_line *line, candidate chosen)
-{
-    if (chosen.holds >= HOLDS_SQUARES ||
-        (self->header.is_sure && chosen.index >= 0 && chosen.holds == HOLDS_NOTHING))
-        return false;
-    for (int i = 0; self->header.is_sure && i < self->row.values.count; i++)
-        if (content_of(&self->chooser, &self->row.values, i) == HOLDS_NUMBER)
-            return false;
-    return table_take_header(self, line);
-}
-
-static table_outcome end_csv_row(table *self, const text_line *line)
-{
-    table_row *row = &self->row;
-    bool is_one_line = row->place.line == line->number;
-    if (is_one_line && !row->fault && is_empty(self, line))
-        return self->header.is_sure && row->names.count > 1 ? TABLE_DONE : TABLE_DECLINED;
-    if (is_one_line && repeats_header(row) && pass_header(self, line))
-        return TABLE_DONE;
-    while (table_row_is_wide(row) &&
-           content_of(&self->chooser, &row->values, row->values.count - 1) == HOLDS_NOTHING)
-        fields_drop_last(&row->values);
-    candidate chosen = choose_field(&self->chooser, row);
-    if (is_one_line && !row->fault) {
-        bool is_row = header_has_row(&self->header, &self->chooser, row, line, chosen);
-        if (!is_row && !self->header.is_sure && !is_plain_filler(line->start) &&
-            row->values.count != row->names.count)
-            self->header.delimiter = 0;
-        if (replaces_header(self, line, chosen))
-            return TABLE_DONE;
-        if (!is_row)
-            return TABLE_DECLINED;
-    }
-    self->header.is_sure |= chosen.holds >= HOLDS_MOVE;
-    return take_row(self, line->number, chosen);
-}
-
-static table_outcome read_csv(table *self, const text_line *line)
-{
-    table_row *row = &self->row;
-    const char *first = skip_spaces(line->start);
-    bool is_first = !self->in_quotes;
-    if (is_first)
-        table_row_begin(row, place_at(line, line->start));
-    row->has_header = true;
-    bool is_open = csv_split(row, line, self->header.delimiter, self->in_quotes);
-    /* In a comment, where a space goes before it, or in code, a quote need not have a partner. */
-    if (is_open && is_first &&
-        ((is_comment(first) &&
-          contains_bytes(line, (char[]){self->header.delimiter, ' ', '"', 0})) ||
-         (!self->header.is_sure && contains_bytes(line, "\"\"\""))))
-        return TABLE_DECLINED;
-    self->in_quotes = is_open && !table_row_is_too_long(row) && !line->cut;
-    if (is_open && !self->in_quotes)
-        table_row_spoil(row, row->place,
-                        "a quote in this row is not closed within the limit of 1 MiB");
-    return self->in_quotes ? TABLE_DONE : end_csv_row(self, line);
-}
-
 /* An array under a key such as "games" holds the rows, unless its object is a row itself. */
 static void consider_list(table *self, const text_line *line)
 {
     const table_row *row = &self->row;
     int last = row->names.count - 1;
-    if (!name_is_listed(&row->names, last, self->chooser.kind->lists) || row->fault ||
-        self->json.has_tried_list || !is_one_of(*skip_spaces(line->at), "{[\"\n") ||
+    const char *first = skip_spaces(line->at);
+    bool is_one_move = first[0] == '"' && line->end - first > 3 && first[3] == '"';
+    if (name_order(&row->names, last, self->chooser.kind->lists) < 0 || row->fault ||
+        self->json.has_tried_list || !is_one_of(*first, "{[\"\n") || is_one_move ||
         rank_of(&self->chooser, &row->names, last) == NAME_EXACT)
         return;
     self->json.has_tried_list = true;
@@ -198,6 +102,26 @@ static void consider_list(table *self, const text_line *line)
         return;
     draft_account(self->draft, LINE_CODE, row->place.line, line->number);
     json_enter_list(&self->json);
+}
+
+/* What json.dump makes of a list of games: [["f5", ...], ...] or ["f5d6...", "d3c5...", ...]. */
+static bool is_list_of_games(const table *self, const text_line *line, const char *at)
+{
+    if (*at != '[' || self->chooser.kind->is_amid_code || self->draft->count > 0 ||
+        self->json.arrays || line->resumes)
+        return false;
+    at = skip_spaces(at + 1);
+    if (starts_with(at, "[\""))
+        return true;
+    for (int games = 0; games < 2; games++) {
+        if (*at != '"')
+            return false;
+        text_line text = {.start = (char *)at + 1, .end = (char *)skip_until(at + 1, "\"")};
+        if (text.end == line->end || self->chooser.kind->classify(&text) != HOLDS_RECORD)
+            return false;
+        at = skip_any(text.end + 1, ", ");
+    }
+    return true;
 }
 
 static table_outcome read_json(table *self, text_line *line)
@@ -224,7 +148,7 @@ static table_outcome read_json(table *self, text_line *line)
     candidate chosen =
         is_wrapper ? best_field(&self->chooser, row, -1) : choose_field(&self->chooser, row);
     if (!is_wrapper || chosen.holds >= HOLDS_POSITION)
-        return take_row(self, last_line, chosen);
+        return table_take_row(self, last_line, chosen);
     draft_account(self->draft, LINE_CODE, row->place.line, line->number);
     return TABLE_AGAIN;
 }
@@ -246,11 +170,16 @@ table_outcome table_read(table *self, text_line *line)
     }
     bool is_csv = self->header.is_sure && self->row.names.count > 1 && !line->cut && !line->resumes;
     if (self->in_quotes || is_csv)
-        return read_csv(self, line);
+        return csv_read(self, line);
     if (self->json.objects || self->json.list_depth || line->at > line->start)
         return read_json(self, line);
 
     const char *first = skip_spaces(line->start);
+    if (is_list_of_games(self, line, first)) {
+        json_enter_list(&self->json);
+        line->at = first + 1;
+        return read_json(self, line);
+    }
     if (self->lone_brace.line && json_is_key(first))
         json_begin_row(&self->json, &self->row, self->lone_brace);
     self->lone_brace.line = *first == '\n' ? self->lone_brace.line : 0;
@@ -262,8 +191,8 @@ table_outcome table_read(table *self, text_line *line)
     if (*brace == '{' && *skip_spaces(brace + 1) == '\n')
         self->lone_brace = place_at(line, brace);
     if (self->header.delimiter)
-        return read_csv(self, line);
-    return self->draft->count == 0 && table_take_header(self, line) ? TABLE_DONE : TABLE_DECLINED;
+        return csv_read(self, line);
+    return self->draft->count == 0 && csv_take_header(self, line) ? TABLE_DONE : TABLE_DECLINED;
 }
 
 void table_finish(table *self, uint64_t last_line)
@@ -287,6 +216,7 @@ void table_finish(table *self, uint64_t last_line)
 void table_free(table *self)
 {
     free(self->chooser.wanted);
+    free(self->open_header.bytes);
     table_row_free(&self->row);
     table_row_free(&self->spare);
 }

@@ -4,7 +4,15 @@
 #define FORMATS_TABLE_TABLE_H
 
 #include "formats/draft.h"
-#include "formats/table/header.h"
+#include "formats/table/choice.h"
+
+typedef struct csv_header {
+    char delimiter; /* 0 if there is no header */
+    name_rank rank; /* of its best name */
+    bool is_sure;   /* by a name in it, or by a row that held a record */
+    bool is_prose;  /* it has a space after a comma or semicolon, as titles and code do */
+    bool is_comment;
+} csv_header;
 
 typedef struct table {
     draft *draft;
@@ -18,6 +26,7 @@ typedef struct table {
     uint64_t last_line; /* of that row */
 
     csv_header header;
+    text_store open_header; /* the last lines, if they may be a header with a name left open */
     bool in_quotes;
     json_scanner json;
     flipdrop_place lone_brace; /* a '{' that ended the last line; line 0 if none */
@@ -41,9 +50,15 @@ static inline bool table_may_read(const table *self, const text_line *line)
 }
 
 table_outcome table_read(table *self, text_line *line);
-/* Keeps the line if it may head a CSV file, and returns whether it plainly does. */
-bool table_take_header(table *self, const text_line *line);
 void table_finish(table *self, uint64_t last_line);
 void table_free(table *self);
+
+/* Makes a record of the row, or leaves its chosen field in `value`. */
+table_outcome table_take_row(table *self, uint64_t last_line, candidate chosen);
+
+/* Keeps the line if it may head a CSV file, and returns whether it plainly does. */
+bool csv_take_header(table *self, const text_line *line);
+/* Reads a line below a header. */
+table_outcome csv_read(table *self, const text_line *line);
 
 #endif
