@@ -23,6 +23,8 @@
 #define EXPORTED __attribute__((visibility("default")))
 EXPORTED int LLVMFuzzerInitialize(int *argc, char ***argv);
 EXPORTED int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+EXPORTED size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
+EXPORTED size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room) __attribute__((weak));
 
 enum { THREADS = 2 };
 
@@ -150,6 +152,15 @@ int LLVMFuzzerInitialize(UNUSED int *argc, char ***argv)
     if (!getenv("FLIPDROP_FUZZ_BLIND"))
         listen_to_features(&__afl_area_ptr ? mark_for_afl : mark_for_libfuzzer);
     return 0;
+}
+
+/* Only libFuzzer calls this. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
+{
+    size = LLVMFuzzerMutate(data, size, room);
+    if (running.test->kind)
+        trial_ration_length(running.test->kind, data, size, seed);
+    return size;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
