@@ -71,7 +71,7 @@ def test_batch_sets_the_length_of_calls(bench, length):
     assert row["batch"] == length and row["iterations"] % length == 0
 
 
-def test_sweeps(bench):
+def test_sweeps(flipdrop, bench):
     rows = bench("blocks.solve:50-chain", "--backend", "portable", "--sweep", "all")
     points = {"threads": [], "batch": [], "side": []}
     for row in rows[1:]:
@@ -82,7 +82,8 @@ def test_sweeps(bench):
         else:
             assert row[axis] == value
         points[axis].append(value)
-    assert points["threads"][0] == 1 and points["threads"][-1] == len(os.sched_getaffinity(0))
+    processors = json.loads(flipdrop("bench", "--worker", 1).stdout)["context"]["num_cpus"]
+    assert points["threads"][0] == 1 and points["threads"][-1] == processors
     assert points["batch"] == [1, 4, 16, 64, 256]
     assert points["side"] == [5, 10, 20, 30, 40, 50]
 
