@@ -20,7 +20,7 @@ typedef struct reading {
     int size;
     implementation rules; /* to tell good records from bad */
     own_input *kept;      /* NULL on a pass that only counts, and says nothing */
-    size_t counts[PILES];
+    size_t counts[PILES], misshapen;
 } reading;
 
 static void tell(const reading *self, const flipdrop_note *note)
@@ -78,6 +78,7 @@ static void take_boards(reading *self, const flipdrop_batch *read)
     for (size_t i = 0; i < read->count; i++) {
         const flipdrop_board *board = &read->boards[i];
         if (verdicts[i] != 0) {
+            self->misshapen += !read->records[i].unreadable;
             tell_misshapen(self, read, i, verdicts[i]);
             continue;
         }
@@ -145,7 +146,9 @@ void own_input_read(own_input *self, const char *path, int size)
     /* The file is of the kind that gives more good records. */
     reading games = read_as(start, FLIPDROP_FORMAT_GAMES);
     reading boards = read_as(start, FLIPDROP_FORMAT_BOARDS);
-    bool holds_boards = boards.counts[BLOCK_BOARDS] > games.counts[GAMES_6] + games.counts[GAMES_8];
+    size_t good_games = games.counts[GAMES_6] + games.counts[GAMES_8];
+    bool holds_boards =
+        boards.counts[BLOCK_BOARDS] > good_games || (good_games == 0 && boards.misshapen > 0);
     const size_t *counts = holds_boards ? boards.counts : games.counts;
 
     *self = (own_input){0};

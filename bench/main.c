@@ -27,8 +27,9 @@ static int name_the_wrong(plan all)
     for (const benchmark *each = all.benchmarks; each < all.benchmarks + all.count; each++) {
         if (each->standing != WRONG)
             continue;
-        fprintf(stderr, "flipdrop: %s is wrong: %s; `flipdrop check %s` looks for a small case\n",
-                each->name, each->reason, workload_operation(each->whole.workload)->name);
+        fprintf(stderr, "flipdrop: %s is wrong: %s; `", each->name, each->reason);
+        start_command(stderr, "check", workload_operation(each->whole.workload)->name);
+        fputs("` looks for a small case\n", stderr);
         status = EXIT_FINDING;
     }
     return status;
@@ -65,7 +66,8 @@ static int run_benchmarks(plan all, const options *wanted)
 
     if (prints_table)
         table_print_heading(results_stream(), wanted, all);
-    for (size_t start = 0; start < all.count;) {
+    catch_stop_signals();
+    for (size_t start = 0; start < all.count && !stop_signal();) {
         plan group = plan_group(all, start);
         measure_group(group, deadline, (double)group.count / (double)(all.count - start));
         if (prints_table)
@@ -73,6 +75,11 @@ static int run_benchmarks(plan all, const options *wanted)
         start += group.count;
     }
 
+    for (benchmark *each = all.benchmarks; each < all.benchmarks + all.count; each++)
+        if (each->standing == TO_BE_TIMED) {
+            each->standing = SKIPPED;
+            snprintf(each->reason, sizeof each->reason, "the run was stopped before it");
+        }
     int status = name_the_wrong(all);
     if (wanted->json_path)
         results_save(wanted->json_path, all, wanted->seed);

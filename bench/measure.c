@@ -13,6 +13,8 @@
 enum { LEAST_SAMPLES = 5, WANTED_SAMPLES = 40, HANG_SECONDS = 20 };
 
 #define LEAST_SAMPLE_SECONDS 0.0005
+/* Far below a hang, since passes after the first change no answer and so show no progress. */
+#define MOST_SAMPLE_SECONDS 1.0
 
 /* A benchmark while it is being timed. */
 typedef struct runner {
@@ -23,6 +25,11 @@ typedef struct runner {
     uint64_t items, repeats;
 } runner;
 
+static double hang_seconds(void)
+{
+    return candidate_label() ? HANG_SECONDS : 0;
+}
+
 static runner runner_new(benchmark *planned, task_set **shelf)
 {
     runner self = {.planned = planned, .sampler = sampler_new(planned, shelf), .repeats = 1};
@@ -30,8 +37,8 @@ static runner runner_new(benchmark *planned, task_set **shelf)
 
     if (strcmp(planned->backend, CEILING) == 0)
         self.own_expected = task_set_judged_answers(timed, &ceiling_judge);
-    /* The reference may be the user's code. Having passed its check, it is given any time. */
-    name_suspect(planned->name, "while its reference was run", 0);
+    /* A pair's reference is the user's code. */
+    name_suspect(planned->name, "while its reference was run", hang_seconds());
     self.expected = self.own_expected ? self.own_expected : task_set_expected(timed);
     self.items = task_set_items(timed, self.expected);
 
@@ -49,25 +56,16 @@ static void runner_free(runner *self)
     sampler_free(&self->sampler);
 }
 
-/* Slow code is not hung as long as it fills in its answers, or answers our drivers. */
-static uint64_t sign_of_life(const void *context)
-{
-    const sampler *self = context;
-    return task_set_answers_digest(self->set, self->answers) + candidate_calls;
-}
-
 /* Takes a sample. If it is not right, marks the benchmark as wrong for good. */
 static bool take_checked(runner *self, sample *taken)
 {
     benchmark *planned = self->planned;
     if (planned->standing == WRONG)
         return false;
-    name_suspect(planned->name, "while it was being timed", candidate_label() ? HANG_SECONDS : 0);
-    if (candidate_label())
-        probe_progress(sign_of_life, &self->sampler);
+    name_suspect(planned->name, "while it was being timed", hang_seconds());
+    task_set_watch(self->sampler.set, self->sampler.answers);
     *taken = take_sample(&self->sampler, self->repeats);
-    if (candidate_label())
-        probe_progress(NULL, NULL);
+    task_set_watch(NULL, NULL);
     clear_suspect();
     if (taken->error == FLIPDROP_ERROR_MEMORY)
         fail_on_error(taken->error);
@@ -93,7 +91,12 @@ static bool take_checked(runner *self, sample *taken)
 static void warm_up_and_calibrate(runner *self, double sample_seconds)
 {
     sample cold, warm;
-    if (take_checked(self, &cold) && take_checked(self, &warm))
+    if (!take_checked(self, &cold))
+        return;
+    if (cold.time > 1e9 * MOST_SAMPLE_SECONDS)
+        fprintf(stderr, "%s is slow: its %d samples will take about %.0f s.\n", self->planned->name,
+                LEAST_SAMPLES, LEAST_SAMPLES * cold.time / 1e9);
+    else if (take_checked(self, &warm))
         self->repeats = 1 + (uint64_t)(sample_seconds * 1e9 / (warm.time + 1));
 }
 
@@ -118,11 +121,13 @@ static void run_rounds(runner *runners, size_t count, double seconds)
     double sample_seconds = seconds / (double)count / WANTED_SAMPLES;
     if (sample_seconds < LEAST_SAMPLE_SECONDS)
         sample_seconds = LEAST_SAMPLE_SECONDS;
+    if (sample_seconds > MOST_SAMPLE_SECONDS)
+        sample_seconds = MOST_SAMPLE_SECONDS;
     for (size_t i = 0; i < count; i++)
         warm_up_and_calibrate(&runners[i], sample_seconds);
 
     for (size_t round = 0; round < MAX_SAMPLES; round++) {
-        if (round >= LEAST_SAMPLES && wall_seconds() >= end)
+        if (round >= LEAST_SAMPLES && (wall_seconds() >= end || stop_signal()))
             break;
         /* Back and forth, so that none always follows the same neighbour. */
         for (size_t i = 0; i < count; i++)

@@ -134,8 +134,8 @@ static void add_workload(plan *self, const workload *work, const options *wanted
             continue;
         implementation rules = contender_open(names[i], 1);
         benchmark plain = plain_benchmark(work, &rules, wanted);
-        /* What a contender lacks is worth a row only if it was meant to have all that the engine
-         * has. */
+        /* A skipped row is shown for a backend or a whole candidate, but not for a pair's
+         * function or a second form, which are meant to lack most operations. */
         bool is_whole = !rules.offers || is_users_build(rules.name);
         if (plain.standing == TO_BE_TIMED || (is_whole && workload_operation(work)->on_engine))
             APPEND(self->benchmarks, self->count, plain);
@@ -167,7 +167,7 @@ static bool is_chosen(const workload *work, const options *wanted)
     for (size_t i = 0; i < wanted->pattern_count; i++)
         if (pattern_matches(wanted->patterns[i], work->name))
             return true;
-    /* With a candidate, the default is what there is to compare it on. */
+    /* With a candidate and no pattern, only the workloads that it can run. */
     for (size_t i = 0; wanted->pattern_count == 0 && candidate_at(i); i++)
         if (!lacked_operation(work, candidate_at(i)))
             return true;

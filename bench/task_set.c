@@ -1,5 +1,7 @@
 #include "task_set.h"
 
+#include "ops/candidate/load.h"
+#include "program/child.h"
 #include "program/program.h"
 
 #include <stdlib.h>
@@ -121,11 +123,28 @@ flipdrop_error task_set_run(const task_set *self, const implementation *rules, a
     return error;
 }
 
+static const task_set *watched;
+
+static uint64_t sign_of_life(const void *answers)
+{
+    return task_set_answers_digest(watched, answers) + candidate_calls;
+}
+
+void task_set_watch(const task_set *self, const answer *answers)
+{
+    if (self)
+        watched = self;
+    if (candidate_label())
+        probe_progress(self ? sign_of_life : NULL, answers);
+}
+
 answer *task_set_judged_answers(const task_set *self, const implementation *judge)
 {
     answer *answers = task_set_new_answers(self);
+    task_set_watch(self, answers);
     for (size_t i = 0; i < self->calls; i++)
         fail_on_error(run_operation(judge, &self->tasks[i].cases, &answers[i]));
+    task_set_watch(NULL, NULL);
     return answers;
 }
 

@@ -34,6 +34,8 @@ flipdrop_error task_set_run(const task_set *self, const implementation *rules, a
 /* What `judge` answers, by plain calls whatever the workload's route. */
 answer *task_set_judged_answers(const task_set *self, const implementation *judge);
 const answer *task_set_expected(task_set *self);
+/* Until it is called with NULL, a candidate is not hung while it fills in these answers. */
+void task_set_watch(const task_set *self, const answer *answers);
 uint64_t task_set_items(const task_set *self, const answer *answers);
 uint64_t task_set_answers_digest(const task_set *self, const answer *answers);
 /* Accepts NULL. */

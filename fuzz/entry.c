@@ -143,8 +143,8 @@ int LLVMFuzzerInitialize(UNUSED int *argc, char ***argv)
         fail("there is no target '%s'; set FLIPDROP_FUZZ_TARGET", name);
     open_subjects(getenv("FLIPDROP_FUZZ_BACKEND"), THREADS);
     keep_tallies(tallies = allocate(subject_count(), sizeof *tallies));
-    if (getenv("FLIPDROP_FUZZ_CASES"))
-        cases_compared = map_counter(getenv("FLIPDROP_FUZZ_CASES"));
+    const char *counter = getenv("FLIPDROP_FUZZ_CASES");
+    cases_compared = counter ? map_counter(counter) : NULL;
     atexit(crash_if_in_input);
     at_quick_exit(crash_if_in_input);
     spare_reference(true);

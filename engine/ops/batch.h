@@ -43,12 +43,14 @@ size_t batch_owned_bytes(const batch *self);
 uint64_t batch_digest(const batch *self);
 void batch_free(batch *self);
 
-/* Steps `index` through the columns that a batch has, or the outputs of an operation. */
+/* Steps `index` through the columns that a batch has, or the outputs of an operation.
+ * NOLINTBEGIN(bugprone-macro-parentheses): they declare it */
 #define EACH_COLUMN(index, cases)                                                           \
     for (int index = 0; (index) < MAX_COLUMNS && (cases)->operation->input->columns[index]; \
          (index)++)
 #define EACH_OUTPUT(index, op) \
     for (int index = 0; (index) < MAX_OUTPUTS && (op)->outputs[index].name; (index)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Room for the answer to `input`, filled with `junk` so that unwritten bytes show. */
 answer answer_new(const batch *input, uint8_t junk);

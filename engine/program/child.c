@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 #define TICK_SECONDS 0.05
+enum { GRACE_SECONDS = 5 }; /* for a child to save its work, after a stop signal */
 enum { MOST_LOG_BYTES = 1 << 22, PROBE_STACK_BYTES = 1 << 18, PROBES_IN_LIMIT = 8 };
 
 /* What a child and its parent tell each other. */
@@ -76,6 +77,11 @@ static sigset_t set_signals(bool as_parent)
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(as_parent ? SIG_BLOCK : SIG_UNBLOCK, &endings, NULL);
     return endings;
+}
+
+void catch_stop_signals(void)
+{
+    set_signals(true);
 }
 
 static _Noreturn void end_as(child_state ending)
@@ -227,8 +233,9 @@ static void look_at(child *self, double passed)
     self->paused_for = state == 'T' ? self->paused_for + passed : 0;
     if (self->paused_for > 1)
         kill(self->pid, SIGCONT);
+    self->stopping_for += stopped_by ? passed : 0;
     if (stopped_by)
-        kill(self->pid, stopped_by);
+        kill(self->pid, self->stopping_for < GRACE_SECONDS ? stopped_by : SIGKILL);
     if (lseek(fileno(self->log), 0, SEEK_END) > MOST_LOG_BYTES && ftruncate(fileno(self->log), 0))
         fail("cannot shorten a log: %s", strerror(errno));
 

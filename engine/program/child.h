@@ -40,7 +40,7 @@ typedef struct child {
     struct vitals *vitals;
     size_t shared_bytes;
     uint64_t progress;
-    double progress_at, paused_for;
+    double progress_at, paused_for, stopping_for;
     struct child *next;
 } child;
 
@@ -52,8 +52,10 @@ void child_wait(child *self);
 /* Kills it if it still runs. */
 void child_free(child *self);
 
-/* Once a child has been started, SIGINT, SIGTERM and SIGHUP are noted here and passed on to the
- * children, so that the program can save its work. 0 until then. */
+/* From now on SIGINT, SIGTERM and SIGHUP are only noted, and passed on to the children, so that
+ * the program can save its work. Starting a child does this too. */
+void catch_stop_signals(void);
+/* The one that has come, or 0. */
 int stop_signal(void);
 /* Ends this process as that signal would have. */
 _Noreturn void die_by(int number);

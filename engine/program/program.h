@@ -24,6 +24,7 @@ void *duplicate(const void *bytes, size_t size) __attribute__((returns_nonnull))
 /* An array of `count` elements, with room for one more. It may have moved. */
 void *with_room(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements may be pointers */
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 /* Adds to an array that starts as NULL, and counts the element. */
 #define APPEND(array, count, element)                                                  \

@@ -4,23 +4,25 @@
 #include "fuzz/core/subjects.h"
 #include "fuzz/core/trial.h"
 #include "program/files.h"
+#include "program/json.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static bool is_named_as_text(const char *path)
+bool is_named_as_text(const char *path)
 {
     return pattern_matches("*.txt", path) || pattern_matches("*.json*", path);
 }
 
 /* The finding's own input says the same, and also what text leaves out, such as a perft's depth. */
-static bool take_input_beside(const target *test, options *chosen)
+static bool take_input_beside(const target *test, const char *text_path, byte_string *input)
 {
     char path[PATH_MAX];
-    const char *name = basename(chosen->input_path);
-    snprintf(path, sizeof path, "%.*sinput", (int)(name - chosen->input_path), chosen->input_path);
+    const char *name = basename(text_path);
+    snprintf(path, sizeof path, "%.*sinput", (int)(name - text_path), text_path);
     if (strcmp(name, "input") == 0 || access(path, R_OK) != 0)
         return false;
     finding beside = {.test = test};
@@ -29,12 +31,11 @@ static bool take_input_beside(const target *test, options *chosen)
     FILE *out = text_stream(&text);
     print_cases(out, &beside);
     close_text(out);
-    bool is_same =
-        strlen(text) == chosen->input.size && memcmp(text, chosen->input.data, strlen(text)) == 0;
+    bool is_same = strlen(text) == input->size && memcmp(text, input->data, strlen(text)) == 0;
     free(text);
-    free(is_same ? chosen->input.data : (void *)beside.data);
+    free(is_same ? input->data : (void *)beside.data);
     if (is_same)
-        chosen->input = (byte_string){(uint8_t *)beside.data, beside.size, beside.size};
+        *input = (byte_string){(uint8_t *)beside.data, beside.size, beside.size};
     return is_same;
 }
 
@@ -42,31 +43,60 @@ static void require_promised(const target *test, const char *path, const batch *
 {
     for (size_t i = 0; needs_promises(subject_at(0), test->operation) && i < cases->count; i++)
         if (!test->operation->input->is_promised(cases, i))
-            fail("%s: case %zu is beyond what a candidate is promised", path, i + 1);
+            fail("%s: case %zu is not one that a candidate is given; <flipdrop/candidate.h> says "
+                 "which are",
+                 path, i + 1);
 }
 
-void decode_case_text(const target *test, options *chosen)
+void decode_case_text(const target *test, const char *path, byte_string *input)
 {
-    const char *path = chosen->input_path;
-    if (!path || !test->kind || take_input_beside(test, chosen))
+    if (!test->kind || take_input_beside(test, path, input))
         return;
     batch cases = batch_new(test->operation, 0);
-    const char *text = (const char *)chosen->input.data;
     const char *complaint =
         test->kind->read_cases
-            ? test->kind->read_cases(text, chosen->input.size, &cases)
+            ? test->kind->read_cases((const char *)input->data, input->size, &cases)
             : "text leaves out this target's settings; give the finding's file `input`";
     if (!complaint && cases.count > test->kind->longest)
         complaint = "there are too many cases for one input";
-    if (complaint && is_named_as_text(path))
+    if (complaint)
         fail("%s cannot be read as cases of %s: %s", path, test->name, complaint);
-    /* Raw bytes may happen to be text as well, so only a name can make it so if they hold a 0. */
-    if (!complaint && (is_named_as_text(path) || strlen(text) == chosen->input.size)) {
-        require_promised(test, path, &cases);
-        fprintf(stderr, "Reading %s as text: %zu case%s.\n", path, cases.count,
-                cases.count == 1 ? "" : "s");
-        free(chosen->input.data);
-        chosen->input = trial_encode(test->kind, &cases);
-    }
+    require_promised(test, path, &cases);
+    fprintf(stderr, "Reading %s as text: %zu case%s.\n", path, cases.count,
+            cases.count == 1 ? "" : "s");
+    free(input->data);
+    *input = trial_encode(test->kind, &cases);
     batch_free(&cases);
+}
+
+/* A finding's raw input starts with a byte that is never text, and a fuzzer's is seldom all text.
+ */
+static bool is_text(const byte_string *input)
+{
+    enum { SHORTEST_CASE = 4 };
+    const char *text = (const char *)input->data, *end = text + input->size;
+    while (text < end && (isspace((unsigned char)*text) || printable_length(text)))
+        text += isspace((unsigned char)*text) ? 1 : printable_length(text);
+    return text == end && input->size >= SHORTEST_CASE;
+}
+
+static void warn_of_other_target(const target *test, const char *input_path)
+{
+    char path[PATH_MAX], member[128];
+    snprintf(path, sizeof path, "%.*sfinding.json", (int)(basename(input_path) - input_path),
+             input_path);
+    snprintf(member, sizeof member, "\"target\": \"%s\"", test->name);
+    char *record = access(path, R_OK) == 0 ? read_file(path, &(size_t){0}) : NULL;
+    if (record && !strstr(record, member))
+        fprintf(stderr, "flipdrop: warning: %s is of another target than %s\n", path, test->name);
+    free(record);
+}
+
+void decode_input(const target *test, options *chosen)
+{
+    if (!chosen->input_path || chosen->seen_log) /* a fuzzer's input is raw, however it looks */
+        return;
+    warn_of_other_target(test, chosen->input_path);
+    if (is_named_as_text(chosen->input_path) || is_text(&chosen->input))
+        decode_case_text(test, chosen->input_path, &chosen->input);
 }

@@ -8,6 +8,7 @@
 #include "ops/candidate/load.h"
 #include "program/supervisor.h"
 
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,21 +88,47 @@ static int exit_status(const checkup *self)
     return worst;
 }
 
+static size_t open_files(void)
+{
+    glob_t found;
+    if (glob("/proc/self/fd/*", GLOB_NOSORT, NULL, &found) != 0)
+        return 0;
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+/* Children would share the files and pipes that a candidate keeps open, and garble each other. */
+static void start_apart(options *chosen)
+{
+    results_stream();
+    size_t before = open_files();
+    start_candidate(chosen->time_limit);
+    if (open_files() > before && chosen->threads > 1 && !chosen->lists) {
+        fprintf(stderr, "%s keeps a file or pipe open, so it is run by one process at a time.\n",
+                candidate_label());
+        chosen->threads = 1;
+    }
+}
+
 static int check(void *context)
 {
     checkup *self = context;
     options *chosen = &self->chosen;
-    start_candidate(chosen->time_limit);
+    start_apart(chosen);
     if (chosen->time_limit == 0)
         chosen->time_limit = candidate_label() ? CANDIDATE_HANG_SECONDS : HANG_SECONDS;
     open_subjects(chosen->backend, chosen->threads);
+    if (candidate_label() && !subject_at(0)->offers)
+        fail("--backend %s is flipdrop's own, so %s would not be tested", chosen->backend,
+             candidate_label());
     choose_targets(self);
     self->text = results_stream();
     for (const outcome *each = self->outcomes; each < self->outcomes + self->count; each++) {
         if (each->phase != SKIPPED && chosen->lists)
             fprintf(self->text, "%s\n", each->test->name);
         else if (each->phase != SKIPPED)
-            decode_case_text(each->test, chosen);
+            decode_input(each->test, chosen);
     }
     if (chosen->lists) {
         finish_output();
@@ -112,7 +139,7 @@ static int check(void *context)
         if (chosen->results_paths[form] && strcmp(chosen->results_paths[form], "-") == 0)
             self->text = stderr;
     if (!chosen->has_input)
-        require_corpus(chosen);
+        require_corpus(self);
     tell_backends(self);
     run_checkup(self);
     save_results(self);

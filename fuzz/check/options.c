@@ -34,7 +34,7 @@ static const char help[] =
     "  --input FILE          run just this on one target: a finding's input or case.txt\n"
     "  --bytes HEX           likewise, given in hexadecimal\n"
     "  --saw crash|hang      for `fuzz`: keep the input as such a finding, even if it passes\n"
-    "  --log FILE            for `fuzz`: the log that this finding quotes\n"
+    "  --log FILE            for `fuzz`: the log of the run that the raw input is from\n"
     "  --list                print the targets' names\n\n"
     "examples:\n"
     "  flipdrop check\n"
@@ -174,17 +174,27 @@ static const char *shipped_corpus(void)
     return installed_path(in_checkout ? "../corpus" : "share/flipdrop/corpus");
 }
 
+static void remove_old_file(const char *path)
+{
+    struct stat status;
+    if (path && strcmp(path, "-") != 0 && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+        unlink(path);
+}
+
 options parse_options(int argc, char **argv)
 {
     options self = {.shard = {0, 1}, .threads = processor_count(), .bulk_seconds = -1};
     for (int option; (option = next_option(argc, argv, known)) != -1;)
         take_option(&self, option);
+    /* An earlier run's verdict must not stand for this one's, if this one gives none. */
+    for (results_form form = 0; form < FORMS; form++)
+        remove_old_file(self.results_paths[form]);
     self.patterns = argv + optind;
     self.pattern_count = argc - optind;
     self.has_own_corpus = self.corpus != NULL;
     self.corpus = self.corpus ? self.corpus : shipped_corpus();
-    if (!self.seen != !self.seen_log || (self.seen && !self.has_input))
-        fail("--saw and --log go together, with --input");
+    if ((self.seen && !self.seen_log) || (self.seen_log && !self.has_input))
+        fail("--saw goes with --log, and --log with --input");
     if (self.save &&
         ((mkdir(self.save, 0777) != 0 && errno != EEXIST) || access(self.save, W_OK) != 0))
         fail("%s: %s", self.save, strerror(errno));

@@ -1,5 +1,6 @@
 #include "fuzz/check/quick.h"
 
+#include "fuzz/check/case_text.h"
 #include "fuzz/core/trial.h"
 #include "fuzz/registry.h"
 #include "ops/candidate/load.h"
@@ -70,9 +71,24 @@ static void require_inputs(const char *corpus, bool may_be_empty)
     free(entries);
 }
 
-void require_corpus(const options *chosen)
+static bool has_folder(const char *corpus, const target *test)
 {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", corpus, test->name);
+    return access(path, F_OK) == 0;
+}
+
+void require_corpus(const checkup *run)
+{
+    const options *chosen = &run->chosen;
     require_inputs(chosen->corpus, false);
+    bool serves = !chosen->has_own_corpus;
+    for (size_t i = 0; i < run->count; i++)
+        serves |=
+            run->outcomes[i].phase != SKIPPED && has_folder(chosen->corpus, run->outcomes[i].test);
+    if (!serves)
+        fail("%s holds no folder for the chosen targets, so none of it would be replayed",
+             chosen->corpus);
     if (project_corpus(chosen))
         require_inputs(project_corpus(chosen), true);
 }
@@ -137,6 +153,8 @@ static void run_corpus(stage *self, const char *corpus)
         input.data = (uint8_t *)read_file(path, &input.size);
         if (input.size > MAX_INPUT_BYTES)
             fail("%s: an input may be at most %d bytes long", path, MAX_INPUT_BYTES);
+        if (is_named_as_text(path))
+            decode_case_text(self->test, path, &input);
         offer_input(self, input);
         free(entries[i]);
     }

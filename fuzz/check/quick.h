@@ -2,11 +2,12 @@
 #ifndef FUZZ_CHECK_QUICK_H
 #define FUZZ_CHECK_QUICK_H
 
-#include "fuzz/check/options.h"
+#include "fuzz/check/outcome.h"
 #include "fuzz/core/isolation.h"
 
-/* Fails unless the chosen corpus is a folder of inputs in this release's encoding. */
-void require_corpus(const options *chosen);
+/* Fails unless the chosen corpus is a folder of inputs for these targets, in this release's
+ * encoding. */
+void require_corpus(const checkup *run);
 
 /* Runs the corpus, all small cases, random inputs and known answers, but for the inputs that the
  * scene's bookmark has passed. Returns only if all was well. */

@@ -14,8 +14,10 @@ typedef struct results {
     size_t count;
 } results;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument */
 #define EACH_ROW(row, self) \
     for (const result_row *row = (self)->rows; (row) < (self)->rows + (self)->count; (row)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static bool is(const result_row *row, const char *status)
 {

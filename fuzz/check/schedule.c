@@ -37,8 +37,10 @@ typedef struct schedule {
     char *options; /* that make the same cases again */
 } schedule;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument */
 #define EACH_JOB(each, self) \
     for (job *each = (self)->jobs; (each) < (self)->jobs + (self)->count; (each)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static bool is_written(const outcome *self)
 {
@@ -232,8 +234,12 @@ static void take_failure(schedule *self, job *failed, scene *left)
         triage_rules rules = rules_for(self, failed);
         fault found = triage(&rules, whole->test, failed->child);
         failed->has_hung = !found.report;
-        if (!found.report)
-            return; /* the job is run again */
+        if (!found.report) {
+            clear_progress();
+            fprintf(stderr, "%s seemed to hang, but no one input does. Running it again.\n",
+                    whole->test->name);
+            return;
+        }
         add_fault(self, whole, found);
         if (!self->run->chosen.keeps_going || !go_past(whole, &left->verdict))
             abandon(self, whole);
@@ -375,15 +381,24 @@ static char *spell_options(const options *chosen)
     return text;
 }
 
+/* Operations are derived from others of the same game, whose names are the same up to the dot. */
+static bool has_failed_source(const checkup *self, const outcome *derived)
+{
+    const char *name = derived->test->name;
+    for (const outcome *each = self->outcomes; each < self->outcomes + self->count; each++)
+        if (each->fault_count > 0 && strncmp(each->test->name, name, strcspn(name, ".") + 1) == 0)
+            return true;
+    return false;
+}
+
 void run_checkup(checkup *self)
 {
     schedule plan = {self, .options = spell_options(&self->chosen)};
     double started = wall_seconds();
     run_jobs(&plan, false, started);
     /* Unless they were asked for, derived operations would only show one fault several times. */
-    bool skips = self->chosen.pattern_count == 0 && strcmp(overall_status(self), "failed") == 0;
-    for (outcome *each = self->outcomes; skips && each < self->outcomes + self->count; each++)
-        if (each->is_derived) {
+    for (outcome *each = self->outcomes; each < self->outcomes + self->count; each++)
+        if (each->is_derived && self->chosen.pattern_count == 0 && has_failed_source(self, each)) {
             each->phase = SKIPPED;
             each->reason = "it is derived from functions that failed";
         }

@@ -55,6 +55,9 @@ static void tell_subjects(FILE *out, const outcome *self)
             fprintf(out, "%s: %s passed, on %s cases.\n", self->test->name, subject_at(i)->name,
                     group_digits(kept->cases).text);
         }
+        if (kept->is_dropped)
+            fprintf(out, "%s: %s could not be checked past its last fault.\n", self->test->name,
+                    subject_at(i)->name);
     }
 }
 
@@ -93,8 +96,8 @@ void tell_summary(const checkup *self)
     free(rows);
 
     clear_progress();
-    fprintf(stderr, "Compared %s cases in %.1f s, over all backends.\n", group_digits(cases).text,
-            self->seconds);
+    fprintf(stderr, "Cases that agreed, over all backends: %s in %.1f s.\n",
+            group_digits(cases).text, self->seconds);
     fprintf(self->text, "%zu of %zu targets passed", passed, wanted);
     fprintf(self->text, unfinished ? "; %zu did not run to the end.\n" : ".\n", unfinished);
     if (underived)

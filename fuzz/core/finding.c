@@ -1,7 +1,7 @@
 #include "fuzz/core/finding.h"
 
 #include "fuzz/core/subjects.h"
-#include "ops/candidate/module.h"
+#include "ops/candidate/load.h"
 #include "program/json.h"
 
 #include <ctype.h>
@@ -10,6 +10,9 @@
 #include <string.h>
 
 enum { SHOWN_BYTES = 400 };
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): NULL in a program with no sanitizer */
+void __asan_init(void) __attribute__((weak));
 
 const char *ending_name(ending kind)
 {
@@ -73,11 +76,12 @@ void print_shell_word(FILE *out, const char *word)
     fputc('\'', out);
 }
 
-void start_command(FILE *out, const char *name, const target *test, const char *backend)
+void start_command_for(FILE *out, const char *name, const finding *self)
 {
-    const char *variables = getenv(CANDIDATE_VARIABLES), *options = getenv(CANDIDATE_OPTIONS);
-    fprintf(out, "%sflipdrop %s %s%s", variables ? variables : "", name, test->name,
-            options ? options : "");
+    const char *backend = self->verdict.backend;
+    start_command(out, name, self->test->name);
+    if (self->verdict.kind == HUNG && strcmp(name, "check") == 0)
+        fprintf(out, " --time-limit %g", self->time_limit);
     if (subject_index(backend) < subject_count()) {
         fputs(" --backend ", out);
         print_shell_word(out, backend);
@@ -86,9 +90,9 @@ void start_command(FILE *out, const char *name, const target *test, const char *
 
 void print_command(FILE *out, const finding *self, const char *path)
 {
-    /* Only a sanitizer may see a crash or a leak, and `fuzz` builds with them. */
-    bool is_plain = self->verdict.kind == DIVERGED || !path;
-    start_command(out, is_plain ? "check" : "fuzz", self->test, self->verdict.backend);
+    /* What a sanitizer saw may need one again, and `fuzz` builds with them. */
+    bool is_plain = self->verdict.kind == DIVERGED || !path || !__asan_init;
+    start_command_for(out, is_plain ? "check" : "fuzz", self);
     fputs(path ? " --input " : self->size ? " --bytes " : " --bytes ''", out);
     if (path)
         print_shell_word(out, path);

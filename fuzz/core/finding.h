@@ -12,7 +12,8 @@ typedef struct finding {
     verdict verdict;
     const uint8_t *data; /* NULL if no input was running */
     size_t size;
-    bool is_alone; /* the input fails with none before it */
+    bool is_alone;     /* the input fails with none before it */
+    double time_limit; /* that a hang went past */
 } finding;
 
 const char *ending_name(ending kind);
@@ -26,7 +27,7 @@ void print_input(FILE *out, const finding *self);
 void print_command(FILE *out, const finding *self, const char *path);
 void print_shell_word(FILE *out, const char *word);
 /* The words that any such command starts with, which name any candidate too. */
-void start_command(FILE *out, const char *name, const target *test, const char *backend);
+void start_command_for(FILE *out, const char *name, const finding *self);
 
 /* The cases as the game commands read them. Not all inputs have this form. */
 bool has_cases(const finding *self);

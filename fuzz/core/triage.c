@@ -42,7 +42,7 @@ static void print_way_to_repeat(FILE *out, const triage_rules *rules, const doss
     if (found->is_alone && (*self->input_path || found->size <= MOST_PASTED_BYTES)) {
         print_command(out, found, *self->input_path ? self->input_path : NULL);
     } else {
-        start_command(out, "check", found->test, found->verdict.backend);
+        start_command_for(out, "check", found);
         fprintf(out, "%s\n", rules->options);
     }
 }
@@ -120,7 +120,9 @@ static void save(const dossier *self)
 fault describe_finding(const triage_rules *rules, const finding *found, FILE *log,
                        const char *remark)
 {
-    dossier self = {.found = found};
+    finding timed = *found;
+    timed.time_limit = rules->isolation.time_limit;
+    dossier self = {.found = &timed};
     choose_name(&self, found->data ? rules->folder : NULL);
     FILE *out = text_stream(&self.report);
     print_headline(out, found->test, &found->verdict);

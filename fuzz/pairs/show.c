@@ -42,7 +42,7 @@ static void print_arguments(FILE *out, const batch *cases, size_t index)
 
 static void print_call(FILE *out, const char *function, const batch *cases, size_t index)
 {
-    fprintf(out, "%s(", function);
+    fprintf(out, "%.*s(", (int)strcspn(function, "-"), function); /* less a variant's name */
     print_arguments(out, cases, index);
     fputs(")\n", out);
 }

@@ -3,6 +3,7 @@
 import json
 import os
 import statistics
+import signal
 import subprocess
 from pathlib import Path
 
@@ -229,3 +230,14 @@ def test_json_is_valid_whatever_a_name_holds(relink):
     )
     greeting = subprocess.run([program, "--worker", "1"], input=b"", capture_output=True).stdout
     assert json.loads(greeting.decode())["context"]["host_name"] == '"\\\n\x01\xe9' + "\ufffd" * 8
+
+
+def test_a_stopped_run_saves_what_it_has_timed(build, tmp_path):
+    command = [build / "flipdrop", "bench", "othello?.moves", "blocks.*", "--time", "6"]
+    with subprocess.Popen([*command, "--json", tmp_path / "r.json"], stdout=subprocess.PIPE) as run:
+        next(line for line in run.stdout if line.startswith(b"othello6.moves"))
+        run.terminate()
+        run.stdout.read()
+    saved = json.loads((tmp_path / "r.json").read_text())
+    assert run.returncode == -signal.SIGTERM and saved["benchmarks"]
+    assert saved["skipped"][-1]["reason"] == "the run was stopped before it"

@@ -229,6 +229,7 @@ def test_bad_arguments_are_explained(flipdrop, candidate, monkeypatch):
     assert "candidate lacks" in flipdrop("check", "blocks.solve", *mine, status=2).stderr
     assert "candidate" in flipdrop("bench", "blocks.solve", *mine, status=2).stderr
     assert "repeat it before each" in flipdrop("check", *mine, mine[1], status=2).stderr
+    assert "would not be tested" in flipdrop("check", *mine, "--backend=auto", status=2).stderr
     assert "two of one kind" in flipdrop("compare", mine[1], "old.json", status=2).stderr
     monkeypatch.setenv("CC", "no-such-cc")
     assert "no-such-cc is not installed" in flipdrop("check", *mine, status=2).stderr

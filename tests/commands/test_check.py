@@ -26,6 +26,8 @@ def test_another_corpus_is_replayed(flipdrop, tmp_path):
     before = inputs_run()
     (tmp_path / "blocks.generate" / "mine").write_bytes(b"\x02\x09\x08")
     assert inputs_run() == before + 1
+    other = flipdrop("check", "blocks.solve", "--corpus", tmp_path, status=2)
+    assert "none of it would be replayed" in other.stderr
     (tmp_path / "ENCODING").write_text("2\n")
     assert "encoding 1 only" in flipdrop("check", "--corpus", tmp_path, status=2).stderr
 

@@ -47,7 +47,8 @@ def test_shards_share_the_default_cases_between_them(flipdrop):
     options = "blocks.validate", "--backend", "portable"
     key = "blocks.validate", "portable"
     quick = rows_of(flipdrop, *options, "--time", 0)[key]
-    parts = [rows_of(flipdrop, *options, "--shard", f"{i}/2", "--threads", 1 + i)[key] for i in (0, 1)]
+    shards = [("--shard", "0/2", "--threads", 1), ("--shard", "1/2", "--threads", 2)]
+    parts = [rows_of(flipdrop, *options, *shard)[key] for shard in shards]
     swept = [re.search(r"([\d,]+) of the 219,476 5x5 layouts", part["note"])[1] for part in parts]
     assert sum(int(count.replace(",", "")) for count in swept) == 219_476
     assert all(part["cases"] > quick["cases"] + 100_000 for part in parts)

@@ -51,12 +51,23 @@ def test_a_failure_that_needs_many_calls_is_kept(flipdrop, candidate, reproduce,
     mine = candidate(POSIX + flips(f"static long calls; if (++calls > 300000) {ending}"))
     report = flipdrop("check", *mine, "--time", 600, "--time-limit", 0.5, status=1).stdout
     assert f"{kind} on candidate" in report and "does not fail alone" in report
-    assert kind == "hang" or "crash on candidate" in reproduce(report)
+    assert f"{kind} on candidate" in reproduce(report)
 
 
 def test_an_exit_at_the_start_is_no_pass(flipdrop, candidate):
+    Path("old.json").write_text('{"status": "passed"}')
     mine = candidate(POSIX + flips() + "void candidate_init(void) { _exit(0); }")
-    assert "status 0 in candidate_init" in flipdrop("check", *mine, status=1).stderr
+    done = flipdrop("check", *mine, "--json", "old.json", status=1)
+    assert "status 0 in candidate_init" in done.stderr
+    assert not Path("old.json").exists()
+
+
+def test_a_candidate_that_keeps_a_file_open_is_run_alone(flipdrop, candidate):
+    init = 'static int kept; void candidate_init(void) { kept = fileno(tmpfile()); }'
+    echo = "lseek(kept, 0, 0); write(kept, &square, 4); lseek(kept, 0, 0); read(kept, &square, 4)"
+    mine = candidate(f"{POSIX}{init}\n{flips(echo)}")
+    done = flipdrop("check", *mine, "--time", 0.2, "--threads", 2)
+    assert "one process at a time" in done.stderr
 
 
 def test_a_pause_is_no_hang_and_a_stop_is_no_pass(build, tmp_path):
@@ -92,8 +103,8 @@ def test_two_faults_are_saved_apart(flipdrop, candidate):
     for square in 5, 58, 5:
         mine = candidate(flips(f"if (square == {square}) return 0"))
         flipdrop("check", *mine, "--save", "found", status=1)
-    moves = [json.loads(path.read_text())["board"]["move"] for path in Path().glob("found/*/*.json")]
-    assert sorted(moves) == ["c8", "f1"]
+    saved = [json.loads(path.read_text()) for path in Path().glob("found/*/*.json")]
+    assert sorted(finding["board"]["move"] for finding in saved) == ["c8", "f1"]
 
 
 def test_case_text_is_the_case_that_it_shows(flipdrop, candidate):
@@ -103,6 +114,10 @@ def test_case_text_is_the_case_that_it_shows(flipdrop, candidate):
     flipdrop("check", *mine, "--input", text, status=1)
     Path("copy").write_bytes(b"\xef\xbb\xbf" + text.read_bytes().replace(b"\n", b"\r\n"))
     assert "X to move: f1" in flipdrop("check", *mine, "--input", "copy", status=1).stdout
+    Path("corpus/othello8.flips").mkdir(parents=True)
+    Path("copy").rename("corpus/othello8.flips/mine.txt")
+    first = flipdrop("check", *mine, "--corpus", "corpus", status=1)
+    assert "agreed, over all backends: 0 " in first.stderr
     text.write_text(text.read_text().replace("f1", "a8"))
     assert "as text: 1 case" in flipdrop("check", *mine, "--input", text).stderr
 

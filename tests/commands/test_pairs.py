@@ -10,6 +10,7 @@ import pytest
 from candidates import TESTS, passed
 
 ROOK = TESTS.parent / "docs/examples/rook.c"
+INCLUDE = TESTS.parent / "engine/include"
 HEAD = """#include <flipdrop/pair.h>
 #include <stdlib.h>
 static int count(uint64_t board) { int n = 0; for (; board; board >>= 1) n += board & 1; return n; }
@@ -33,20 +34,19 @@ def test_the_example_is_checked_ranked_and_reported(flipdrop, folder):
     assert "rook_subtract" in flipdrop("report", "check.json", "bench.json").stdout
 
 
-@pytest.mark.parametrize("name", ["a.c", "a.cpp"])
-def test_arguments_are_of_their_kinds_and_reach_their_ends(flipdrop, candidate, name):
+def test_arguments_are_of_their_kinds_and_reach_their_ends(flipdrop, candidate):
     source = HEAD + """
         static int wary(uint64_t a, int square, uint64_t b, uint64_t n) {
-            if (a & b || square < 0 || square > 63 || (a | b) >> square & 1 || n >= 1000000) abort();
+            if (a & b || square < 0 || square > 63 || (a | b) >> square & 1 || n > 999999) abort();
             return 0;
         }
-        static int zero(uint64_t, int, uint64_t, uint64_t);
         static int zero(uint64_t a, int square, uint64_t b, uint64_t n) { return END; }
-        #define KINDS FLIPDROP_BOARD, FLIPDROP_EMPTY_SQUARE, FLIPDROP_OTHER_BOARD, FLIPDROP_BELOW(1000000)
-        FLIPDROP_PAIR(four, wary, zero, KINDS);"""
-    assert passed(flipdrop("check", *candidate(source.replace("END", "0"), name), "--time", 0.2).stdout)
-    ends = source.replace("END", "n == 999999 && count(a) > 20 && count(b) > 20 && count(a | b) == 63")
-    assert ", 999999)" in flipdrop("check", *candidate(ends, name), "--time", 600, status=1).stdout
+        #define KINDS FLIPDROP_BOARD, FLIPDROP_EMPTY_SQUARE, FLIPDROP_OTHER_BOARD
+        FLIPDROP_PAIR(four, wary, zero, KINDS, FLIPDROP_BELOW(1000000));"""
+    flipdrop("check", *candidate(source.replace("END", "0")), "--time", 0.2)
+    ends = "n == 999999 && count(a) > 20 && count(b) > 20 && count(a | b) == 63"
+    wrong = candidate(source.replace("END", ends), "a.cpp")
+    assert ", 999999)" in flipdrop("check", *wrong, "--time", 600, status=1).stdout
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_arguments_are_of_their_kinds_and_reach_their_ends(flipdrop, candidate, 
     [
         ("board == UINT64_MAX", 2**64 - 1),
         ("board == 1ull << 37", 1 << 37),
-        ("(board & 0x8100000000001081) == 0x8100000000001081 && count(board) % 2", 0x8100000000001081),
+        ("!(~board & 0x8100000000001081) && count(board) % 2", 0x8100000000001081),
     ],
     ids=["full", "one bit", "parity"],
 )
@@ -66,6 +66,19 @@ def test_a_fault_is_shrunk_and_shown_as_a_call(flipdrop, candidate, reproduce, c
     assert "".join(re.findall(r"(?m)^[1-8] .*", report)).count("#") == board.bit_count()
     [text] = Path().glob("found/*/case.txt")
     flipdrop("check", *mine, "--input", text.rename("moved.txt"), status=1)
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_cpp_enums_and_templates_compile_under_strict_warnings(compiler, folder):
+    (folder / "a.cpp").write_text("""#include <flipdrop/pair.h>
+        enum Square : int {};
+        namespace chess { template <int N> bool has(uint64_t b, Square s) { return b >> s & N; } }
+        template <class Board> static int naive(Board b, int s) { return b >> s & 1; }
+        FLIPDROP_PAIR(bit, naive, chess::has<1>, FLIPDROP_BOARD, FLIPDROP_BELOW(64));
+        int main() { return flipdrop_pair_lines_1->result_bytes != 4; }""")
+    strict = "-std=c++11 -Wall -Wextra -Wconversion -Wold-style-cast -Werror".split()
+    subprocess.run([compiler, *strict, f"-I{INCLUDE}", folder / "a.cpp"], check=True)
+    subprocess.run(["./a.out"], check=True)
 
 
 def test_the_naive_function_can_be_at_fault(flipdrop, candidate):
@@ -83,9 +96,8 @@ def test_fuzzers_steer_by_the_users_branches(flipdrop, candidate, fuzzer):
 
 def test_pairs_in_a_library_and_beside_kernels(flipdrop, candidate, folder):
     source = candidate(counter("if (!board) return 1"))[1]
-    include = f"-I{TESTS.parent / 'engine/include'}"
-    subprocess.run(["cc", "-shared", "-fPIC", include, source, "-o", "mine.so"], check=True)
-    files = "--candidate", "mine.so", "--candidate", ROOK, "--candidate", ROOK.with_name("candidate.c")
+    subprocess.run(["cc", "-shared", "-fPIC", f"-I{INCLUDE}", source, "-o", "mine.so"], check=True)
+    files = [f"--candidate={name}" for name in ("mine.so", ROOK, ROOK.with_name("candidate.c"))]
     listed = flipdrop("check", *files, "--written", "--list").stdout.split()
     assert sorted(listed) == ["othello8.flips", "othello8.moves", "pair.bits", "pair.rook"]
     assert "divergence on fast" in flipdrop("check", "pair.bits", *files, status=1).stdout
@@ -100,6 +112,7 @@ def test_pairs_in_a_library_and_beside_kernels(flipdrop, candidate, folder):
         ("same, count, count, FLIPDROP_BOARD", "count is paired with itself"),
         ("same, count, alias, FLIPDROP_BOARD", "count is paired with itself"),
         ("bits, count, avx2, FLIPDROP_BOARD", "may not be called avx2"),
+        ("bits, count, half, FLIPDROP_BOARD", "half must return an integer"),
         ("bits, count, other, 64", "each argument must be FLIPDROP_BOARD"),
         ("bits, count, other, FLIPDROP_BELOW(0)", "n from 1 to"),
         ("bits, count, other, FLIPDROP_BORD", "FLIPDROP_BORD. undeclared"),
@@ -108,6 +121,7 @@ def test_pairs_in_a_library_and_beside_kernels(flipdrop, candidate, folder):
 )
 def test_bad_lines_are_explained(flipdrop, candidate, line, message):
     names = "".join(f"static int {name}(uint64_t b) {{ return 0; }} " for name in ("other", "avx2"))
+    names += "static double half(uint64_t b) { return 0.5; }"
     source = f"{counter('')}{names}\nFLIPDROP_PAIR({line});".replace("alias", "ALIAS")
     source = source.replace("#include <stdlib.h>", "#define ALIAS count")
     assert re.search(message, flipdrop("check", *candidate(source), status=2).stderr)

@@ -132,3 +132,10 @@ void start_candidate(double hang_seconds)
         start_seconds = hang_seconds;
     variant_at(0);
 }
+
+void start_command(FILE *out, const char *command, const char *subject)
+{
+    const char *variables = getenv(CANDIDATE_VARIABLES), *options = getenv(CANDIDATE_OPTIONS);
+    fprintf(out, "%sflipdrop %s %s%s", variables ? variables : "", command, subject,
+            options ? options : "");
+}

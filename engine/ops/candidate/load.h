@@ -25,6 +25,9 @@ void start_candidate(double hang_seconds);
 /* NULL past the last. */
 const variant *variant_at(size_t index);
 
+/* Prints `flipdrop COMMAND SUBJECT`, with the words that name any candidate again. */
+void start_command(FILE *out, const char *command, const char *subject);
+
 /* Rises as long as a derived operation gets answers from the user's code. */
 extern volatile uint64_t candidate_calls;
 

@@ -30,8 +30,9 @@ def _finding_from(run: Run, path: Path, campaign: Path) -> Json | None:
     task = run.task
     command = replay_command(task.build, task.target, task.backend, path)
     command += ["--save", str(campaign / "findings"), "--json", "-"]
+    command += ["--log", str(run.folder / "log")]
     if run.vouches_for(path):
-        command += ["--saw", "hang" if run.is_hang(path) else "crash", "--log", str(run.folder / "log")]
+        command += ["--saw", "hang" if run.is_hang(path) else "crash"]
     environment = task.build.environment(task.target)
     done = children.run(command, env=environment, accept=(EXIT_WELL, EXIT_FINDING))
     if done.status == EXIT_WELL:
