@@ -133,7 +133,7 @@ struct flipdrop_any_number {
         const uint64_t *const flipdrop_arrays[] = {flipdrop_given[0], flipdrop_given[1], \
                                                    flipdrop_given[2], flipdrop_given[3]}; \
         for (size_t flipdrop_case = 0; flipdrop_case < flipdrop_count; flipdrop_case++) { \
-            const __typeof__(call(function, FLIPDROP_ARGUMENT_, loop##_type)) flipdrop_result = \
+            __typeof__(call(function, FLIPDROP_ARGUMENT_, loop##_type)) flipdrop_result = \
                 call(function, FLIPDROP_ARGUMENT_, loop##_type); \
             FLIPDROP_ASSERT_(FLIPDROP_FITS_(__typeof__(flipdrop_result)), \
                 "FLIPDROP_PAIR: " #function " must return an integer of at most 64 bits"); \
