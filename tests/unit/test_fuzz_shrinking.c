@@ -10,6 +10,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cmocka.h>
@@ -51,6 +52,14 @@ static flipdrop_error wrong_in_two_ways(UNUSED void *context, const batch *in, a
     return FLIPDROP_OK;
 }
 
+static int *calls; /* shared with the children */
+
+static flipdrop_error forget_passes_of_three(UNUSED void *context, const batch *in, answer *out)
+{
+    ++*calls;
+    return in->count >= 3 ? forget_passes(NULL, in, out) : run_operation(&reference, in, out);
+}
+
 static flipdrop_error never_answer(UNUSED void *context, const batch *in, answer *out)
 {
     if (in->count > 0)
@@ -69,12 +78,11 @@ static void run_random_inputs(const void *context, UNUSED scene *own)
     }
 }
 
-static batch shrunk_finding(const char *name,
-                            flipdrop_error faulty(void *, const batch *, answer *), ending expected)
+static batch shrunk_batch(const target *test,
+                          flipdrop_error faulty(void *, const batch *, answer *), ending expected)
 {
-    const target *test = target_named(name);
     static offer offers[2];
-    offers[0] = (offer){"faulty", name, .call.function = faulty};
+    offers[0] = (offer){"faulty", test->name, .call.function = faulty};
     if (subject_count() == 0)
         add_subject((implementation){"faulty", .offers = offers});
     isolation rules = {.time_limit = expected == HUNG ? 0.2 : 30};
@@ -88,6 +96,13 @@ static batch shrunk_finding(const char *name,
     batch cases = batch_given(test, "faulty", small.data, small.size);
     free(small.data);
     child_free(run);
+    return cases;
+}
+
+static batch shrunk_finding(const char *name,
+                            flipdrop_error faulty(void *, const batch *, answer *), ending expected)
+{
+    batch cases = shrunk_batch(target_named(name), faulty, expected);
     assert_int_equal(cases.count, 1);
     return cases;
 }
@@ -130,6 +145,26 @@ static void a_fault_does_not_slide_into_another(void **state)
     batch_free(&found);
 }
 
+static void shrinking_ends_when_the_other_games_are_blank(void **state)
+{
+    (void)state;
+    /* Like the engine, this subject takes any game, and so its games may be made blank. */
+    target test = *target_named("othello6.replay");
+    operation replay = *test.operation;
+    input_kind any_games = *replay.input;
+    any_games.is_promised = NULL;
+    replay.input = &any_games;
+    test.operation = &replay;
+    calls = mmap(NULL, sizeof *calls, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+    batch found = shrunk_batch(&test, forget_passes_of_three, DIVERGED);
+    assert_int_equal(found.count, 3);
+    assert_int_equal(GAMES(&found)[0].length + GAMES(&found)[1].length + GAMES(&found)[2].length,
+                     1);
+    assert_in_range(*calls, 1, 1500);
+    batch_free(&found);
+}
+
 static void a_hang_is_told_from_a_crash(void **state)
 {
     (void)state;
@@ -146,6 +181,7 @@ int main(void)
         cmocka_unit_test(a_crash_keeps_only_the_blocks_that_cause_it),
         cmocka_unit_test(a_game_keeps_only_the_pass),
         cmocka_unit_test(a_fault_does_not_slide_into_another),
+        cmocka_unit_test(shrinking_ends_when_the_other_games_are_blank),
         cmocka_unit_test(a_hang_is_told_from_a_crash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
