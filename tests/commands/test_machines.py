@@ -2,11 +2,12 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
-from projects import commit, git, write
+from projects import commit, git, small_project, write
 
 # Like apt, it installs nothing if one name is unknown.
 APT = """#!/bin/sh
@@ -78,3 +79,15 @@ def test_a_quota_limits_the_processors(build, tmp_path, files, most):
     package = build / "share/flipdrop/python"
     in_python = int(output(sys.executable, "-B", "-m", "flipdrop.processors", cwd=package))
     assert in_c == in_python == min(most, len(os.sched_getaffinity(0)))
+
+
+def test_a_clang_that_is_newer_than_nms_plugin(flipdrop, tmp_path):
+    """Such an nm lists nothing for bitcode, and exits with 0."""
+    old_nm = f"""#!/bin/sh
+for file; do :; done
+[ "$(head -c 2 "$file")" = BC ] && echo 'LLVM gold plugin has failed' && exit 0
+exec {shutil.which("nm")} "$@"
+"""
+    variables = with_tools(tmp_path / "tools", {"nm": old_nm}) | {"CC": "clang"}
+    done = flipdrop("check", "--list", cwd=small_project(tmp_path / "engine"), env=variables)
+    assert done.stdout == "pair.low\n"
