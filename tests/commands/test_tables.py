@@ -171,6 +171,10 @@ def test_a_field_that_spans_lines_needs_a_header(flipdrop):
     expect(flipdrop, REPLAY, '1,f5d6,"see\nd3c5"', "f5d6/d3c5", "1:7: warning: a quote is left")
 
 
+def test_lists_of_squares_may_share_a_line(flipdrop):
+    expect(flipdrop, [*REPLAY, "--format", "squares"], "[[37, 43], [19]]", "f5d6/d3")
+
+
 def test_early_sgf_spells_its_keys_out(flipdrop):
     expect(flipdrop, REPLAY, "(;GaMe[2]BlackName[x];Black[fe];White[df])", "f5d6")
 

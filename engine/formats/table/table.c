@@ -111,8 +111,9 @@ static bool is_list_of_games(const table *self, const text_line *line, const cha
         self->json.arrays || line->resumes)
         return false;
     at = skip_spaces(at + 1);
-    if (starts_with(at, "[\""))
-        return true;
+    if (*at == '[' && (at[1] == '"' || is_digit(at[1])))
+        return self->chooser.kind->classify(&(text_line){.start = (char *)at, .end = line->end}) ==
+               HOLDS_RECORD;
     for (int games = 0; games < 2; games++) {
         if (*at != '"')
             return false;
