@@ -13,11 +13,11 @@ typedef struct call {
     const uint8_t *squares;
     const flipdrop_game *games;
     const flipdrop_result *results;
-    uint64_t seed, first;
+    random_games random;
+    uint64_t first;
     struct {
         uint64_t *mover, *opponent, *squares;
         uint8_t *outcomes;
-        flipdrop_game *games;
         flipdrop_result *results;
         flipdrop_ply *plies;
     } out;
@@ -134,24 +134,62 @@ flipdrop_error flipdrop_othello_replay(flipdrop_engine *engine, int size,
 static void playout_worker(work *shared)
 {
     const call *c = shared->job;
-    size_t unwanted = c->first % 64;
+    size_t unwanted = c->random.first % 64;
     for (range r; take_range(shared, &r);) {
         size_t start = r.start > 0 ? r.start - unwanted : 0, end = r.start + r.count - unwanted;
-        c->kernels->playout(c->seed, c->first + start, c->out.games ? c->out.games + start : NULL,
-                            c->out.results ? c->out.results + start : NULL, end - start);
+        c->kernels->playout(&c->random, (range){start, end - start});
     }
+}
+
+static flipdrop_error play_random_games(flipdrop_engine *engine, int size,
+                                        const random_games *games, size_t positions)
+{
+    const othello_kernels *kernels = kernels_for(engine, size);
+    size_t count;
+    if (!kernels || __builtin_mul_overflow(positions, games->each, &count) || count > PTRDIFF_MAX)
+        return FLIPDROP_ERROR_ARGUMENT;
+    for (size_t i = 0; i < positions; i++)
+        if (!is_position(size, games->mover[i], games->opponent[i]) ||
+            (games->sides && games->sides[i] > FLIPDROP_WHITE))
+            return FLIPDROP_ERROR_ARGUMENT;
+
+    if (count < GAME_GRAIN) {
+        kernels->playout(games, (range){0, count});
+    } else {
+        call c = {kernels, .random = *games};
+        run_workers(engine->threads, playout_worker, &c, games->first % 64 + count, GAME_GRAIN);
+    }
+    return FLIPDROP_OK;
 }
 
 flipdrop_error flipdrop_othello_playout(flipdrop_engine *engine, int size, uint64_t seed,
                                         uint64_t first, flipdrop_game *games,
                                         flipdrop_result *results, size_t count)
 {
-    call c = {kernels_for(engine, size), .seed = seed, .first = first,
-              .out = {.games = games, .results = results}};
-    if (!c.kernels)
+    flipdrop_game start;
+    if (flipdrop_othello_start(size, &start) != FLIPDROP_OK)
         return FLIPDROP_ERROR_ARGUMENT;
-    run_workers(engine->threads, playout_worker, &c, first % 64 + count, GAME_GRAIN);
-    return FLIPDROP_OK;
+    return flipdrop_othello_rollout_games(engine, size, seed, first, &start.black, &start.white,
+                                          NULL, count, games, results, 1);
+}
+
+flipdrop_error flipdrop_othello_rollout_scores(flipdrop_engine *engine, int size, uint64_t seed,
+                                               uint64_t first, const uint64_t *mover,
+                                               const uint64_t *opponent, size_t each,
+                                               int8_t *scores, size_t count)
+{
+    random_games games = {seed, first, mover, opponent, .each = each, .scores = scores};
+    return play_random_games(engine, size, &games, count);
+}
+
+flipdrop_error flipdrop_othello_rollout_games(flipdrop_engine *engine, int size, uint64_t seed,
+                                              uint64_t first, const uint64_t *mover,
+                                              const uint64_t *opponent, const uint8_t *sides,
+                                              size_t each, flipdrop_game *games,
+                                              flipdrop_result *results, size_t count)
+{
+    random_games wanted = {seed, first, mover, opponent, sides, each, games, results, NULL};
+    return play_random_games(engine, size, &wanted, count);
 }
 
 static void plies_worker(work *shared)

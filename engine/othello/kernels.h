@@ -15,10 +15,22 @@ typedef void step_kernel(const uint64_t *mover, const uint64_t *opponent, const 
                          uint64_t *next_mover, uint64_t *next_opponent, uint64_t *legal,
                          uint8_t *outcomes, size_t count);
 typedef void replay_kernel(const flipdrop_game *games, flipdrop_result *results, size_t count);
-typedef void playout_kernel(uint64_t seed, uint64_t first, flipdrop_game *games,
-                            flipdrop_result *results, size_t count);
 typedef void plies_kernel(uint64_t first, const flipdrop_game *games,
                           const flipdrop_result *results, flipdrop_ply *plies, size_t count);
+
+/* The arguments of a call for random games. Any output may be NULL, and so may `sides`. */
+typedef struct random_games {
+    uint64_t seed, first;
+    const uint64_t *mover, *opponent;
+    const uint8_t *sides;
+    size_t each; /* games from one position */
+    flipdrop_game *games;
+    flipdrop_result *results;
+    int8_t *scores;
+} random_games;
+
+/* Plays those of the games whose index in the outputs is in `wanted`. */
+typedef void playout_kernel(const random_games *call, range wanted);
 
 /* Takes parents off the front of the list until it has a brood of their children.
  * Games that prove to be finished go to `total`. */

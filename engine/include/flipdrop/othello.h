@@ -9,9 +9,9 @@
  *      ...
  *      8  56 57 58 59 60 61 62 63
  *
- * The two sides of a position must not overlap or leave the board. `replay` and
- * `perft` check that; `moves`, `flips` and `step` give an unspecified answer
- * for such a position, and do no other harm.
+ * The two sides of a position must not overlap or leave the board. `replay` reports
+ * such a position, and `perft` and the rollouts give FLIPDROP_ERROR_ARGUMENT.
+ * `moves`, `flips` and `step` give an unspecified answer, and do no other harm.
  */
 #ifndef FLIPDROP_OTHELLO_H
 #define FLIPDROP_OTHELLO_H
@@ -135,6 +135,23 @@ FLIPDROP_API flipdrop_error flipdrop_othello_playout(flipdrop_engine *engine, in
                                                      uint64_t seed, uint64_t first,
                                                      flipdrop_game *games, flipdrop_result *results,
                                                      size_t count);
+
+/* Rollouts: plays `each` uniformly random games to the end from each of `count`
+ * positions. Game j of position i is output i * `each` + j. It draws the random
+ * numbers of playout's game `first` + i * `each` + j, so from the standard start it
+ * is that game. A score is the mover's discs minus the opponent's at the end. */
+FLIPDROP_API flipdrop_error flipdrop_othello_rollout_scores(flipdrop_engine *engine, int size,
+                                                            uint64_t seed, uint64_t first,
+                                                            const uint64_t *mover,
+                                                            const uint64_t *opponent, size_t each,
+                                                            int8_t *scores, size_t count);
+
+/* The same games in full, as playout gives them. `sides` holds each mover's colour;
+ * NULL means Black for all. Either output may be NULL. */
+FLIPDROP_API flipdrop_error flipdrop_othello_rollout_games(
+    flipdrop_engine *engine, int size, uint64_t seed, uint64_t first, const uint64_t *mover,
+    const uint64_t *opponent, const uint8_t *sides, size_t each, flipdrop_game *games,
+    flipdrop_result *results, size_t count);
 
 /* Lists the plies of `games`, numbered from `first`, given their `results` from
  * replay or playout. `plies` must hold the sum of the results' `plies`. */

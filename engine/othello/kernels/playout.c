@@ -44,15 +44,6 @@ INLINE void draw_fraction(vec state[4], vec fraction[FRACTION_BITS])
     state[0] = a, state[1] = b, state[2] = c, state[3] = d;
 }
 
-static void set_start(sliced_position *position)
-{
-    for (int square = 0; square < 64; square++) {
-        position->mover.at[square] = vec_splat(-(start_discs(SIZE, FLIPDROP_BLACK) >> square & 1));
-        position->opponent.at[square] =
-            vec_splat(-(start_discs(SIZE, FLIPDROP_WHITE) >> square & 1));
-    }
-}
-
 INLINE vec has_empty_square(const sliced_position *position)
 {
     vec full = ~(vec){0};
@@ -68,7 +59,6 @@ static void play_games(played_games *games, vec state[4])
 {
     backed_runs runs;
     planes squares;
-    set_start(&games->turns[0]);
     games->turns[1] = games->turns[0]; /* clears the planes off the board */
 
     int ply = 0;
@@ -83,8 +73,7 @@ static void play_games(played_games *games, vec state[4])
 
         playing = moved | moved_before;
         moved_before = moved;
-        if (ply + 1 >= SIZE * SIZE - 4)
-            playing &= has_empty_square(next);
+        playing &= has_empty_square(next);
     }
     games->plies = ply;
     sliced_position *end = &games->turns[ply % 2];
@@ -109,57 +98,63 @@ static int unslice_moves(sliced_records *moves, int plies)
     return words;
 }
 
-INLINE void write_game(const played_games *games, int words, size_t lane, flipdrop_game *game,
-                       flipdrop_result *result)
+INLINE void write_game(const played_games *games, int words, size_t lane, const random_games *call,
+                       size_t index)
 {
-    /* In parts, since compilers clear a whole struct with a slow string instruction. */
-    memset(game->moves + 64, 0, FLIPDROP_MAX_MOVES - 64);
-    memset(game->moves, 0, 64);
+    size_t from = index / call->each;
+    uint64_t mover = games->black->of_lane[lane], opponent = games->white->of_lane[lane];
+    uint8_t side = call->sides ? call->sides[from] : FLIPDROP_BLACK;
+    flipdrop_game game = {.black = side ? call->opponent[from] : call->mover[from],
+                          .white = side ? call->mover[from] : call->opponent[from],
+                          .side = side};
     uint64_t passes_by_byte = 0;
     for (int word = 0; word < words; word++) {
         uint64_t eight_moves = games->moves.words[word].of_lane[lane];
-        memcpy(game->moves + 8 * word, &eight_moves, 8);
+        memcpy(game.moves + 8 * word, &eight_moves, 8);
         passes_by_byte += eight_moves >> PASS_BIT & COLUMN_A;
     }
-    uint64_t black = games->black->of_lane[lane];
-    uint64_t white = games->white->of_lane[lane];
     uint8_t passes = (uint8_t)(passes_by_byte * COLUMN_A >> 56);
-    uint8_t plies = (uint8_t)(count_discs(black | white) - 4 + passes);
-
-    game->black = start_discs(SIZE, FLIPDROP_BLACK);
-    game->white = start_discs(SIZE, FLIPDROP_WHITE);
-    game->length = plies;
-    game->side = FLIPDROP_BLACK;
-    game->names_sides = false;
-    memset(game->reserved, 0, sizeof game->reserved);
-    *result = (flipdrop_result){.black = black,
-                                .white = white,
-                                .status = FLIPDROP_FINISHED,
-                                .side = plies % 2,
-                                .played = plies,
-                                .passes = passes,
-                                .plies = plies};
+    game.length = (uint8_t)(count_discs((mover | opponent) ^ (game.black | game.white)) + passes);
+    if (call->games)
+        call->games[index] = game;
+    if (call->scores)
+        call->scores[index] = (int8_t)(count_discs(mover) - count_discs(opponent));
+    if (call->results)
+        call->results[index] = (flipdrop_result){.black = side ? opponent : mover,
+                                                 .white = side ? mover : opponent,
+                                                 .status = FLIPDROP_FINISHED,
+                                                 .side = (side + game.length) % 2,
+                                                 .played = game.length,
+                                                 .passes = passes,
+                                                 .plies = game.length};
 }
 
-void KERNEL(playout)(uint64_t seed, uint64_t first, flipdrop_game *games, flipdrop_result *results,
-                     size_t count)
+INLINE size_t lane_of(size_t game)
+{
+    return game % 64 * VEC_WORDS + game / 64;
+}
+
+void KERNEL(playout)(const random_games *call, range wanted)
 {
     played_games played;
-    flipdrop_game unwanted_game;
-    flipdrop_result unwanted_result;
+    for (size_t index = wanted.start, end = index + wanted.count; index < end;) {
+        size_t game = (call->first + index) % 64, count = smaller(LANES - game, end - index);
+        sliced_position *start = &played.turns[0];
+        memset(start, 0, sizeof *start);
+        for (size_t i = 0; i < count; i++) {
+            start->mover.of_lane[lane_of(game + i)] = call->mover[(index + i) / call->each];
+            start->opponent.of_lane[lane_of(game + i)] = call->opponent[(index + i) / call->each];
+        }
+        transpose(&start->mover);
+        transpose(&start->opponent);
 
-    for (size_t done = 0; done < count;) {
-        size_t game = (first + done) % 64;
         vec state[4];
-        open_streams(state, seed, first + done - game);
+        open_streams(state, call->seed, call->first + index - game);
         play_games(&played, state);
         int words = unslice_moves(&played.moves, played.plies);
         transpose(played.black);
         transpose(played.white);
-
-        for (; game < LANES && done < count; game++, done++)
-            write_game(&played, words, game % 64 * VEC_WORDS + game / 64,
-                       games ? &games[done] : &unwanted_game,
-                       results ? &results[done] : &unwanted_result);
+        for (size_t i = 0; i < count; i++)
+            write_game(&played, words, lane_of(game + i), call, index++);
     }
 }
