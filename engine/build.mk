@@ -17,6 +17,8 @@ MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 BACKENDS_x86_64 := avx2 avx512
 BACKENDS_aarch64 := neon
 BACKENDS := portable $(BACKENDS_$(MACHINE))
+# `make BACKENDS='portable avx2'` leaves the others out. Every build needs portable.
+BASE_CFLAGS += $(addprefix -DWITHOUT_,$(filter-out $(BACKENDS),$(BACKENDS_$(MACHINE))))
 ISA_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 ISA_avx512 := $(ISA_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 ifdef LOWER_AVX512

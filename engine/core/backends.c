@@ -20,14 +20,14 @@ static bool always(void)
 
 #ifdef __x86_64__
 /* These builtins also ask whether the operating system saves the wide registers. */
-static bool has_avx2(void)
+__attribute__((unused)) static bool has_avx2(void)
 {
     __builtin_cpu_init();
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
            __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
 }
 
-static bool has_avx512(void)
+__attribute__((unused)) static bool has_avx512(void)
 {
 #ifdef LOWER_AVX512
     return has_avx2();
@@ -39,11 +39,13 @@ static bool has_avx512(void)
 #endif
 
 static const backend backends[] = {
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(WITHOUT_avx512)
     {"avx512", has_avx512, KERNELS(avx512)},
+#endif
+#if defined(__x86_64__) && !defined(WITHOUT_avx2)
     {"avx2", has_avx2, KERNELS(avx2)},
 #endif
-#ifdef __aarch64__
+#if defined(__aarch64__) && !defined(WITHOUT_neon)
     {"neon", always, KERNELS(neon)},
 #endif
     {"portable", always, KERNELS(portable)},

@@ -55,7 +55,17 @@ def require_fuzzer(kind: str) -> None:
 
 def instrumented(kind: str) -> Build:
     require_fuzzer(kind)
-    return Build(cached_build("the instrumented programs", [f"with-{kind}"], {}), kind)
+    tree = cached_build("the instrumented programs", [f"with-{kind}"], runnable_only())
+    return Build(tree, kind)
+
+
+def runnable_only() -> dict[str, str]:
+    """The make variables that leave out the backends that this processor cannot run."""
+    return {"BACKENDS": " ".join(name for name in _own_backends() if name != "reference")}
+
+
+def _own_backends() -> list[str]:
+    return children.run([FLIPDROP, "backends"], env={"FLIPDROP_CANDIDATE": None}).output.split()
 
 
 def ask_flipdrop(question: str) -> list[str]:
@@ -65,7 +75,7 @@ def ask_flipdrop(question: str) -> list[str]:
 def tested_backends(backend: str | None) -> list[str]:
     available = [name for name in ask_flipdrop("backends") if name != "reference"]
     if backend is None and "FLIPDROP_CANDIDATE" in os.environ:
-        ours = children.run([FLIPDROP, "backends"], env={"FLIPDROP_CANDIDATE": None}).output.split()
+        ours = _own_backends()
         return [name for name in available if name not in ours]
     return available if backend is None else available[:1] if backend == "auto" else [backend]
 

@@ -87,7 +87,7 @@ def _hunt(fault: Fault, catcher: str, sound: Path, options: argparse.Namespace) 
     with tempfile.TemporaryDirectory(prefix="flipdrop-") as scratch:
         tree = Path(scratch, "tree")
         plant(fault, sound, tree, options.backend)
-        run_make(tree, [_goal(catcher, options)], {})
+        run_make(tree, [_goal(catcher, options)], programs.runnable_only())
         if catcher == "check":
             return _by_check(fault, tree, options)
         return _by_fuzzer(fault, Build(tree, catcher), Build(sound, catcher), options)
@@ -126,7 +126,10 @@ def main(arguments: list[str]) -> int:
         if f"with-{kind}" in goals.values():
             programs.require_fuzzer(kind)
     # One tree for each goal, which `fuzz` shares.
-    sound = {by: cached_build(f"the programs for {by}", [goal], {}) for by, goal in goals.items()}
+    sound = {
+        by: cached_build(f"the programs for {by}", [goal], programs.runnable_only())
+        for by, goal in goals.items()
+    }
 
     _print_row("Fault", "Target", [TITLES.get(catcher, catcher) for catcher in options.by])
     _print_row("---", "---", ["---:" for _ in options.by])
