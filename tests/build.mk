@@ -6,7 +6,8 @@ UNIT_SUPPORT := $(filter-out $(OBJ)/tests/unit/test_%,$(call objects,tests/unit)
 $(BUILD)/tests/%: $(OBJ)/tests/unit/%.o $(UNIT_SUPPORT) $(OPS_OBJECTS)
 	$(LINK) -lcmocka -lm
 
-.PHONY: test test-unit test-commands lint lint-format lint-tidy lint-scripts lint-workflows format
+.PHONY: test test-unit test-commands format \
+        lint lint-deep lint-format lint-tidy lint-scripts lint-workflows
 test:
 	+@$(MAKE) $(PARALLEL) all $(UNIT_TESTS)
 	+@$(MAKE) -j1 test-unit test-commands
@@ -17,7 +18,8 @@ test-unit: $(UNIT_TESTS)
 # A file's tests stay in one process, since they share builds and fixtures.
 test-commands: PYTEST_FLAGS ?= --numprocesses auto --maxprocesses 4 --dist loadfile
 test-commands: all
-	FLIPDROP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -c tests/pytest.ini tests $(PYTEST_FLAGS)
+	FLIPDROP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -c tests/pytest.ini tests --timeout 300 \
+	    $(PYTEST_FLAGS)
 
 sources_named = $(sort $(shell find $(wildcard engine bench fuzz scripts tests docs .ci \
                                                .clusterfuzzlite) -type f -name '$1'))
@@ -33,12 +35,22 @@ format:
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
-# Kernels are linted as the widest backend that every build of this machine has.
-TIDY_BACKEND := $(or $(firstword $(BACKENDS_$(MACHINE))),portable)
+# The static analyzer follows each function's paths until it has this many states. Most functions
+# with a loop use them all, so the time is in proportion. lint-deep has clang's default.
+ANALYZER_NODES := 5000
+# The checks spend a second on each file that includes intrinsics, so only one does, for the sake
+# of the backend's header. lint-deep gives every kernel that backend.
+VECTOR_BACKEND := $(or $(firstword $(BACKENDS_$(MACHINE))),portable)
+TIDY_BACKEND := portable
+tidy/engine/blocks/kernels/table.c: TIDY_BACKEND := $(VECTOR_BACKEND)
+lint-deep:
+	+@$(MAKE) $(PARALLEL) lint-tidy ANALYZER_NODES=225000 TIDY_BACKEND=$(VECTOR_BACKEND)
+
 lint-tidy: $(addprefix tidy/,$(C_SOURCES))
 tidy/docs/examples/project/%: INCLUDES += -Idocs/examples/project/src
 tidy/%:
 	@clang-tidy --quiet $* -- $(BASE_CFLAGS) $(INCLUDES) -I. $(TIDY_FLAGS) \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES) \
 	    $(if $(findstring /kernels/,$*),$(ISA_$(TIDY_BACKEND)) -DBACKEND=$(TIDY_BACKEND) -DSIZE=8) \
 	    2>/dev/null
 

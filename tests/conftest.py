@@ -9,6 +9,14 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("FLIPDROP_BUILD", "build")
 
+# Started first, so that no processor is left idle while another finishes a long file.
+LONGEST_FILES = ("test_campaigns", "test_candidate", "test_other_builds", "test_fuzzing",
+                 "test_install", "test_stress_verdicts", "test_gate", "test_prove_candidate")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: Path(item.location[0]).stem not in LONGEST_FILES)
+
 
 @pytest.fixture(scope="session")
 def root():
