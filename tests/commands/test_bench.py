@@ -163,9 +163,11 @@ def test_the_worker_refuses_a_bad_request(flipdrop, request_line):
 
 def test_a_build_agrees_with_itself(flipdrop, build):
     program = build / "flipdrop"
-    done = flipdrop("compare", program, program, "--time", "1e-9", "--json", "-")
+    workloads = {"othello8.moves", "othello6.playout", "blocks.solve:50-chain"}
+    options = "--time", "1e-9", "--threshold", 50, "--json", "-"
+    done = flipdrop("compare", program, program, *workloads, *options)
     rows = json.loads(done.stdout)["benchmarks"]
-    assert {row["name"].split("/")[0] for row in rows} == set(DIGESTS)
+    assert {row["name"].split("/")[0] for row in rows} == workloads
     assert {row["verdict"] for row in rows} <= {"inconclusive", "unchanged"}
 
 

@@ -20,13 +20,18 @@ TARGET = "othello6.flips"
 ONE_FUZZER = ["fuzz", TARGET, "--fuzzer", "libfuzzer", "--jobs", "1"]
 
 
+def heed_ctrl_c():
+    """A shell's `&` has it ignored, which children inherit and flipdrop respects."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.fixture
 def started(build):
     @contextmanager
     def start(*arguments, until):
         command = [build / "flipdrop", *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        with subprocess.Popen(command, **pipes) as process:
+        with subprocess.Popen(command, preexec_fn=heed_ctrl_c, **pipes) as process:
             try:
                 while not until():
                     assert process.poll() is None, process.communicate()
@@ -66,6 +71,20 @@ def test_a_killed_fuzzer_is_restarted_and_nothing_is_blamed(started, tmp_path, f
         output = campaign.stdout.read()
     assert "No findings" in output and "with 1 restart" in output
     assert 500 < load_campaign(tmp_path).plan.owed[TARGET, fuzzer] < 600
+
+
+def test_ctrl_c_stops_every_child_and_keeps_the_corpus(started, tmp_path):
+    """From an empty corpus, so that AFL++ finds something new at once if it gets feedback."""
+    (tmp_path / "seeds").mkdir()
+    command = ["fuzz", "othello8.moves", "--jobs", 2, "--corpus", tmp_path / "seeds"]
+    has_found = lambda: any(tmp_path.glob("work/*/out/*/queue/*src*"))  # noqa: E731
+    with started(*command, "--time", 600, "--out", tmp_path, until=has_found) as campaign:
+        campaign.send_signal(signal.SIGINT)
+        campaign.communicate(timeout=60)
+    assert (campaign.returncode, load_campaign(tmp_path).status) == (130, "interrupted")
+    assert any((tmp_path / "corpus" / "othello8.moves").iterdir())
+    places = [os.path.realpath(link) for link in Path("/proc").glob("[0-9]*/cwd")]
+    assert not any(place.startswith(str(tmp_path)) for place in places)
 
 
 def test_a_fuzzer_that_keeps_dying_fails_the_campaign(flipdrop, tmp_path):

@@ -1,9 +1,7 @@
 import json
 import os
 import shlex
-import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -21,7 +19,7 @@ def make(root, build, *arguments):
 def test_a_campaign_runs_both_fuzzers_and_resumes(flipdrop, tmp_path):
     out = tmp_path / "a campaign"
     command = ["fuzz", "othello6.flips", "--time", 1, "--jobs", 2, "--out", out, "--shard", "1/2"]
-    assert "No findings" in flipdrop(*command, timeout=900).stdout
+    assert "No findings" in flipdrop(*command).stdout
     first = load_campaign(out)
     assert (first.status, first.shards, first.shard_count) == ("complete", [1], 2)
     assert sorted(effort.fuzzer for effort in first.efforts) == ["afl", "libfuzzer"]
@@ -41,18 +39,6 @@ def test_a_campaign_runs_both_fuzzers_and_resumes(flipdrop, tmp_path):
     named.write_bytes(b"")
     flipdrop("corpus", "minimize", "--corpus", corpus)
     assert {named} < set(named.parent.iterdir()) <= merged | {named}
-
-
-def test_ctrl_c_stops_every_child_and_keeps_the_corpus(build, tmp_path):
-    command = [build / "flipdrop", "fuzz", "othello8.moves", "--time", "600", "--out", tmp_path]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as campaign:
-        while campaign.poll() is None and not any(tmp_path.glob("work/*/out/*/queue/*src*")):
-            time.sleep(0.1)
-        campaign.send_signal(signal.SIGINT)
-    assert (campaign.returncode, load_campaign(tmp_path).status) == (130, "interrupted")
-    assert any((tmp_path / "corpus" / "othello8.moves").iterdir())
-    places = [os.path.realpath(link) for link in Path("/proc").glob("[0-9]*/cwd")]
-    assert not any(place.startswith(str(tmp_path)) for place in places)
 
 
 def test_a_missing_fuzzer_is_named(flipdrop, tmp_path):
