@@ -41,14 +41,10 @@ PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(PROCESSORS))
 RESULTS := $(BUILD)/results
 
 run:
-	+@$(MAKE) $(PARALLEL) all
-	@rm -rf $(RESULTS)/run && mkdir -p $(RESULTS)/run
-	$(BUILD)/flipdrop check --json $(RESULTS)/run/check.json
-	$(BUILD)/flipdrop prove --backend auto --json $(RESULTS)/run/proof.json
-	$(BUILD)/flipdrop bench --time 15 --json $(RESULTS)/run/bench.json >/dev/null
-	$(BUILD)/flipdrop fuzz --time 30 --out $(RESULTS)/run/fuzz
-	$(BUILD)/flipdrop report $(addprefix $(RESULTS)/run/,check.json proof.json bench.json fuzz) \
-	    --html $(RESULTS)/run/report.html
+	@echo 'Building ...'
+	+@$(MAKE) $(PARALLEL) $(if $(V),,-s) all || \
+	    { echo 'The build failed, so nothing was checked or timed.' >&2; exit 2; }
+	@bash scripts/run.sh $(BUILD)/flipdrop $(RESULTS)/run
 
 clean:
 	rm -rf $(BUILD)

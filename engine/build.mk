@@ -30,8 +30,8 @@ endif
 # Added last for the kernels alone, as sanitized builds need.
 KERNEL_CFLAGS ?=
 
-# Shows a short line for each step; `make V=1` shows the commands.
-say = $(if $(V),,@echo "  $1 $@";) mkdir -p $(@D);
+# Shows a short line for each step; `make V=1` shows the commands, and `make -s` nothing.
+say = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@echo "  $1 $@";) mkdir -p $(@D);
 COMPILE = $(call say,CC)$(CC) $(BASE_CFLAGS) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINKER ?= $(CC) $(CFLAGS)
 LINK = $(call say,LD)$(LINKER) -pthread $(LDFLAGS) -o $@ $(filter %.o %.a,$^) -ldl $(LDLIBS)

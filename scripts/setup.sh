@@ -66,8 +66,12 @@ install_packages() {
     exit 2
 }
 
+# dpkg prints several lines for each package even under -qq, so they are shown only on failure.
 apt_install() {
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+    said=$(as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "$@" 2>&1) && return
+    printf '%s\n' "$said" >&2
+    return 1
 }
 
 missing_packages() {

@@ -11,8 +11,8 @@ from projects import commit, git, small_project, write
 
 # Like apt, it installs nothing if one name is unknown.
 APT = """#!/bin/sh
-case $* in update*) exit 0 ;; *libclang-rt-dev* | *"$UNKNOWN"*) exit 100 ;; esac
-echo "$*" >>"$0.log"
+case $* in update*) exit 0 ;; *libclang-rt-dev* | *"$UNKNOWN"*) echo E: no; exit 100 ;; esac
+echo "$*" | tee -a "$0.log"
 """
 
 
@@ -36,8 +36,9 @@ def test_setup_installs_the_runtime_of_each_clang_that_lacks_one(root, tmp_path,
     done = subprocess.run(command, env=variables, capture_output=True, text=True)
     installed = set((tmp_path / "apt-get.log").read_text().split())
     assert done.returncode == status and "afl++" in installed
+    assert "--no-install-recommends" not in done.stdout + done.stderr
     if status:
-        assert "could not be installed: llvm" in done.stderr
+        assert "E: no" in done.stderr and "could not be installed: llvm" in done.stderr
     else:
         assert {"libclang-rt-17-dev", "python3-tomli"} <= installed
         assert "libclang-rt-18-dev" not in installed

@@ -115,6 +115,10 @@ def test_page_has_every_chart_and_stands_alone(flipdrop, tmp_path):
     flipdrop("report", RESULTS, later, COMPARISON, CAMPAIGN, "--html", path, status=1)
     page = Page(path)
     assert all(link.startswith(("#", "data:")) for link in page.links)
+    text = path.read_text()
+    order = ["Yes: a fault was found.", "How fast?", "<figure>", "<img", 'id="tables"']
+    assert sorted(order, key=text.index) == order
+    assert text.count("<table>", 0, text.rindex("<img")) == 1
     assert "playout (games)" in page.charts["othello8: items a second"][0]
     assert {"250x", "100x"} <= set(page.charts["othello8: times as fast"][0])
     threads, batch, history = page.charts["othello8.playout: games a second"]

@@ -13,6 +13,7 @@ from flipdrop.report.document import (
 
 _AXES = {"threads": "threads", "batch": "batch length", "side": "board size"}
 _LEGEND = "Medians; ± is half the interquartile range. The speed-up is the fastest backend's."
+_CEILING_LEGEND = "The ceiling is the speed of merely reading the input."
 
 
 def section(results: Results) -> Section:
@@ -22,11 +23,12 @@ def section(results: Results) -> Section:
     blocks += [_pair_table(results, name, ranked) for name, ranked in _pairs(results).items()]
     if workloads(results):
         blocks.append(Text(_LEGEND, Tone.QUIET))
-    if CEILING in _backends(results):
-        blocks.append(Text("The ceiling is the speed of merely reading the input.", Tone.QUIET))
+    ceiling = _CEILING_LEGEND if CEILING in _backends(results) else ""
+    if ceiling:
+        blocks.append(Text(ceiling, Tone.QUIET))
     blocks += [Text(f"Wrong: {name}: {why}", Tone.BAD) for name, why in results.wrong.items()]
     blocks += _skipped(results)
-    caption = "On a logarithmic axis, with whiskers over the middle half of the samples."
+    caption = f"Medians on a logarithmic axis; whiskers span the interquartile range. {ceiling}"
     blocks.append(Gallery("Throughput", caption, list(_rate_charts(results))))
     caption = "The reference is the rules written plainly, with cell arrays and loops."
     blocks.append(Gallery("Speed-up over the reference", caption, list(_speedup_charts(results))))
@@ -80,6 +82,13 @@ def speedup_cell(results: Results, benchmark: Benchmark) -> Text:
     return Text(units.times(speedup)) if speedup else NOTHING
 
 
+def speedup_range(results: Results) -> str:
+    """Over the workloads, each on its fastest backend. Empty if the reference was not timed."""
+    speedups = (results.speedup(fastest(backends)) for backends in workloads(results).values())
+    known = sorted(filter(None, speedups))
+    return " to ".join(dict.fromkeys(map(units.times, known[:1] + known[-1:])))
+
+
 def rate_point(at: float, benchmark: Benchmark) -> Point:
     quick, slow = benchmark.quartiles
     return Point(at, benchmark.rate, (1e9 / slow, 1e9 / quick))
@@ -114,9 +123,7 @@ def _verdict(results: Results) -> Text:
     if not results.benchmarks:
         return Text("Nothing was timed.", Tone.DOUBT)
     words = units.counted(len(results.benchmarks), "benchmark")
-    speedups = [results.speedup(fastest(backends)) for backends in workloads(results).values()]
-    if known := sorted(filter(None, speedups)):
-        span = " to ".join(dict.fromkeys(map(units.times, (known[0], known[-1]))))
+    if span := speedup_range(results):
         best = "backend" if _operations(results) else "function"
         words += f"; the fastest {best} runs at {span} the reference's speed"
     return Text(f"{words}.")

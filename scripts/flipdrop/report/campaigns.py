@@ -34,8 +34,8 @@ def section(campaign: Campaign) -> Section:
         _facts(campaign),
         _table(targets, campaign.findings),
         *(_exhibit(finding, campaign) for finding in campaign.findings),
-        Gallery("Runs over time", runs, _charts(families, "runs")),
-        Gallery("Coverage over time", coverage, _charts(targets, "coverage")),
+        Gallery("Fuzzer runs over time", runs, _charts(families, "runs")),
+        Gallery("Coverage over time", coverage, _charts(targets, "coverage"), folded=True),
     ]
     said = verdict([campaign])
     return Section("Fuzzing", str(campaign.folder), said, blocks, is_whole=campaign.is_whole)
@@ -62,17 +62,22 @@ def _distinct(found: Iterable[Finding]) -> int:
     return len({(finding.id, finding.message, repr(finding.board)) for finding in found})
 
 
+def reach(campaigns: Sequence[Campaign]) -> str:
+    """As in "2 of 27 targets"."""
+    fuzzed = {effort.target for one in campaigns for effort in one.efforts}
+    fuzzed |= {finding.target for one in campaigns for finding in one.findings}
+    planned = {target for one in campaigns if one.plan for target in one.plan.targets}
+    return units.part_of(len(fuzzed), len(fuzzed | planned), "target")
+
+
 def verdict(campaigns: Sequence[Campaign]) -> Text:
     efforts = [effort for campaign in campaigns for effort in campaign.efforts]
     found = [finding for campaign in campaigns for finding in campaign.findings]
-    fuzzed = {one.target for one in efforts} | {one.target for one in found}
-    planned = {target for one in campaigns if one.plan for target in one.plan.targets}
     work = units.work(sum(effort.total.runs for effort in efforts), _cases([efforts]))
-    targets = units.part_of(len(fuzzed), len(fuzzed | planned), "target")
     outcome = units.counted(_distinct(found), "finding") if found else "No findings"
     statuses = {campaign.status for campaign in campaigns}
     caveats = (caveat for status, caveat in _CUT_SHORT.items() if status in statuses)
-    words = " ".join((f"{outcome} in {work} on {targets}.", *caveats))
+    words = " ".join((f"{outcome} in {work} on {reach(campaigns)}.", *caveats))
     if found:
         return Text(words, Tone.BAD)
     return Text(words, Tone.GOOD if all(one.is_whole for one in campaigns) else Tone.DOUBT)
@@ -149,8 +154,8 @@ def _seconds(sample: Progress) -> float:
 
 def _charts(groups: _Groups, measure: str) -> list[Chart]:
     charts = []
-    for name, fuzzers in groups.items():
-        series = {fuzzer: _curve(efforts, measure) for fuzzer, efforts in fuzzers.items()}
+    for name, fuzzers in sorted(groups.items()):
+        series = {fuzzer: _curve(fuzzers[fuzzer], measure) for fuzzer in sorted(fuzzers)}
         charts.append(Chart(Shape.TIMELINE, name, measure, series, along="seconds"))
     return charts
 

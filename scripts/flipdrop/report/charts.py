@@ -1,7 +1,9 @@
 """Charts as SVG. Only this module needs matplotlib, so it is imported late."""
 
 import io
+import itertools
 import math
+import re
 import warnings
 from collections.abc import Callable
 
@@ -9,17 +11,21 @@ import matplotlib  # type: ignore
 from matplotlib import ticker
 from matplotlib.axes import Axes  # type: ignore
 from matplotlib.figure import Figure  # type: ignore
+from matplotlib.transforms import offset_copy  # type: ignore
 
 from flipdrop.records.fields import visible
 from flipdrop.report import units
 from flipdrop.report.document import Chart, Point, Shape
 
 # Inches. A chart this wide can be read on a phone, and the page sets several side by side.
-WIDTH = 4.8
+WIDTH = 4.0
+_TALL = 6  # more than a phone shows at once, so the scale is given at the top too
 _LONGEST_LABEL = 34
+_LONGEST_LINE = 18
+_LONGEST_LEGEND = 53  # characters in a row, counting 3 for each marker
 _MOST_HISTORY_LABELS = 10
 
-_INK, _QUIET, _RULE = "#1f2328", "#59636e", "#e3e7eb"
+_INK, _QUIET, _RULE, _WASH = "#1f2328", "#59636e", "#e3e7eb", "#f6f8fa"
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
 _GREY = "#8c959f"
@@ -55,7 +61,7 @@ def svg(chart: Chart, width: float = WIDTH) -> bytes:
         # The browser has fonts for the glyphs that matplotlib misses.
         warnings.simplefilter("ignore")
         figure = Figure(figsize=(width, _height(chart)), layout="constrained")
-        figure.suptitle(_label(chart.title, 48), x=0.01, ha="left", size=10.5, weight="bold")
+        figure.suptitle(_label(chart.title, 40), x=0.01, ha="left", size=10.5, weight="bold")
         axes = figure.add_subplot()
         _DRAWERS[chart.shape](axes, chart)
         _add_legend(axes, chart)
@@ -65,8 +71,13 @@ def svg(chart: Chart, width: float = WIDTH) -> bytes:
 
 
 def _height(chart: Chart) -> float:
+    row = _row_height(chart)
+    return min(100, 1.2 + row * len(chart.labels)) if row else 2.6
+
+
+def _row_height(chart: Chart) -> float:
     rows = {Shape.RATES: 0.36, Shape.CHANGES: 0.24, Shape.RATIOS: 0.1 + 0.14 * len(chart.series)}
-    return min(100, 1.2 + rows[chart.shape] * len(chart.labels)) if chart.shape in rows else 3.0
+    return rows.get(chart.shape, 0)
 
 
 def _label(text: str, longest: int = _LONGEST_LABEL) -> str:
@@ -84,10 +95,17 @@ def _coloured(chart: Chart) -> list[tuple[str, list[Point]]]:
 def _add_legend(axes: Axes, chart: Chart) -> None:
     handles = [axes.plot([], [], "o", color=colour)[0] for colour, _ in _coloured(chart)]
     names = [_label(name, 16) for name in chart.series]
+    widths = itertools.accumulate(sorted((len(name) + 3 for name in names), reverse=True))
+    columns = sum(width <= _LONGEST_LEGEND for width in widths) or 1
+    # The layout would shrink a plot narrower than its legend, so a blank title makes the room.
+    room = 12 if _height(chart) > _TALL else 0  # points, for the scale at the top
+    axes.set_title(" ", y=1, pad=room + 14 * math.ceil(len(names) / columns) - 8)
+    above = offset_copy(axes.transAxes, axes.figure, y=room, units="points")
     axes.legend(
-        handles, names, loc="lower right", bbox_to_anchor=(1, 1), ncol=5, frameon=False,
-        borderpad=0, borderaxespad=0.4, handlelength=1, handletextpad=0.2, columnspacing=0.8,
-    )
+        handles, names, loc="lower right", bbox_to_anchor=(1, 1), bbox_transform=above,
+        frameon=False, borderpad=0, borderaxespad=0.4, handlelength=1, handletextpad=0.2,
+        columnspacing=0.8, ncol=columns,
+    ).set_in_layout(False)
 
 
 def _short_amount(value: float, _position: object = None) -> str:
@@ -103,18 +121,31 @@ def _whiskers(points: list[Point]) -> list[list[float]]:
     ]
 
 
+def _row_label(text: str, chart: Chart) -> str:
+    """Takes two lines where the row has room, so that a long name leaves the plot its width."""
+    breaks = [(text[: at.end()].rstrip(), text[at.end() :]) for at in re.finditer("[: ]", text)]
+    if breaks and len(text) > _LONGEST_LINE and _row_height(chart) >= 0.36:
+        lines = min(breaks, key=lambda lines: max(map(len, lines)))
+        return "\n".join(_label(line, _LONGEST_LINE + 6) for line in lines)
+    return _label(text)
+
+
 def _lay_out_rows(axes: Axes, chart: Chart) -> None:
-    axes.set_yticks(range(len(chart.labels)), map(_label, chart.labels), color=_INK)
+    rows = range(len(chart.labels))
+    axes.set_yticks(rows, [_row_label(label, chart) for label in chart.labels], color=_INK)
+    for row in rows[1::2]:
+        axes.axhspan(row - 0.5, row + 0.5, color=_WASH, linewidth=0, zorder=-1)
     axes.set_xlabel(_label(chart.measure, 80))
     axes.set_ylim(len(chart.labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
+    if _height(chart) > _TALL:
+        axes.tick_params(axis="x", labeltop=True, pad=1)
     axes.spines.left.set_visible(False)
     axes.grid(axis="x")
 
 
 def _draw_dots(axes: Axes, chart: Chart, stagger: float = 0) -> None:
     _lay_out_rows(axes, chart)
-    axes.grid(axis="y", linestyle=":")
     for index, (colour, points) in enumerate(_coloured(chart)):
         shift = stagger * ((index + 0.5) / len(chart.series) - 0.5)
         rows, values = [point.at + shift for point in points], [point.value for point in points]
@@ -147,7 +178,7 @@ def _draw_ratios(axes: Axes, chart: Chart) -> None:
         values = [point.value for point in points]
         bars = axes.barh(rows, values, thickness * 0.9, color=colour)
         axes.bar_label(bars, map(units.times, values), padding=3, size=8)
-    axes.margins(x=0.2)
+    axes.margins(x=0.28)
     axes.locator_params(axis="x", nbins=5)
     axes.xaxis.set_major_formatter(_short_amount)
 

@@ -3,20 +3,31 @@
 import argparse
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from flipdrop.program import EXIT_TROUBLE, Trouble, new_parser, wants_colour, write_atomically
+from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, Trouble
+from flipdrop.program import new_parser, wants_colour, write_atomically
 from flipdrop.records.campaigns import RECORD_NAME
 from flipdrop.records.fields import BadFile, visible
 from flipdrop.report import benchmarks, markdown, page, spreadsheet, terminal
-from flipdrop.report.document import Chart, exit_status
+from flipdrop.report.brief import brief
+from flipdrop.report.document import Chart, Tone, exit_status
 from flipdrop.report.sources import Sources
 
 _EXAMPLES = """\
   flipdrop report results.json campaign/
-  flipdrop report results.json campaign/ check.json proof.json --html report.html
+  flipdrop report results.json campaign/ check.json proof.json --brief --html report.html
   flipdrop report history/*.json --csv -"""
 
+# Those that need no matplotlib come first, so that they are written without it.
+_OUTPUTS = {
+    "markdown": "write the tables as Markdown",
+    "csv": "write the exact figures as one CSV table",
+    "html": "write one self-contained page with charts",
+    "svg": "write one chart: each workload's speed-up over the reference",
+}
+_STATUSES = {Tone.GOOD: EXIT_WELL, Tone.BAD: EXIT_FINDING, Tone.DOUBT: EXIT_TROUBLE}
 _STANDARD_STREAM = Path("-")
 _HEADLINE_INCHES = 7.5
 
@@ -30,14 +41,6 @@ def _draw(chart: Chart, inches: float | None = None) -> bytes:
     return charts.svg(chart, inches or charts.WIDTH)
 
 
-def _markdown(sources: Sources) -> str:
-    return markdown.render(sources.overview() + sources.details())
-
-
-def _page(sources: Sources) -> str:
-    return page.render(sources.overview() + sources.details(), _draw)
-
-
 def _headline(sources: Sources) -> str:
     for results in reversed(sources.runs):
         if chart := benchmarks.headline_chart(results):
@@ -45,13 +48,15 @@ def _headline(sources: Sources) -> str:
     raise Trouble("--svg needs benchmark results that include the reference")
 
 
-# Those that need no matplotlib come first, so that they are written without it.
-_OUTPUTS = {
-    "markdown": (_markdown, "write the tables as Markdown"),
-    "csv": (spreadsheet.render, "write the exact figures as one CSV table"),
-    "html": (_page, "write one self-contained page with charts"),
-    "svg": (_headline, "write one chart: each workload's speed-up over the reference"),
-}
+def _content(output: str, sources: Sources, problems: Sequence[str]) -> str:
+    if output == "csv":
+        return spreadsheet.render(sources)
+    if output == "svg":
+        return _headline(sources)
+    sections = sources.overview() + sources.details()
+    if output == "markdown":
+        return markdown.render(sections)
+    return page.render(brief(sources, problems), sections, _draw)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -62,8 +67,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser = new_parser("report", description, _EXAMPLES)
     what = "a --json file from bench, compare, check or prove, or a folder from fuzz --out"
-    parser.add_argument("paths", metavar="PATH", type=Path, nargs="+", help=what)
-    for name, (_, purpose) in _OUTPUTS.items():
+    parser.add_argument("paths", metavar="PATH", type=Path, nargs="*", help=what)
+    parser.add_argument("--brief", action="store_true",
+                        help="print a one-screen summary in place of the tables")
+    parser.add_argument("--problem", metavar="TEXT", action="append", default=[],
+                        help="with --brief: also report this failure, such as a job that did not "
+                             "start, and do not exit with 0")
+    for name, purpose in _OUTPUTS.items():
         parser.add_argument(f"--{name}", metavar="FILE", type=Path, help=purpose)
     return parser
 
@@ -78,23 +88,43 @@ def _refuse_clashes(paths: list[Path], outputs: dict[str, Path]) -> None:
         taken[place] = f"the output of --{name}"
 
 
-def _load(paths: list[Path]) -> tuple[Sources, bool]:
-    """Also says whether every path could be read. One named twice counts once."""
-    sources, complete = Sources(), True
+def _load(paths: list[Path]) -> tuple[Sources, list[str]]:
+    """Also tells of each path that could not be read. One named twice counts once."""
+    sources, unread = Sources(), []
     for path in {os.path.realpath(path): path for path in paths}.values():
         try:
             sources.add(path)
         except BadFile as error:
             print(f"flipdrop: {error}", file=sys.stderr)
-            complete = False
-    return sources, complete
+            unread.append(f"{path} could not be read.")
+    return sources, unread
 
 
-def main(arguments: list[str]) -> int:
-    options = _parser().parse_intermixed_args(arguments)
-    outputs = {name: path for name in _OUTPUTS if (path := getattr(options, name))}
-    _refuse_clashes(options.paths, outputs)
-    sources, complete = _load(options.paths)
+def _write(path: Path, content: str) -> None:
+    if path == _STANDARD_STREAM:
+        sys.stdout.buffer.write(content.encode())
+    else:
+        write_atomically(path, content)
+
+
+def _report_briefly(sources: Sources, problems: list[str], outputs: dict[str, Path]) -> int:
+    """The summary comes last, and comes even if a file cannot be written."""
+    written = {}
+    for name, path in outputs.items():
+        try:
+            _write(path, _content(name, sources, problems))
+            written[name] = str(path)
+        except Trouble as error:
+            print(f"flipdrop: {error}", file=sys.stderr)
+            problems = [*problems, f"{path} could not be written."]
+    answers = brief(sources, problems)
+    if _STANDARD_STREAM not in outputs.values():
+        colour = wants_colour(sys.stdout)
+        print(terminal.render_brief(answers, written.get("html", ""), colour), end="")
+    return _STATUSES[answers.faults.verdict.tone]
+
+
+def _report_in_full(sources: Sources, problems: list[str], outputs: dict[str, Path]) -> int:
     # A terminal is read from the bottom.
     sections = sources.details() + sources.overview()
     if not sections:
@@ -102,10 +132,22 @@ def main(arguments: list[str]) -> int:
     if _STANDARD_STREAM not in outputs.values():
         print(terminal.render(sections, wants_colour(sys.stdout)), end="", flush=True)
     for name, path in outputs.items():
-        content = _OUTPUTS[name][0](sources)
-        if path == _STANDARD_STREAM:
-            sys.stdout.buffer.write(content.encode())
-        else:
-            write_atomically(path, content)
+        _write(path, _content(name, sources, problems))
+        if path != _STANDARD_STREAM:
             print(f"Wrote {visible(path)}", file=sys.stderr)
-    return exit_status(sections) if complete else EXIT_TROUBLE
+    return exit_status(sections)
+
+
+def main(arguments: list[str]) -> int:
+    parser = _parser()
+    options = parser.parse_intermixed_args(arguments)
+    if options.problem and not options.brief:
+        parser.error("--problem goes with --brief")
+    if not options.paths and not options.problem:
+        parser.error("the following arguments are required: PATH")
+    outputs = {name: path for name in _OUTPUTS if (path := getattr(options, name))}
+    _refuse_clashes(options.paths, outputs)
+    sources, unread = _load(options.paths)
+    report = _report_briefly if options.brief else _report_in_full
+    status = report(sources, unread + options.problem, outputs)
+    return EXIT_TROUBLE if unread else status

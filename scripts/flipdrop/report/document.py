@@ -100,6 +100,7 @@ class Gallery:
     title: str
     caption: str
     charts: Sequence[Chart]
+    folded: bool = False  # the page shows it only on request
 
 
 Block = Text | Table | Facts | Exhibit | Gallery
@@ -113,6 +114,18 @@ class Section:
     blocks: Sequence[Block]
     folded: bool = False  # the page shows it only on request
     is_whole: bool = True  # whether the job that it reports was done
+
+
+class Answer(NamedTuple):
+    question: str
+    verdict: Text
+    blocks: Sequence[Block]
+
+
+class Brief(NamedTuple):
+    speed: Answer
+    checking: Answer
+    faults: Answer
 
 
 def exit_status(sections: Sequence[Section]) -> int:

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from flipdrop.records.fields import visible
 from flipdrop.report import boards
-from flipdrop.report.document import Block, Chart, Exhibit, Facts, Gallery, Section, Table, Text
+from flipdrop.report.document import (
+    Answer, Block, Brief, Chart, Exhibit, Facts, Gallery, Section, Table, Text,
+)
 
 Drawer = Callable[[Chart], bytes]
 
@@ -21,34 +23,70 @@ _HEAD = """<!DOCTYPE html>
 <title>flipdrop report</title>"""
 
 
-def render(sections: Sequence[Section], draw: Drawer) -> str:
+def render(brief: Brief, sections: Sequence[Section], draw: Drawer) -> str:
+    """The verdict comes first, then any findings, the charts, and last the tables."""
     style = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
-    lines = [_HEAD, f"<style>\n{style}</style>", "</head>", "<body>", "<h1>flipdrop report</h1>"]
-    numbered = list(enumerate(sections))
-    cards = (_card(number, section) for number, section in numbered if not section.folded)
-    lines += ["<nav>", *cards, "</nav>"] if len(sections) > 1 else []
-    lines += (line for number, section in numbered for line in _section(number, section, draw))
+    parts = {
+        "Findings": [line for section in sections for line in _findings(section)],
+        "Charts": [line for section in sections for line in _charts(section, sections, draw)],
+        "Tables": [line for section in sections for line in _tables(section)],
+    }
+    parts = {title: lines for title, lines in parts.items() if lines}
+    links = "".join(f'<a href="#{title.lower()}">{title}</a>' for title in parts)
+    lines = [_HEAD, f"<style>\n{style}</style>", "</head>", "<body>"]
+    lines += [f"<header><h1>flipdrop report</h1><nav>{links}</nav></header>"]
+    lines += _answer(brief.faults, f"verdict {brief.faults.verdict.tone.value}")
+    answers = (answer for answer in (brief.speed, brief.checking) if answer.blocks)
+    cards = (line for answer in answers for line in _answer(answer, "answer"))
+    lines += ['<div class="answers">', *cards, "</div>"]
+    for title, part in parts.items():
+        lines += [f'<section id="{title.lower()}">{_tag("h2", title)}', *part, "</section>"]
     return "\n".join([*lines, "</body>", "</html>", ""])
 
 
-def _section(number: int, section: Section, draw: Drawer) -> Iterator[str]:
-    source = _tag("code", section.source, "quiet")
-    if section.folded:
-        yield f"<details><summary>{_escaped(section.title)} {source}</summary>"
-    else:
-        yield f'<section id="part-{number}">{_tag("h2", section.title)}{source}'
+def _answer(answer: Answer, classes: str) -> Iterator[str]:
+    yield f'<div class="{classes}">{_tag("h2", answer.question)}'
+    if answer.verdict.words:
+        yield _tag("p", answer.verdict.words, "lead")
+    yield from (line for block in answer.blocks for line in _lines(block))
+    yield "</div>"
+
+
+def _findings(section: Section) -> Iterator[str]:
+    for block in section.blocks:
+        if isinstance(block, Exhibit):
+            yield from (_tag("h3", block.title, "bad"), _origin(section), *_exhibit(block))
+            yield from _lines(block.facts)
+
+
+def _charts(section: Section, sections: Sequence[Section], draw: Drawer) -> Iterator[str]:
+    is_ambiguous = sum(other.title == section.title for other in sections) > 1
+    for block in section.blocks:
+        if isinstance(block, Gallery) and block.charts:
+            title = _tag("h3", block.title)
+            yield f"<details><summary>{title}</summary>" if block.folded else title
+            if is_ambiguous:
+                yield _origin(section)
+            yield _tag("p", block.caption, "quiet")
+            yield from ('<div class="charts">', *(_image(c, draw) for c in block.charts), "</div>")
+            if block.folded:
+                yield "</details>"
+
+
+def _tables(section: Section) -> Iterator[str]:
+    title = f'{_tag("h3", section.title)} {_tag("code", section.source, "quiet")}'
+    yield f"<details{'' if section.folded else ' open'}><summary>{title}</summary>"
     for block in (section.verdict, *section.blocks):
-        yield from _lines(block, draw)
-    yield "</details>" if section.folded else "</section>"
+        yield from _lines(block)
+    yield "</details>"
 
 
-def _card(number: int, section: Section) -> str:
-    content = _tag("b", section.title) + _tag("span", section.verdict.words)
-    link = f'<a href="#part-{number}" class="{section.verdict.tone.value}">'
-    return f"{link}{content}{_tag('code', section.source)}</a>"
+def _origin(section: Section) -> str:
+    return _tag("p", ": ".join(filter(None, (section.title, section.source))), "quiet")
 
 
-def _lines(block: Block, draw: Drawer) -> Iterator[str]:
+def _lines(block: Block) -> Iterator[str]:
+    """Exhibits and galleries have their own parts of the page."""
     if isinstance(block, Text):
         yield _tag("p", block.words, block.tone.value)
     elif isinstance(block, Table):
@@ -56,12 +94,6 @@ def _lines(block: Block, draw: Drawer) -> Iterator[str]:
     elif isinstance(block, Facts):
         pairs = (_tag("dt", name) + _tag("dd", value) for name, value in block.known())
         yield from ("<dl>", *pairs, "</dl>")
-    elif isinstance(block, Exhibit):
-        yield from _exhibit(block)
-        yield from _lines(block.facts, draw)
-    elif isinstance(block, Gallery) and block.charts:
-        yield from (_tag("h3", block.title), _tag("p", block.caption, "quiet"))
-        yield from ('<div class="charts">', *(_image(c, draw) for c in block.charts), "</div>")
 
 
 def _table(table: Table) -> Iterator[str]:
@@ -75,12 +107,12 @@ def _table(table: Table) -> Iterator[str]:
 
 
 def _exhibit(exhibit: Exhibit) -> Iterator[str]:
-    yield _tag("h3", exhibit.title, "bad")
-    lines = (exhibit.report or exhibit.message).expandtabs().split("\n")
-    yield "<pre>" + "\n".join(map(_escaped, lines)) + "</pre>"
+    yield '<div class="exhibit">'
     if exhibit.board:
         caption = _tag("figcaption", boards.caption(exhibit.board), "quiet")
         yield f"<figure>{boards.svg(exhibit.board)}{caption}</figure>"
+    lines = (exhibit.report or exhibit.message).expandtabs().split("\n")
+    yield "<pre>" + "\n".join(map(_escaped, lines)) + "</pre></div>"
 
 
 def _image(chart: Chart, draw: Drawer) -> str:

@@ -1,11 +1,18 @@
 """Sections as aligned text."""
 
+import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
 
 from flipdrop.records.fields import visible
 from flipdrop.report import boards
-from flipdrop.report.document import Block, Exhibit, Facts, Section, Table, Text, Tone
+from flipdrop.report.document import (
+    Answer, Block, Brief, Exhibit, Facts, Section, Table, Text, Tone,
+)
+
+_COLUMNS = 80
+# With its blank lines and the page's path, a brief leaves 2 of 24 lines for make and the prompt.
+_MOST_LINES = 19
 
 _BOLD = "1"
 _STYLES = {Tone.PLAIN: "", Tone.QUIET: "2", Tone.GOOD: "32", Tone.DOUBT: "33", Tone.BAD: "1;31"}
@@ -20,6 +27,39 @@ def render(sections: Sequence[Section], colour: bool) -> str:
             lines = (line.rstrip() for line in _lines(block, colour))
             paragraphs.append("\n".join(lines).rstrip())
     return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def render_brief(brief: Brief, page: str, colour: bool) -> str:
+    """Fits one screen, by cutting the longest answers short. The page's path is never cut."""
+    answers = [list(_answer_lines(answer)) for answer in brief]
+    while sum(map(len, answers)) > _MOST_LINES:
+        max(answers, key=len)[-2:] = [Text("  ... and more", Tone.QUIET)]
+    paragraphs = [
+        "\n".join(_styled(_clipped(line.words), _STYLES[line.tone], colour) for line in lines)
+        for lines in answers
+    ]
+    return "\n\n".join(paragraphs) + (f"\nDetails: {visible(page)}\n" if page else "\n")
+
+
+def _answer_lines(answer: Answer) -> Iterator[Text]:
+    yield Text(f"{answer.question} {answer.verdict.words}".rstrip(), answer.verdict.tone)
+    for block in answer.blocks:
+        tone = block.tone if isinstance(block, Text) else Tone.PLAIN
+        for line in _lines(block, colour=False):
+            pieces = textwrap.wrap(
+                f"  {line}", _COLUMNS, subsequent_indent="    ", break_on_hyphens=False
+            )
+            yield from (Text(piece, tone) for piece in pieces)
+
+
+def _clipped(words: str) -> str:
+    """textwrap counts characters, and some take two columns."""
+    if _width(words) <= _COLUMNS:
+        return words
+    words = words[:_COLUMNS]
+    while _width(words) > _COLUMNS - 3:
+        words = words[:-1]
+    return f"{words}..."
 
 
 def _lines(block: Block, colour: bool) -> Iterator[str]:
