@@ -13,7 +13,7 @@
 
 #include <string.h>
 
-#define DEFAULT_SECONDS(benchmarks) (2 + 0.3 * (double)(benchmarks))
+#define DEFAULT_SECONDS(benchmarks) (2 + 0.2 * (double)(benchmarks))
 
 static void list_workloads(plan all)
 {

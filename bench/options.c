@@ -17,7 +17,7 @@ static const char help[] =
     "A PATTERN is a shell glob for a workload's name, with or without its :suffix.\n"
     "\n"
     "  --list           name the workloads, and time nothing\n"
-    "  --time SECONDS   the length of the whole run (default: 2, and 0.3 more for each row);\n"
+    "  --time SECONDS   the length of the whole run (default: 2, and 0.2 more for each row);\n"
     "                   every row gets five samples, however short this is\n"
     "  --json FILE      also save the results, in Google Benchmark's layout; - prints them\n"
     "                   in place of the table\n"

@@ -14,7 +14,8 @@ enum { MAX_POINTS = 12, THREADED_GROWTH = 8 };
 
 static recipe recipe_for(const workload *work, extent amount, const options *wanted)
 {
-    size_t length = work->varies[AXIS_BATCH] && wanted->batch ? wanted->batch : amount.count;
+    size_t usual = work->call_length ? work->call_length : amount.count;
+    size_t length = work->varies[AXIS_BATCH] && wanted->batch ? wanted->batch : usual;
     return (recipe){work, amount, length, wanted->seed};
 }
 

@@ -9,7 +9,7 @@ typedef struct workload workload;
 /* How much input to make. */
 typedef struct extent {
     size_t count; /* of cases */
-    int scale;    /* of each case, where that can vary: a tree's depth, or a board's side */
+    int scale; /* of each case, where that can vary: a tree's depth, a board's side, or rollouts */
 } extent;
 
 /* The input of one timed call. */
@@ -39,6 +39,7 @@ struct workload {
     /* The whole is enough for sliced kernels and too much for a branch predictor. The
      * reference would take long over it, and is timed on the brief input. */
     extent whole, brief;
+    size_t call_length; /* the cases in each call; 0 for all in one */
     const route *route; /* NULL for a plain call */
     uint64_t parameter; /* for `generate` */
     bool varies[AXES];

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/game_output.h"
+#include "cli/opening.h"
 #include "cli/options.h"
 #include "formats/write.h"
 
@@ -10,13 +11,16 @@ static const char HELP[] =
     "machine and in every release, and a smaller count gives a prefix of them.\n"
     "\n"
     "  --count N        how many games, over all shards\n"
-    "  --size 6|8       the default is 8\n"
+    "  --size 6|8       the default is that of --position or --moves, or 8\n"
+    "  --position P     start from 64 or 36 squares (X, O, -) and the side to move\n"
+    "  --moves T        begin every game with this transcript\n"
     "  --output FORM    transcript (the default), plies, summary, or boj for 6x6\n"
-    "                   contest logs, which have no pass and no tie\n"
+    "                   contest logs, which have no set-up, pass or tie\n"
     "  --seed S         the default is 0\n"
     "  --shard I/N      only part I of N, from 0; the parts join to the whole\n" SHARED_HELP "\n"
     "examples:\n"
     "  flipdrop othello gen --count 10 --seed 7\n"
+    "  flipdrop othello gen --count 10000 --moves f5d6c3 --output summary\n"
     "  flipdrop othello gen --count 1000000 --output plies > plies.bin\n"
     "  flipdrop othello gen --count 1 --output boj | flipdrop othello replay\n";
 
@@ -27,13 +31,17 @@ static const char *const OUTPUTS[] = {"transcript", "boj", "plies", "summary", N
 /* As many as keep all their jobs within about 40 MiB. */
 static const int MOST_THREADS[] = {[TRANSCRIPT] = 32, [BOJ] = 24, [PLIES] = 16, [SUMMARY] = 64};
 
+/* After --moves, every game may have a pass or a tie. The search for a log then ends here. */
+enum { GAMES_BEFORE_FIRST_LOG = 1 << 18 };
+
 typedef struct generator {
-    int size;
+    opening start;
     uint64_t seed;
     output output;
     numbers games;
     /* Which logs are wanted is known only by counting them from the first game on. */
     uint64_t logs_to_skip, logs_to_write;
+    bool has_seen_log;
     summary totals;
 } generator;
 
@@ -55,6 +63,22 @@ static void print_log(job *current, const played *set, size_t index)
                     write_log(buffer_room(&current->output, MAX_GAME_TEXT), &set->games[index]));
 }
 
+static void put_opening_first(const opening *start, flipdrop_game *games, flipdrop_result *results,
+                              size_t count)
+{
+    for (size_t i = 0; games && i < count; i++) {
+        flipdrop_game whole = start->game;
+        memcpy(whole.moves + whole.length, games[i].moves, games[i].length);
+        whole.length += games[i].length;
+        games[i] = whole;
+    }
+    for (size_t i = 0; results && i < count; i++) {
+        results[i].played += start->end.played;
+        results[i].passes += start->end.passes;
+        results[i].plies += start->end.plies;
+    }
+}
+
 static void play_games(const void *context, const implementation *rules, job *current)
 {
     const generator *self = context;
@@ -65,12 +89,16 @@ static void play_games(const void *context, const implementation *rules, job *cu
         games = buffer_array(&current->cases, count, sizeof *games);
     if (self->output != TRANSCRIPT)
         results = buffer_array(&current->answers, count, sizeof *results);
-    fail_on_error(
-        othello_playout(rules, self->size, self->seed, current->first, games, results, count));
+    const opening *start = &self->start;
+    fail_on_error(othello_rollout_games(rules, start->size, self->seed, current->first,
+                                        &start->mover, &start->opponent, &start->end.side, count,
+                                        games, results, 1));
+    if (start->game.length > 0)
+        put_opening_first(start, games, results, count);
 
-    played set = {rules, self->size, games, results};
+    played set = {rules, start->size, games, results};
     if (self->output == SUMMARY)
-        summary_count(&current->totals, self->size, results, NULL, count);
+        summary_count(&current->totals, start->size, results, NULL, count);
     else if (self->output == PLIES)
         print_plies(current, &set);
     else
@@ -103,7 +131,17 @@ static bool give_logs(void *context, job *done)
     const char *end = buffer_room(&done->output, 0);
     const char *start = skip_logs(done->output.bytes, end, &self->logs_to_skip);
     write_output(start, (size_t)(skip_logs(start, end, &self->logs_to_write) - start));
-    return self->logs_to_write > 0;
+    self->has_seen_log |= done->output.size > 0;
+    return self->logs_to_write > 0 &&
+           (self->has_seen_log || done->first + done->count < GAMES_BEFORE_FIRST_LOG);
+}
+
+static bool is_set_up(const opening *start)
+{
+    flipdrop_game standard;
+    flipdrop_othello_start(start->size, &standard);
+    return start->game.black != standard.black || start->game.white != standard.white ||
+           start->game.side != standard.side;
 }
 
 static void parse_options(int argc, char **argv, generator *self, pipeline *plan)
@@ -111,14 +149,20 @@ static void parse_options(int argc, char **argv, generator *self, pipeline *plan
     static const struct option options[] = {
         {"count", required_argument, NULL, 'c'},  {"size", required_argument, NULL, 's'},
         {"output", required_argument, NULL, 'o'}, {"seed", required_argument, NULL, 'S'},
-        {"shard", required_argument, NULL, 'p'},  SHARED_OPTIONS};
-    const char *count_text = NULL;
+        {"shard", required_argument, NULL, 'p'},  {"position", required_argument, NULL, 'P'},
+        {"moves", required_argument, NULL, 'm'},  SHARED_OPTIONS};
+    const char *count_text = NULL, *position = NULL, *moves = NULL;
+    int size = 0;
     shard part = {0, 1};
     for (int option; (option = next_own_option(argc, argv, options, HELP, &plan->options)) != -1;) {
         if (option == 'c')
             count_text = optarg;
         else if (option == 's')
-            self->size = parse_size(optarg);
+            size = parse_size(optarg);
+        else if (option == 'P')
+            position = optarg;
+        else if (option == 'm')
+            moves = optarg;
         else if (option == 'o')
             self->output = parse_choice("--output", optarg, OUTPUTS);
         else if (option == 'S')
@@ -129,10 +173,12 @@ static void parse_options(int argc, char **argv, generator *self, pipeline *plan
     uint64_t count = parse_count(argc, argv, count_text);
     self->games.next = shard_start(count, part.index, part.count);
     self->games.end = shard_start(count, part.index + 1, part.count);
-    if (self->output == BOJ && self->size == 8)
+    if (self->output == BOJ && size == 8)
         fail("--output boj writes 6x6 games, so it cannot go with --size 8");
-    if (!self->size)
-        self->size = self->output == BOJ ? 6 : 8;
+    self->start = read_opening(self->output == BOJ ? 6 : size, position, moves);
+    if (self->output == BOJ && is_set_up(&self->start))
+        fail("--output boj cannot hold a set-up, since a contest log begins at the standard start; "
+             "use --output transcript");
 }
 
 int othello_gen_command(int argc, char **argv)
@@ -154,6 +200,10 @@ int othello_gen_command(int argc, char **argv)
         self.games = (numbers){0, UINT64_MAX, GAMES_IN_JOB};
     }
     pipeline_run(&plan);
+    if (self.logs_to_write > 0)
+        fail("--output boj needs games with no pass and no tie, and %d games after these --moves "
+             "gave none; use --output transcript",
+             GAMES_BEFORE_FIRST_LOG);
     if (self.output == SUMMARY)
         summary_print(&self.totals);
     return EXIT_WELL;

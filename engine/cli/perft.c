@@ -1,15 +1,13 @@
 /* flipdrop othello perft */
 #include "cli/commands.h"
+#include "cli/opening.h"
 #include "cli/options.h"
 #include "cli/perft_tree.h"
-#include "formats/write.h"
 #include "ops/registry.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const char help[] =
     "usage: flipdrop othello perft DEPTH [OPTIONS]\n\n"
@@ -71,61 +69,6 @@ static request parse_request(int argc, char **argv)
     return r;
 }
 
-/* Reads and replays an option's text as one game, and settles the tree's size. */
-static flipdrop_result read_game(perft_tree *tree, const char *option, const char *text,
-                                 flipdrop_format format, size_t prefix_length)
-{
-    flipdrop_reader *reader;
-    flipdrop_batch *read;
-    fail_on_error(flipdrop_reader_from_memory(text, strlen(text), format, &reader));
-    fail_on_error(flipdrop_reader_set_size(reader, tree->size));
-    fail_on_error(flipdrop_batch_new(2, &read));
-    flipdrop_error error = flipdrop_read(reader, read);
-    if (error || read->note_count > 0 || read->count != 1)
-        fail("%s takes %s", option,
-             format == FLIPDROP_FORMAT_OBF ? "64 or 36 squares (X, O, -) and the side to move"
-                                           : "one transcript, such as f5d6c3");
-    if (tree->size && tree->size != read->size)
-        fail("%s is for a board of size %d, not %d", option, read->size, tree->size);
-
-    flipdrop_result end;
-    flipdrop_note fault;
-    tree->size = read->size;
-    fail_on_error(othello_replay(tree->rules, tree->size, read->games, &end, 1));
-    if (flipdrop_batch_fault(read, 0, &end, &fault) == FLIPDROP_OK) {
-        uint64_t column =
-            fault.place.column > prefix_length ? fault.place.column - prefix_length : 1;
-        fail("%s, column %" PRIu64 ": %s", option, column, fault.text);
-    }
-    flipdrop_batch_free(read);
-    flipdrop_reader_free(reader);
-    return end;
-}
-
-static subtree find_root(request *r)
-{
-    flipdrop_game start;
-    flipdrop_othello_start(r->tree.size ? r->tree.size : 8, &start);
-    flipdrop_result end = {.black = start.black, .white = start.white};
-
-    size_t room = MAX_POSITION_TEXT + sizeof ";" + (r->moves ? strlen(r->moves) : 0);
-    char *set_up = allocate(room, 1), *next = set_up;
-    if (r->position) {
-        end = read_game(&r->tree, "--position", r->position, FLIPDROP_FORMAT_OBF, 0);
-        next = stpcpy(write_position(next, r->tree.size, end.black, end.white, end.side), ";");
-    }
-    if (r->moves && *r->moves) {
-        stpcpy(next, r->moves);
-        end = read_game(&r->tree, "--moves", set_up, FLIPDROP_FORMAT_TRANSCRIPT,
-                        (size_t)(next - set_up));
-    }
-    free(set_up);
-    if (!r->tree.size)
-        r->tree.size = 8;
-    return end.side == FLIPDROP_BLACK ? (subtree){end.black, end.white, r->depth}
-                                      : (subtree){end.white, end.black, r->depth};
-}
-
 static uint64_t divide(const perft_tree *tree, subtree root)
 {
     uint64_t legal = legal_moves_of(tree, root), total = 0;
@@ -151,7 +94,9 @@ int othello_perft_command(int argc, char **argv)
     request r = parse_request(argc, argv);
     implementation rules = open_backend(r.shared.backend, r.shared.threads);
     r.tree.rules = &rules;
-    subtree root = find_root(&r);
+    opening start = read_opening(r.tree.size, r.position, r.moves);
+    r.tree.size = start.size;
+    subtree root = {start.mover, start.opponent, r.depth};
     printf("%" PRIu64 "\n", r.divides ? divide(&r.tree, root) : count_shard(&r.tree, root));
     implementation_close(&rules);
     finish_output();

@@ -19,7 +19,7 @@ size_t values_in_answer(const batch *input)
 {
     const operation *op = input->operation;
     if (!op->values_of_case)
-        return op->is_summed ? 1 : input->count;
+        return op->is_summed ? 1 : cases_counted(input);
     size_t values = 0;
     for (size_t i = 0; i < input->count; i++)
         values += op->values_of_case(input, i);
@@ -30,7 +30,7 @@ size_t case_of_value(const batch *input, size_t index)
 {
     const operation *op = input->operation;
     if (!op->values_of_case)
-        return index;
+        return op->draws_values ? index / input->options[EACH] : index;
     size_t found = 0;
     for (size_t end = 0; (end += op->values_of_case(input, found)) <= index;)
         found++;

@@ -55,9 +55,19 @@ static void copy_cases(batch *to, size_t to_start, const batch *from, size_t sta
 batch batch_slice(const batch *self, size_t start, size_t count)
 {
     batch slice = batch_like(self, count);
-    slice.first += start;
+    slice.first = number_at(self, start);
     copy_cases(&slice, 0, self, start, count);
     return slice;
+}
+
+batch batch_of_value(const batch *self, size_t index)
+{
+    batch one = batch_slice(self, case_of_value(self, index), 1);
+    if (self->operation->draws_values) {
+        one.first = self->first + index;
+        one.options[EACH] = 1;
+    }
+    return one;
 }
 
 static inline void gather(char *to, const char *from, size_t bytes, const size_t *origins,

@@ -29,6 +29,8 @@ batch batch_new(const operation *op, size_t count);
 batch batch_like(const batch *model, size_t count);
 /* A copy of `count` cases from `start` on. */
 batch batch_slice(const batch *self, size_t start, size_t count);
+/* A copy of the case that value `index` belongs to. If it draws values, it draws just that one. */
+batch batch_of_value(const batch *self, size_t index);
 /* `count` cases, of which case i is a copy of case `origins[i]`. Copies of one case share any
  * memory that it points to, so the cases must not be changed; those of a slice may be. */
 batch batch_gather(const batch *self, const size_t *origins, size_t count);
@@ -64,6 +66,18 @@ void answer_free(answer *self);
 size_t values_in_answer(const batch *input);
 /* The case that value `index` of that answer belongs to. */
 size_t case_of_value(const batch *input, size_t index);
+
+/* The number of case `index`, or of the first value that it draws. */
+static inline uint64_t number_at(const batch *self, size_t index)
+{
+    return self->first + index * (self->operation->draws_values ? self->options[EACH] : 1);
+}
+
+/* How many cases it counts as: each value that is drawn is one. */
+static inline size_t cases_counted(const batch *self)
+{
+    return (size_t)(number_at(self, self->count) - self->first);
+}
 
 static inline void *answer_value(const answer *self, int output, size_t index)
 {

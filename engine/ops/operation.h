@@ -11,6 +11,7 @@
 #define UNUSED __attribute__((unused))
 
 enum { MAX_COLUMNS = 4, MAX_OUTPUTS = 4, MAX_OPTIONS = 3 };
+enum { EACH }; /* the option of an operation that `draws_values` */
 
 typedef struct batch batch;
 typedef struct answer answer;
@@ -65,8 +66,11 @@ typedef struct operation {
     flipdrop_error (*on_engine)(void *engine, const batch *in, answer *out);
     bound_call reference;
 
-    /* A case has one value in each output, unless one of these two says otherwise. */
+    /* A case has one value in each output, unless one of these three says otherwise. */
     bool is_summed; /* the answer is one uint64_t, the sum over the cases */
+    /* A case has options[EACH] random values. It is they that are numbered from `first` on, and
+     * each depends on its number, so copies of a case have different answers. */
+    bool draws_values;
     size_t (*values_of_case)(const batch *cases, size_t index);
     /* Set if the first output's values hold the number of their case. */
     void (*renumber)(void *value, uint64_t number);

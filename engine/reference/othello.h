@@ -65,7 +65,7 @@ void ref_add_ply(ref_game *game, ref_move move);
 ref_fault ref_follow(ref_game *game, ref_move move);
 
 void ref_open_stream(ref_stream *stream, uint64_t seed, int size, uint64_t game_number);
-void ref_random_game(ref_game *game, ref_stream *stream, int size, uint64_t game_number);
+void ref_random_game(ref_game *game, ref_stream *stream, ref_position start, uint64_t game_number);
 
 uint64_t ref_perft(const ref_position *position, int depth, ref_convention convention);
 

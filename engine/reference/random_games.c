@@ -45,9 +45,9 @@ static int fraction(ref_stream *stream, int ply, uint64_t game_number)
     return value;
 }
 
-void ref_random_game(ref_game *game, ref_stream *stream, int size, uint64_t game_number)
+void ref_random_game(ref_game *game, ref_stream *stream, ref_position start, uint64_t game_number)
 {
-    ref_begin(game, ref_start(size));
+    ref_begin(game, start);
     for (;;) {
         ref_move moves[64];
         int count = ref_legal_moves(&game->position, moves);

@@ -7,10 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Three batches in four are this short or shorter, since kernels have other paths for those. */
+/* Unless the kind draws the lengths, three batches in four are this short or shorter, since
+ * kernels have other paths for those. */
 enum { SHORT_BATCH = 64 };
 /* The reference checks the oracle on one case in this many. */
 enum { SAMPLE_PERIOD = 4096 };
+/* A backend gets one batch in this many in the other forms of its call too. */
+enum { FORMS_PERIOD = 5 };
 /* Reading a clock costs as much as a short batch, so it is read once in this many. */
 enum { CLOCK_PERIOD = 8 };
 
@@ -64,7 +67,9 @@ static batch random_batch(run *self, uint64_t number)
 {
     randomness random = random_start(self->plan->seed, self->test->name, number);
     batch cases = self->room.cases;
-    if (draw_below(&random, 4) == 0)
+    if (self->test->kind->draw_length && !tests_candidate())
+        cases.count = self->test->kind->draw_length(&random, cases.count);
+    else if (draw_below(&random, 4) == 0)
         cases.count -= draw_below(&random, (uint32_t)(cases.count + 1) / 2);
     else
         cases.count = 1 + draw_below(&random, cases.count < SHORT_BATCH ? (uint32_t)cases.count
@@ -79,20 +84,23 @@ static void compare(run *self, const batch *cases)
     self->scene->is_in_batch = true;
     blame(&self->oracle);
     answer expected = ask(&self->oracle, cases, ORACLE_JUNK);
-    self->unsampled += cases->count;
+    self->unsampled += cases_counted(cases);
     /* A sum can only be confirmed whole, which is affordable for a short batch. */
-    bool can_sample = !test->operation->is_summed || cases->count <= SHORT_BATCH;
+    bool can_sample = test->operation->is_summed ? cases->count <= SHORT_BATCH : expected.count > 0;
     if (self->unsampled >= SAMPLE_PERIOD && can_sample) {
-        confirm_oracle(cases, &expected, self->unsampled % cases->count);
+        confirm_oracle(cases, &expected, self->unsampled % expected.count);
         self->unsampled = 0;
     }
     for (const implementation *rules = NULL; (rules = next_subject(test, rules));) {
         answer actual = ask(rules, cases, SUBJECT_JUNK);
         expect_answer(test, rules, cases, &expected, &actual);
         answer_free(&actual);
+        if (test->extras.try_other_forms && rules->engine &&
+            self->scene->reached.batch % FORMS_PERIOD == 0)
+            test->extras.try_other_forms(test, rules, cases, &expected);
     }
     for (const implementation *rules = NULL; (rules = next_subject(test, rules));)
-        tally_of(rules)->cases += cases->count;
+        tally_of(rules)->cases += cases_counted(cases);
     answer_free(&expected);
     self->scene->is_in_batch = false;
     note_progress();
@@ -155,7 +163,7 @@ void run_bulk_stage(const target *test, const bulk_plan *plan, scene *own)
     for (uint64_t round = 1; plan->cases == 0 || reached->cases < plan->cases; round++) {
         batch cases = random_batch(&self, reached->batch);
         compare(&self, &cases);
-        reached->cases += cases.count;
+        reached->cases += cases_counted(&cases);
         reached->batch += plan->part.count;
         if ((reached->most_cases || round % CLOCK_PERIOD == 0) && is_past(&self, 1))
             break;
@@ -193,7 +201,7 @@ void measure_pace(const target *test, uint64_t seed, scene *own)
         double taken = seconds_for(&self, &cases);
         own->is_in_batch = false;
         seconds += length > 1 ? taken : 0;
-        timed += length > 1 ? (double)cases.count : 0;
+        timed += length > 1 ? (double)cases_counted(&cases) : 0;
         end_run(&self);
     }
     double affordable = most_seconds * timed / seconds;

@@ -112,11 +112,13 @@ static void run_cut_down(const stage *self, const uint8_t *data, size_t size)
     size_t most = self->reached->most_cases;
     trial whole = trial_decode(self->test, data, size);
     const batch *cases = whole.origins ? &whole.distinct : &whole.input;
-    if (whole.input.count <= most ||
+    if (cases_counted(&whole.input) <= most ||
         (self->test->kind->has_no_batch_form && cases->count <= most)) {
         run_input(self->test, data, size);
     } else {
         batch fewer = batch_slice(cases, 0, cases->count < most ? cases->count : most);
+        if (cases_counted(&fewer) > most) /* by the values that they draw */
+            fewer.options[EACH] = most / fewer.count;
         byte_string input = trial_encode(self->test->kind, &fewer);
         self->reached->was_cut_short = true;
         run_input(self->test, input.data, input.size);
@@ -181,6 +183,23 @@ static void run_small_cases(stage *self)
     batch_free(&self->small_cases.cases);
 }
 
+/* Every form of a kernel gets whole batches, and the tails of longer ones. */
+static void run_ladder(stage *self, uint64_t seed)
+{
+    static const size_t lengths[] = {1,   2,   3,   4,   5,   7,   8,   9,   15,  16,  17,
+                                     31,  32,  33,  63,  64,  65,  100, 127, 128, 129, 200,
+                                     255, 256, 257, 400, 511, 512, 513, 515, 520, 560};
+    const case_kind *kind = self->test->kind;
+    for (size_t i = 0; kind && kind->draw_length && !candidate_label() && i < LENGTH(lengths);
+         i++) {
+        randomness random = random_start(seed, "ladder", i);
+        batch cases = batch_new(self->test->operation, lengths[i]);
+        kind->generate(&random, &cases, false);
+        offer_input(self, trial_encode(kind, &cases));
+        batch_free(&cases);
+    }
+}
+
 static byte_string draw_bytes(byte_source *random)
 {
     byte_string input = {0};
@@ -227,6 +246,7 @@ void run_quick_stage(const target *test, const options *chosen, scene *own)
     start_part(&self, true);
     run_small_cases(&self);
     start_part(&self, true);
+    run_ladder(&self, chosen->seed);
     run_random(&self, chosen->seed);
     run_known_answers(&self);
 }

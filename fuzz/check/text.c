@@ -70,7 +70,7 @@ void tell_outcome(const checkup *self, const outcome *target_outcome)
              each < target_outcome->tallies + subject_count(); each++)
             most = each->cases > most.cases || most.runs == 0 ? *each : most;
         note remarks = note_on(self, target_outcome);
-        fprintf(self->text, "ok    %-18s %5" PRIu64 " input%s %15s case%s",
+        fprintf(self->text, "ok    %-23s %5" PRIu64 " input%s %15s case%s",
                 target_outcome->test->name, most.runs, most.runs == 1 ? " " : "s",
                 group_digits(most.cases).text, most.cases == 1 ? "" : "s");
         fprintf(self->text, *remarks.text ? " (%s)\n" : "%s\n", remarks.text);

@@ -90,20 +90,31 @@ static uint64_t sum_over_copies(const implementation *oracle, const trial *test)
     return sum;
 }
 
+static bool has_copies(const trial *test)
+{
+    return test->origins && test->distinct.count < test->input.count &&
+           !test->input.operation->draws_values;
+}
+
 static size_t distinct_count(const trial *test)
 {
-    return test->origins && test->distinct.count < test->input.count ? test->distinct.count
-                                                                     : test->input.count;
+    return has_copies(test) ? test->distinct.count : cases_counted(&test->input);
+}
+
+static const implementation *choose_oracle(const target *self, const trial *test)
+{
+    const case_kind *kind = self->kind;
+    bool is_limited = self->walker && (spares_reference || kind->quick_reference_cases);
+    size_t limit = spares_reference ? kind->reference_cases : kind->quick_reference_cases;
+    return is_limited && distinct_count(test) > limit ? self->walker : &reference;
 }
 
 /* The oracle works on each distinct case only once. */
 static answer expected_answer(const target *self, const trial *test)
 {
-    bool is_long = distinct_count(test) > self->kind->reference_cases;
-    const implementation *oracle =
-        spares_reference && self->walker && is_long ? self->walker : &reference;
+    const implementation *oracle = choose_oracle(self, test);
     blame(oracle); /* which may be the user's code too */
-    if (distinct_count(test) == test->input.count)
+    if (!has_copies(test))
         return ask(oracle, &test->input, ORACLE_JUNK);
     answer expected = answer_new(&test->input, ORACLE_JUNK);
     if (test->input.operation->is_summed)
@@ -148,11 +159,11 @@ void expect_value(const char *output, const value_type *type, const void *expect
 void confirm_oracle(const batch *input, const answer *expected, size_t index)
 {
     const operation *op = input->operation;
-    batch before = *input,
-          one = op->is_summed ? batch_slice(input, 0, input->count) : batch_slice(input, index, 1);
-    before.count = index;
+    batch one = op->is_summed ? batch_slice(input, 0, input->count) : batch_of_value(input, index);
+    batch before = *input;
+    before.count = case_of_value(input, index);
     answer right = ask(&reference, &one, SUBJECT_JUNK);
-    size_t start = op->is_summed ? 0 : values_in_answer(&before);
+    size_t start = op->values_of_case ? values_in_answer(&before) : index;
     EACH_OUTPUT (output, op)
         if (memcmp(right.values[output], answer_value(expected, output, start),
                    right.count * op->outputs[output].type->bytes) != 0)
@@ -173,7 +184,7 @@ void expect_answer(const target *test, const implementation *subject, const batc
         if (place >= 0 && tally_of(subject)->known_places >> place & 1)
             continue;
         blame(&reference);
-        confirm_oracle(input, expected, case_of_value(input, at));
+        confirm_oracle(input, expected, at);
         blame(subject);
         blame_case(case_of_value(input, at));
         blame_place(place);

@@ -22,7 +22,8 @@ answer ask(const implementation *rules, const batch *input, uint8_t junk);
  * that is known already. Fails if the reference does not bear `expected` out there. */
 void expect_answer(const target *test, const implementation *subject, const batch *input,
                    const answer *expected, const answer *actual);
-/* Fails unless an oracle's answer to case `index` is the reference's. */
+/* Fails unless value `index` of an oracle's answer, and any that come with it, are the reference's.
+ */
 void confirm_oracle(const batch *input, const answer *expected, size_t index);
 
 /* Diverges if two values differ, naming the output, and the field if it has several. */

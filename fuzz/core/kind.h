@@ -42,15 +42,20 @@ typedef struct case_kind {
     int random_inputs;              /* for `check`: as many as take about a tenth of a second */
     void (*exhaust)(gatherer *out); /* optional: every small case */
 
-    /* The bulk stage, if `generate` is set. That fills in all cases and settings. */
+    /* The bulk stage, if `generate` is set. That fills in all cases and settings. Where
+     * cases draw values, it keeps as many cases as draw no more than the batch was long. */
     void (*generate)(randomness *random, batch *cases, bool keeps_promises);
     size_t bulk_length; /* of a batch: enough to fill any vector, and little enough for the cache */
     uint64_t bulk_cases; /* with no --time */
     double bulk_weight;  /* its share of the time */
     sweep sweeps[MAX_SWEEPS];
+    /* Set if the engine picks a form of its kernel by a batch's length. The quick stage then tries
+     * a ladder of lengths, and this draws the bulk stage's, from 1 to `most`, for the backends. */
+    size_t (*draw_length)(randomness *random, size_t most);
 
     /* In a fuzzer, the walker answers the trials with more distinct cases than this. */
     size_t reference_cases;
+    size_t quick_reference_cases; /* likewise in `check`; 0 for no limit */
     /* Tells a fuzzer what situations the trial holds. `expected` may be NULL. */
     void (*reward)(const trial *test, const answer *expected);
 

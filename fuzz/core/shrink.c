@@ -60,7 +60,7 @@ static batch without_cases(const batch *cases, size_t start, size_t count)
     batch rest = batch_like(cases, cases->count - count);
     for (size_t i = 0; i < rest.count; i++)
         copy_case(&rest, i, cases, i < start ? i : i + count);
-    rest.first += start == 0 ? count : 0;
+    rest.first = number_at(cases, start == 0 ? count : 0);
     return rest;
 }
 

@@ -49,6 +49,30 @@ static void give_bad_positions(const implementation *rules, const operation *op,
     batch_free(&input);
 }
 
+/* One bad position or side, anywhere in the batch, has the whole call refused. */
+static void give_bad_start(const implementation *rules, const operation *op, byte_source in)
+{
+    enum { OVERLAP, OFF_BOARD, NO_SIDE, FAULTS };
+    batch input = batch_new(op, 1 + take_byte(&in) % LANES);
+    input.options[EACH] = take_byte(&in) % 3;
+    for (size_t i = 0; i < input.count; i++)
+        set_position(&input, i, opening_position(op->size));
+    size_t at = take_byte(&in) % input.count;
+    int fault = take_byte(&in) % FAULTS, value = take_byte(&in);
+    uint64_t disc = square_bit(value % 64), outside = ~whole_board(op->size);
+    if (fault == NO_SIDE && op->outputs[0].type == &game_type)
+        SIDES(&input)[at] = (uint8_t)(2 + value % 254);
+    else if (fault == OFF_BOARD && outside)
+        (value & 64 ? MOVERS(&input) : OPPONENTS(&input))[at] |=
+            square_bit(nth_square(outside, (unsigned)value));
+    else
+        set_position(&input, at, (sides){MOVERS(&input)[at] | disc, OPPONENTS(&input)[at] | disc});
+    answer actual = answer_new(&input, SUBJECT_JUNK);
+    expect_error(op->name, FLIPDROP_ERROR_ARGUMENT, run_operation(rules, &input, &actual));
+    answer_free(&actual);
+    batch_free(&input);
+}
+
 /* Results that do not fit their games may garble the plies, but not overrun them. */
 static void give_bad_results(const implementation *rules, const operation *op, byte_source in)
 {
@@ -105,6 +129,11 @@ static void give_bad_size(flipdrop_engine *engine, byte_source in)
                  flipdrop_othello_step(engine, size, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0));
     expect_error("replay", expected, flipdrop_othello_replay(engine, size, NULL, NULL, 0));
     expect_error("playout", expected, flipdrop_othello_playout(engine, size, 0, 0, NULL, NULL, 0));
+    expect_error("rollout_scores", expected,
+                 flipdrop_othello_rollout_scores(engine, size, 0, 0, NULL, NULL, 1, NULL, 0));
+    expect_error(
+        "rollout_games", expected,
+        flipdrop_othello_rollout_games(engine, size, 0, 0, NULL, NULL, NULL, 1, NULL, NULL, 0));
     expect_error("plies", expected, flipdrop_othello_plies(engine, size, 0, NULL, NULL, NULL, 0));
     expect_error(
         "perft", expected,
@@ -124,6 +153,8 @@ static void run_misuse(const target *self, const uint8_t *data, size_t size)
                 give_bad_positions(rules, op, in);
             else if (op->input == &played_games_kind)
                 give_bad_results(rules, op, in);
+            else if (op->input == &starts_kind)
+                give_bad_start(rules, op, in);
         }
         give_bad_side(rules->engine, in);
         give_bad_size(rules->engine, in);

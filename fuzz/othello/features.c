@@ -118,10 +118,19 @@ void reward_trees(const trial *test, UNUSED const answer *expected)
     note_positions(test, note_likeness);
 }
 
+/* The engine's form depends on a batch's length, and on what is left after whole groups. */
+static void note_length(const batch *cases)
+{
+    size_t games = cases_counted(cases);
+    note_feature("games", games < 4 ? (unsigned)games : 1 + magnitude(games));
+    note_feature("last games", games > 64 ? magnitude(games % 64) : 0);
+}
+
 void reward_games(const trial *test, UNUSED const answer *expected)
 {
     const batch *cases = &test->distinct;
     note_feature("first", (unsigned)(cases->first % 64));
+    note_length(&test->input);
     for (size_t i = 0; i < test->explicit_count && i < NOTED_GAMES; i++) {
         flipdrop_result result = result_of(size_of(cases), &GAMES(cases)[i]);
         note_game(size_of(cases), &GAMES(cases)[i], &result);
@@ -131,6 +140,32 @@ void reward_games(const trial *test, UNUSED const answer *expected)
 void reward_playouts(const trial *test, const answer *expected)
 {
     note_feature("first", (unsigned)(test->input.first % 64));
+    note_length(&test->input);
     if (expected && expected->count > 0)
         note_game(size_of(&test->input), expected->values[0], expected->values[1]);
+}
+
+static void note_start(const batch *cases, size_t index)
+{
+    flipdrop_game game;
+    flipdrop_result end;
+    if (othello_rollout_games(othello_walker(), size_of(cases), cases->seed, cases->first,
+                              &MOVERS(cases)[index], &OPPONENTS(cases)[index], &SIDES(cases)[index],
+                              1, &game, &end, 1) != FLIPDROP_OK)
+        return;
+    note_feature("ending", (end.plies * 2U + (end.passes > 0)) * 2 + game.side);
+    note_feature("lead", (unsigned)(64 + disc_count(end.black) - disc_count(end.white)) / 4);
+}
+
+void reward_rollouts(const trial *test, UNUSED const answer *expected)
+{
+    const batch *cases = &test->input;
+    note_feature("first", (unsigned)(cases->first % 64));
+    note_feature("wraps", number_at(cases, cases->count) < cases->first);
+    note_feature("each", 2 * magnitude(cases->options[EACH]) + (cases->count > 1));
+    note_length(cases);
+    for (size_t i = 0; i < test->explicit_count && i < NOTED_GAMES; i++) {
+        note_position(size_of(cases), position_at(&test->distinct, i));
+        note_start(&test->distinct, i);
+    }
 }

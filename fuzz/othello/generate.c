@@ -320,13 +320,17 @@ void generate_games(randomness *random, batch *cases, bool keeps_promises)
     }
 }
 
-/* Of any size, or so that the batch's numbers pass a power of two. */
+/* Of any size, or a multiple of 64, or so that the batch's numbers pass a power of two. At 2^64
+ * they go round through 0. */
 static uint64_t draw_first(randomness *random, size_t count)
 {
     uint64_t chance = draw_word(random);
+    if (one_in(random, 16))
+        return -(chance % count);
     if (one_in(random, 4))
         return (UINT64_C(1) << (16 + draw_below(random, 48))) - chance % count;
-    return chance >> 1 >> draw_below(random, 64);
+    chance >>= draw_below(random, 64);
+    return one_in(random, 4) ? chance / 64 * 64 : chance;
 }
 
 void generate_played_games(randomness *random, batch *cases, bool keeps_promises)
@@ -342,4 +346,41 @@ void generate_seed(randomness *random, batch *cases, UNUSED bool keeps_promises)
     cases->seed = draw_word(random);
     cases->seed >>= one_in(random, 4) ? draw_below(random, 64) : 0; /* people choose small seeds */
     cases->first = draw_first(random, cases->count);
+}
+
+/* Games that are about as old, as a search's leaves are. Each group of lanes has its own age. */
+static void draw_leaves(randomness *random, batch *cases)
+{
+    int size = size_of(cases);
+    uint8_t squares[LANES];
+    for (size_t i = 0; i < cases->count; i++)
+        set_position(cases, i, opening_position(size));
+    for (size_t at = 0; at < cases->count; at += LANES)
+        for (uint32_t plies = draw_below(random, (uint32_t)(size * size)); plies > 0; plies--)
+            play_on(random, size, any_taste, MOVERS(cases) + at, OPPONENTS(cases) + at, squares,
+                    at_most(LANES, cases->count - at));
+}
+
+/* Shares the batch's games among positions: one each, all for one, or something between. */
+static size_t draw_each(randomness *random, size_t games)
+{
+    if (one_in(random, 2))
+        return 1;
+    return one_in(random, 2) ? games : 1 + draw_below(random, (uint32_t)at_most(70, games));
+}
+
+void generate_starts(randomness *random, batch *cases, bool keeps_promises)
+{
+    generate_seed(random, cases, keeps_promises);
+    cases->options[EACH] = draw_each(random, cases->count);
+    cases->count /= cases->options[EACH];
+    batch positions = {cases->operation, cases->count,
+                       .columns = {MOVERS(cases), OPPONENTS(cases)}};
+    if (one_in(random, 3))
+        draw_leaves(random, &positions);
+    else
+        generate_positions(random, &positions, keeps_promises);
+    bool has_sides = !one_in(random, 4);
+    for (size_t i = 0; i < cases->count; i++)
+        SIDES(cases)[i] = has_sides && one_in(random, 2);
 }

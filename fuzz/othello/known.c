@@ -93,3 +93,68 @@ bool try_known_game(const implementation *rules, const operation *op, size_t ind
            known_games[index].board, known_games[index].status, board, result.status);
     return true;
 }
+
+/* The standard start, several times over, must give playout's games. */
+static void expect_playouts(const implementation *rules, const operation *op)
+{
+    enum { STARTS = 3, GAMES = 7, SEED = 5, FIRST = 50 };
+    batch starts = batch_new(op, STARTS);
+    starts.seed = SEED;
+    starts.first = FIRST;
+    starts.options[EACH] = GAMES;
+    for (size_t i = 0; i < STARTS; i++)
+        set_position(&starts, i, opening_position(op->size));
+    flipdrop_game games[STARTS * GAMES];
+    flipdrop_result ends[STARTS * GAMES];
+    expect_error("playout", FLIPDROP_OK,
+                 othello_playout(rules, op->size, SEED, FIRST, games, ends, STARTS * GAMES));
+    answer given = ask(rules, &starts, SUBJECT_JUNK);
+    for (size_t i = 0; i < given.count; i++) {
+        int8_t score = (int8_t)(disc_count(ends[i].black) - disc_count(ends[i].white));
+        EACH_OUTPUT (output, op) {
+            const value_type *type = op->outputs[output].type;
+            const void *right = type == &score_type  ? (void *)&score
+                                : type == &game_type ? (void *)&games[i]
+                                                     : (void *)&ends[i];
+            expect_value("a rollout from the start", type, right, answer_value(&given, output, i));
+        }
+    }
+    answer_free(&given);
+    batch_free(&starts);
+}
+
+bool try_known_rollout(const implementation *rules, const operation *op, size_t index)
+{
+    enum { A1 = 1, B1 = 2 };
+    /* White is to move and has no choice. The centre is White's too, and out of reach. */
+    static const struct {
+        const char *name;
+        uint64_t white, black;
+        int plies, score;
+    } forced[] = {
+        {"a finished game", 0, A1, 0, 4 - 1},
+        {"a last move", A1, B1, 1, 4 + 3},
+        {"a pass and a last move", B1, A1, 2, 4 - 3},
+    };
+    if (index == sizeof forced / sizeof *forced)
+        expect_playouts(rules, op);
+    if (index >= sizeof forced / sizeof *forced)
+        return false;
+
+    batch start = batch_new(op, 1);
+    set_position(&start, 0,
+                 (sides){forced[index].white | centre_squares(op->size), forced[index].black});
+    SIDES(&start)[0] = FLIPDROP_WHITE;
+    start.options[EACH] = 1;
+    answer given = ask(rules, &start, SUBJECT_JUNK);
+    const flipdrop_result *end = given.values[1];
+    int score = end ? disc_count(end->white) - disc_count(end->black) : *(int8_t *)given.values[0];
+    EXPECT(score == forced[index].score, forced[index].name, "expected a score of %d, got %d",
+           forced[index].score, score);
+    if (end)
+        EXPECT(end->plies == forced[index].plies, forced[index].name, "expected %d plies, got %d",
+               forced[index].plies, end->plies);
+    answer_free(&given);
+    batch_free(&start);
+    return true;
+}

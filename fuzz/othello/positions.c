@@ -191,7 +191,7 @@ void take_position_case(byte_source *in, batch *cases, size_t index)
     int size = size_of(cases);
     sides previous = index == 0 ? opening_position(size) : position_at(cases, index - 1);
     set_position(cases, index, take_position(in, size, previous));
-    if (SQUARES(cases))
+    if (has_squares(cases))
         SQUARES(cases)[index] = take_move(in, size, position_at(cases, index));
 }
 
@@ -200,8 +200,20 @@ void put_position_case(byte_string *out, const batch *cases, size_t index)
     put_number(out, LITERAL, 2);
     put_number(out, MOVERS(cases)[index], 8);
     put_number(out, OPPONENTS(cases)[index], 8);
-    if (SQUARES(cases)) {
+    if (has_squares(cases)) {
         put_number(out, RAW_BYTE, 1);
         put_number(out, SQUARES(cases)[index], 1);
     }
+}
+
+void take_start_case(byte_source *in, batch *cases, size_t index)
+{
+    take_position_case(in, cases, index);
+    SIDES(cases)[index] = take_byte(in) % 2;
+}
+
+void put_start_case(byte_string *out, const batch *cases, size_t index)
+{
+    put_position_case(out, cases, index);
+    put_number(out, SIDES(cases)[index], 1);
 }

@@ -4,17 +4,23 @@
 
 #include <string.h>
 
-enum { EXACT, SMALL, BELOW_2_32, BELOW_2_63, FIRST_FORMS };
+enum { EXACT, SMALL, BELOW_2_32, BELOW_2_63, BELOW_2_64 };
+/* The first code of each way to choose how many games a position gets. Lower ones give it one. */
+enum { FEW_EACH = 144, SOME_EACH = 216, MANY_EACH = 248, EXACT_EACH = 255 };
 enum { DEPTHS = 20, EFFORTS = 8, TABLE_SCALES = 12 };
+
+static uint64_t take_game_number(byte_source *in, int last_form)
+{
+    static const uint64_t bounds[] = {
+        [BELOW_2_32] = UINT64_C(1) << 32, [BELOW_2_63] = UINT64_C(1) << 63, [BELOW_2_64] = 0};
+    int form = take_byte(in) % (last_form + 1);
+    uint64_t number = take_number(in, 8), near = number % 1024;
+    return form == EXACT ? number : form == SMALL ? near : bounds[form] - near;
+}
 
 void take_first(byte_source *in, batch *distinct, UNUSED size_t length)
 {
-    int form = take_byte(in) % FIRST_FORMS;
-    uint64_t number = take_number(in, 8), near = number % 1024;
-    if (form == EXACT || form == SMALL)
-        distinct->first = form == EXACT ? number : near;
-    else
-        distinct->first = ((uint64_t)1 << (form == BELOW_2_32 ? 32 : 63)) - near;
+    distinct->first = take_game_number(in, BELOW_2_63);
 }
 
 void put_first(byte_string *out, const batch *cases)
@@ -33,6 +39,27 @@ void put_seed(byte_string *out, const batch *cases)
 {
     put_number(out, cases->seed, 8);
     put_first(out, cases);
+}
+
+void take_rollouts(byte_source *in, batch *distinct, size_t length)
+{
+    distinct->seed = take_number(in, 8);
+    distinct->first = take_game_number(in, BELOW_2_64);
+    int code = take_byte(in);
+    uint64_t number = take_number(in, 2), most = MOST_GAMES / (length ? length : 1);
+    uint64_t each = code < FEW_EACH     ? 1
+                    : code < SOME_EACH  ? number % 10
+                    : code < MANY_EACH  ? number % 70
+                    : code < EXACT_EACH ? number % 600
+                                        : number;
+    distinct->options[EACH] = each < most ? each : most;
+}
+
+void put_rollouts(byte_string *out, const batch *cases)
+{
+    put_seed(out, cases);
+    put_number(out, EXACT_EACH, 1);
+    put_number(out, cases->options[EACH], 2);
 }
 
 /* Goes a ply deeper while the trees so far are small. They are counted, since no guess from

@@ -9,12 +9,26 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Any case as a game, in which the mover is Black. */
+/* With several games from it, just the position. */
+static flipdrop_game rollout_at(const batch *cases, size_t index)
+{
+    flipdrop_game game;
+    fail_on_error(othello_rollout_games(
+        &reference, size_of(cases), cases->seed, number_at(cases, index), &MOVERS(cases)[index],
+        &OPPONENTS(cases)[index], &SIDES(cases)[index], 1, &game, NULL, 1));
+    if (cases->options[EACH] != 1)
+        game.length = 0;
+    return game;
+}
+
+/* Any case as a game. A mover with no colour is Black. */
 static flipdrop_game game_at(const batch *cases, size_t index)
 {
     flipdrop_game game = {0};
     if (has_games(cases))
         return GAMES(cases)[index];
+    if (cases->operation->input == &starts_kind)
+        return rollout_at(cases, index);
     if (cases->operation->input == &seed_kind) {
         fail_on_error(othello_playout(&reference, size_of(cases), cases->seed, cases->first + index,
                                       &game, NULL, 1));
@@ -49,7 +63,7 @@ static void draw_case(FILE *out, const batch *cases, size_t index)
         print_move(out, (uint64_t)move_at(&game, i));
     }
     fprintf(out, "\nX 0x%016" PRIx64 ", O 0x%016" PRIx64, game.black, game.white);
-    if (SQUARES(cases))
+    if (has_squares(cases))
         fprintf(out, ", square %d", game.moves[0]);
     fputc('\n', out);
 }
@@ -95,6 +109,13 @@ void draw_playout(FILE *out, const batch *cases, const verdict *found)
 {
     fprintf(out, "seed %" PRIu64 ", from game %" PRIu64 "\n", cases->seed, cases->first);
     draw_case(out, cases, found->culprit);
+}
+
+void draw_rollouts(FILE *out, const batch *cases, const verdict *found)
+{
+    fprintf(out, "%" PRIu64 " rollout%s of each position, ", cases->options[EACH],
+            cases->options[EACH] == 1 ? "" : "s");
+    draw_playout(out, cases, found);
 }
 
 void write_game(FILE *out, const batch *cases, size_t index)

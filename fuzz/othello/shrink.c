@@ -172,3 +172,30 @@ bool shrink_first(shrinker *self)
 {
     return try_first(self, 0) || try_first(self, self->best.first % 1024);
 }
+
+bool shrink_start(shrinker *self, size_t index)
+{
+    batch changed = batch_slice(&self->best, index, 1);
+    SIDES(&changed)[0] = FLIPDROP_BLACK;
+    bool kept = try_case(self, index, changed);
+    return shrink_position(self, index) || kept;
+}
+
+/* The same games with a case for each, so that they can be dropped, and named, one by one. */
+static bool try_one_each(shrinker *self)
+{
+    if (self->best.options[EACH] < 2)
+        return false;
+    batch spread = batch_like(&self->best, cases_counted(&self->best));
+    for (size_t i = 0; i < spread.count; i++)
+        copy_case(&spread, i, &self->best, case_of_value(&self->best, i));
+    spread.options[EACH] = 1;
+    return try_batch(self, spread);
+}
+
+bool shrink_rollouts(shrinker *self)
+{
+    uint64_t each = self->best.options[EACH];
+    return try_one_each(self) || try_option(self, EACH, each / 2) ||
+           try_option(self, EACH, each - (each > 0)) || shrink_first(self);
+}

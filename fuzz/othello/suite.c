@@ -48,11 +48,16 @@ static int played_square(const batch *cases, size_t index, UNUSED const answer *
     .longest = 70000, .fillers = 16, OF_POSITIONS, .keep_promises = fill_centre_of_position, \
     .random_inputs = 1500, .reference_cases = 64, \
     .bulk_length = 4096, .bulk_cases = 200000000, .bulk_weight = 1, \
+    .draw_length = draw_count_of_positions, \
     SHOWN_BY(draw_game), .read_cases = read_games, .draw_places = draw_squares
 #define OF_GAMES \
-    .longest = 4200, .fillers = 4, .take_case = take_game_case, .put_case = put_game_case, \
+    .longest = MOST_GAMES, .fillers = 4, .take_case = take_game_case, .put_case = put_game_case, \
     .keep_promises = fill_centre_of_game, .reference_cases = 8, .reward = reward_games, \
-    .shrink_case = shrink_game, SHOWN_BY(draw_game), .read_cases = read_games
+    .shrink_case = shrink_game, SHOWN_BY(draw_game), .read_cases = read_games, \
+    .draw_length = draw_count_of_games
+#define OF_RANDOM_GAMES \
+    .longest = MOST_GAMES, .random_inputs = 50, .reference_cases = 1, .quick_reference_cases = 70, \
+    .bulk_length = 1024, .draw_length = draw_count_of_games
 
 static const case_kind positions = {
     &positions_kind, OF_SINGLE_POSITIONS,
@@ -77,16 +82,24 @@ static const case_kind games = {
 static const case_kind played_games = {
     &played_games_kind, OF_GAMES,
     .settings_bytes = FIRST_BYTES, .take_settings = take_first, .put_settings = put_first,
-    .random_inputs = 100, .shrink_settings = shrink_first,
+    .random_inputs = 100, .quick_reference_cases = 70, .shrink_settings = shrink_first,
     .generate = generate_played_games, .bulk_length = 1000, .bulk_cases = 150000, .bulk_weight = 1.5,
 };
 static const case_kind seeds = {
-    &seed_kind, .longest = 4200,
+    &seed_kind, OF_RANDOM_GAMES,
     .settings_bytes = SEED_BYTES, .take_settings = take_seed, .put_settings = put_seed,
-    .random_inputs = 50, .reference_cases = 1, .reward = reward_playouts,
-    .shrink_settings = shrink_first,
-    .generate = generate_seed, .bulk_length = 1024, .bulk_cases = 500000, .bulk_weight = 2,
+    .reward = reward_playouts, .shrink_settings = shrink_first,
+    .generate = generate_seed, .bulk_cases = 500000, .bulk_weight = 2,
     SHOWN_BY(draw_playout),
+};
+static const case_kind starts = {
+    &starts_kind, OF_RANDOM_GAMES,
+    .fillers = 16, .take_case = take_start_case, .put_case = put_start_case,
+    .settings_bytes = ROLLOUT_BYTES, .take_settings = take_rollouts, .put_settings = put_rollouts,
+    .keep_promises = fill_centre_of_position, .reward = reward_rollouts,
+    .shrink_case = shrink_start, .shrink_settings = shrink_rollouts,
+    .generate = generate_starts, .bulk_cases = 300000, .bulk_weight = 1,
+    SHOWN_BY(draw_rollouts),
 };
 // clang-format on
 
@@ -120,17 +133,34 @@ static void play_out_halves(const target *test, const implementation *rules, con
     answer_free(&actual);
 }
 
+/* So may rollouts, which also need no sides if Black is to move in every position. */
+static void roll_out_halves(const target *test, const implementation *rules, const batch *input,
+                            const answer *expected)
+{
+    play_out_halves(test, rules, input, expected);
+    if (input->count > 0 && memchr(SIDES(input), FLIPDROP_WHITE, input->count))
+        return;
+    batch colourless = *input;
+    colourless.columns[2] = NULL;
+    answer actual = ask(rules, &colourless, SUBJECT_JUNK);
+    expect_answer(test, rules, input, expected, &actual);
+    answer_free(&actual);
+}
+
 static const extras othello_extras[] = {
     {"othello?.moves", .bulk_cases = 40000000},
     {"othello?.flips", .bulk_cases = 40000000},
     {"othello?.step", .bulk_cases = 10000000, .try_other_forms = step_in_place},
     {"othello?.replay", .try_known_answer = try_known_game},
     {"othello?.playout", .try_other_forms = play_out_halves},
+    {"othello?.rollout_scores", .try_known_answer = try_known_rollout},
+    {"othello?.rollout_games", .try_other_forms = roll_out_halves,
+     .try_known_answer = try_known_rollout},
     {"othello?.perft", .try_known_answer = try_known_leaves},
     {0},
 };
 
-static const case_kind *const kinds[] = {&positions,    &moves, &trees, &games,
-                                         &played_games, &seeds, NULL};
+static const case_kind *const kinds[] = {&positions,    &moves, &trees,  &games,
+                                         &played_games, &seeds, &starts, NULL};
 
 const suite othello_suite = {kinds, othello_extras, .walker = othello_walker};

@@ -67,7 +67,8 @@ def discs(report):
 
 
 def operations(size):
-    names = ("moves", "flips", "step", "replay", "playout", "perft")
+    names = ("moves", "flips", "step", "replay", "playout", "rollout_scores", "rollout_games")
+    names += ("perft",)
     return [f"othello{size}.{name}" for name in names]
 
 

@@ -78,12 +78,12 @@ def test_results_files_agree_and_keep_text_as_text(flipdrop, candidate):
 
     saved = json.loads(Path("c.json").read_text())
     statuses = [row["status"] for row in saved["targets"]]
-    assert (saved["status"], statuses) == ("failed", ["passed", "failed"] + ["skipped"] * 4)
+    assert (saved["status"], statuses) == ("failed", ["passed", "failed"] + ["skipped"] * 6)
     assert "<b>&]]>" in saved["findings"][0]["report"]
     assert parse_check(read_json(Path("c.json")))
 
     suite = ElementTree.parse("c.xml").getroot()
-    assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["6", "1", "4"]
+    assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["8", "1", "6"]
     assert "<b>&]]>" in suite.find("testcase/failure").text
     assert "\n    <b>&]]>\n    ```\n" in Path("c.md").read_text()
 

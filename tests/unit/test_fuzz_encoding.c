@@ -1,4 +1,5 @@
 #include "fuzz/blocks/pieces.h"
+#include "fuzz/core/features.h"
 #include "fuzz/core/trial.h"
 #include "fuzz/othello/squares.h"
 #include "fuzz/registry.h"
@@ -50,6 +51,7 @@ static void the_encoding_is_frozen(void **state)
         {"othello6.replay", 0x59360cc481044e1a}, {"othello8.playout", 0x19cfa2ee041bf36d},
         {"othello8.plies", 0xc194f075f0948e4c},  {"othello8.perft", 0xd4c14273a6273b9d},
         {"blocks.solve", 0x2c837cf6521cfbff},    {"blocks.validate", 0x8a75aeb401026584},
+        {"othello8.rollout_games", 0x82cb30b88a971d00},
     };
     for (size_t i = 0; i < sizeof pinned / sizeof *pinned; i++) {
         byte_source random = source_of_seed(2);
@@ -108,11 +110,30 @@ static void candidates_get_only_what_they_are_promised(void **state)
     assert_true(kept > 1000);
 }
 
+/* The thresholds between a kernel's forms may move, so every octave must have its share. */
+static void bulk_games_are_spread_over_all_lengths_and_tails(void **state)
+{
+    (void)state;
+    const case_kind *kind = target_named("othello8.replay")->kind;
+    randomness random = random_start(0, "lengths", 0);
+    size_t by_octave[12] = {0}, lone_tails = 0;
+    for (size_t games = 0, length; games < kind->bulk_cases; games += length) {
+        length = kind->draw_length(&random, kind->bulk_length);
+        assert_in_range(length, 1, kind->bulk_length);
+        by_octave[magnitude(length)] += length;
+        lone_tails += length > 256 && length % 64 >= 1 && length % 64 <= 3;
+    }
+    for (int octave = 1; octave <= 10; octave++)
+        assert_true(by_octave[octave] > kind->bulk_cases / 100);
+    assert_true(lone_tails > 20);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_batch_survives_encoding),
         cmocka_unit_test(the_encoding_is_frozen),
+        cmocka_unit_test(bulk_games_are_spread_over_all_lengths_and_tails),
         cmocka_unit_test(candidates_get_only_what_they_are_promised),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

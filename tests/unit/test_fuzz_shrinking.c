@@ -52,6 +52,24 @@ static flipdrop_error wrong_in_two_ways(UNUSED void *context, const batch *in, a
     return FLIPDROP_OK;
 }
 
+/* Only from the second game of a position on, so that the fault needs `each`. */
+static flipdrop_error misscore_second_games(UNUSED void *context, const batch *in, answer *out)
+{
+    run_operation(&reference, in, out);
+    for (size_t i = 0; i < out->count; i++)
+        ((int8_t *)out->values[0])[i] ^= i % in->options[EACH] > 0;
+    return FLIPDROP_OK;
+}
+
+static flipdrop_error forget_whites_passes(UNUSED void *context, const batch *in, answer *out)
+{
+    run_operation(&reference, in, out);
+    for (size_t i = 0; i < out->count; i++)
+        if (SIDES(in)[case_of_value(in, i)] == FLIPDROP_WHITE)
+            ((flipdrop_result *)out->values[1])[i].passes = 0;
+    return FLIPDROP_OK;
+}
+
 static int *calls; /* shared with the children */
 
 static flipdrop_error forget_passes_of_three(UNUSED void *context, const batch *in, answer *out)
@@ -136,6 +154,23 @@ static void a_game_keeps_only_the_pass(void **state)
     batch_free(&found);
 }
 
+static void rollouts_keep_only_the_games_and_the_side_that_the_fault_needs(void **state)
+{
+    (void)state;
+    batch found = shrunk_finding("othello6.rollout_scores", misscore_second_games, DIVERGED);
+    assert_int_equal(found.options[EACH], 2);
+    assert_int_equal(found.first, 0);
+    assert_int_equal(SIDES(&found)[0], FLIPDROP_BLACK);
+    assert_int_equal(MOVERS(&found)[0] | OPPONENTS(&found)[0], centre_squares(6));
+    batch_free(&found);
+
+    found = shrunk_finding("othello6.rollout_games", forget_whites_passes, DIVERGED);
+    assert_int_equal(found.options[EACH], 1);
+    assert_int_equal(SIDES(&found)[0], FLIPDROP_WHITE);
+    assert_in_range(disc_count(MOVERS(&found)[0] | OPPONENTS(&found)[0]), 4, 12);
+    batch_free(&found);
+}
+
 /* Without its topic, this fault would shrink into the other, which needs no moves. */
 static void a_fault_does_not_slide_into_another(void **state)
 {
@@ -180,6 +215,7 @@ int main(void)
         cmocka_unit_test(a_position_keeps_only_the_run_and_the_promised_centre),
         cmocka_unit_test(a_crash_keeps_only_the_blocks_that_cause_it),
         cmocka_unit_test(a_game_keeps_only_the_pass),
+        cmocka_unit_test(rollouts_keep_only_the_games_and_the_side_that_the_fault_needs),
         cmocka_unit_test(a_fault_does_not_slide_into_another),
         cmocka_unit_test(shrinking_ends_when_the_other_games_are_blank),
         cmocka_unit_test(a_hang_is_told_from_a_crash),

@@ -10,6 +10,7 @@
 enum { GAMES = 5000, A1 = 0, B1 = 1, C1 = 2, D3 = 19 };
 static flipdrop_game games[GAMES], other_games[GAMES];
 static flipdrop_result results[GAMES], other_results[GAMES];
+static int8_t scores[GAMES];
 
 static uint64_t perft_from_start(flipdrop_engine *engine, int size, int depth,
                                  flipdrop_convention convention)
@@ -98,6 +99,11 @@ static void bad_arguments_are_refused(void **state)
         flipdrop_othello_step(*state, 4, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0),
         flipdrop_othello_replay(*state, 10, games, results, 1),
         flipdrop_othello_playout(*state, -8, 0, 0, games, results, 1),
+        flipdrop_othello_rollout_scores(*state, 7, 0, 0, &a1, &b1, 1, scores, 1),
+        flipdrop_othello_rollout_scores(*state, 8, 0, 0, &a1, &a1, 1, scores, 1),
+        flipdrop_othello_rollout_scores(*state, 8, 0, 0, &a1, &b1, SIZE_MAX, scores, 1),
+        flipdrop_othello_rollout_games(*state, 6, 0, 0, &a1, &h8, NULL, 1, games, results, 1),
+        flipdrop_othello_rollout_games(*state, 8, 0, 0, &a1, &b1, &(uint8_t){2}, 1, games, NULL, 1),
         flipdrop_othello_plies(*state, 9, 0, NULL, NULL, NULL, 0),
         flipdrop_othello_perft(*state, 8, -1, FLIPDROP_PERFT_BIK, &a1, &b1, &out, 1),
         flipdrop_othello_perft(*state, 8, 1, (flipdrop_convention)3, &a1, &b1, &out, 1),
@@ -120,6 +126,11 @@ static void empty_batches_need_no_arrays(void **state)
     assert_ok(flipdrop_othello_moves(*state, 8, NULL, NULL, NULL, 0));
     assert_ok(flipdrop_othello_replay(*state, 8, NULL, NULL, 0));
     assert_ok(flipdrop_othello_playout(*state, 8, 0, 5, NULL, NULL, 0));
+    assert_ok(flipdrop_othello_rollout_scores(*state, 8, 0, 5, NULL, NULL, 9, NULL, 0));
+    assert_ok(flipdrop_othello_rollout_scores(*state, 8, 0, 5, &(uint64_t){1}, &(uint64_t){2}, 0,
+                                              NULL, 1));
+    assert_ok(flipdrop_othello_rollout_games(*state, 8, 0, 5, &(uint64_t){1}, &(uint64_t){2}, NULL,
+                                             9, NULL, NULL, 1));
     assert_ok(flipdrop_othello_plies(*state, 8, 0, NULL, NULL, NULL, 0));
     assert_ok(flipdrop_othello_perft(*state, 8, 5, FLIPDROP_PERFT_BIK, NULL, NULL, &leaves, 0));
     assert_int_equal(leaves, 0);
@@ -161,6 +172,52 @@ static void any_range_and_threads_give_the_same_games(void **state)
     }
 }
 
+enum { STARTS = 50, EACH = GAMES / STARTS };
+
+typedef struct starts {
+    uint64_t mover[STARTS], opponent[STARTS];
+    uint8_t sides[STARTS];
+} starts;
+
+/* One after each number of plies. */
+static starts starts_of_every_age(flipdrop_engine *engine)
+{
+    starts self;
+    assert_ok(flipdrop_othello_playout(engine, 8, 3, 0, games, NULL, STARTS));
+    for (int i = 0; i < STARTS; i++)
+        games[i].length = (uint8_t)i;
+    assert_ok(flipdrop_othello_replay(engine, 8, games, results, STARTS));
+    for (int i = 0; i < STARTS; i++) {
+        self.sides[i] = results[i].side;
+        self.mover[i] = self.sides[i] ? results[i].white : results[i].black;
+        self.opponent[i] = self.sides[i] ? results[i].black : results[i].white;
+    }
+    return self;
+}
+
+static void rollouts_agree_with_replay_and_with_their_parts(void **state)
+{
+    const uint64_t first = UINT64_MAX - 2000;
+    starts from = starts_of_every_age(*state);
+    assert_ok(flipdrop_engine_set_threads(*state, 3));
+    assert_ok(flipdrop_othello_rollout_games(*state, 8, 7, first, from.mover, from.opponent,
+                                             from.sides, EACH, games, results, STARTS));
+    assert_ok(flipdrop_othello_rollout_scores(*state, 8, 7, first, from.mover, from.opponent, EACH,
+                                              scores, STARTS));
+    assert_ok(flipdrop_othello_replay(*state, 8, games, other_results, GAMES));
+    assert_memory_equal(results, other_results, sizeof results);
+    for (int i = 0; i < GAMES; i++) {
+        int lead = __builtin_popcountll(results[i].black) - __builtin_popcountll(results[i].white);
+        assert_int_equal(results[i].status, FLIPDROP_FINISHED);
+        assert_int_equal(scores[i], from.sides[i / EACH] ? -lead : lead);
+    }
+    for (size_t i = 0; i < STARTS; i++)
+        assert_ok(flipdrop_othello_rollout_games(*state, 8, 7, first + i * EACH, &from.mover[i],
+                                                 &from.opponent[i], &from.sides[i], EACH,
+                                                 other_games + i * EACH, NULL, 1));
+    assert_memory_equal(games, other_games, sizeof games);
+}
+
 /* Pearson's statistic, as standard deviations from its mean. */
 static double deviation(const long *counts, int bins)
 {
@@ -172,24 +229,47 @@ static double deviation(const long *counts, int bins)
     return (statistic - (bins - 1)) / sqrt(2.0 * (bins - 1));
 }
 
-static void each_legal_move_gets_its_fair_share(void **state)
+/* Counts the moves of `games` by how many were legal, and by their place among those. */
+static void count_ranks(flipdrop_engine *engine, long ranks[65][64])
 {
     static flipdrop_ply plies[GAMES * 70];
-    long ranks[65][64] = {{0}};
-    for (uint64_t seed = 0; seed < 20; seed++) {
-        assert_ok(flipdrop_othello_playout(*state, 8, seed, 0, games, results, GAMES));
-        assert_ok(flipdrop_othello_plies(*state, 8, 0, games, results, plies, GAMES));
-        const flipdrop_ply *ply = plies;
-        for (int game = 0; game < GAMES; game++)
-            for (int i = 0; i < results[game].plies; i++, ply++) {
-                uint64_t earlier = ply->legal & ((UINT64_C(1) << ply->move % 64) - 1);
-                ranks[__builtin_popcountll(ply->legal)][__builtin_popcountll(earlier)]++;
-            }
-    }
-    for (int moves = 2; moves <= 20; moves++) {
+    assert_ok(flipdrop_othello_plies(engine, 8, 0, games, results, plies, GAMES));
+    const flipdrop_ply *ply = plies;
+    for (int game = 0; game < GAMES; game++)
+        for (int i = 0; i < results[game].plies; i++, ply++) {
+            uint64_t earlier = ply->legal & ((UINT64_C(1) << ply->move % 64) - 1);
+            ranks[__builtin_popcountll(ply->legal)][__builtin_popcountll(earlier)]++;
+        }
+}
+
+static void assert_fair(long ranks[65][64], int most_moves)
+{
+    for (int moves = 2; moves <= most_moves; moves++) {
         assert_true(ranks[moves][moves - 1] > 20);
         assert_true(deviation(ranks[moves], moves) < 5);
     }
+}
+
+static void each_legal_move_gets_its_fair_share(void **state)
+{
+    long ranks[65][64] = {{0}};
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        assert_ok(flipdrop_othello_playout(*state, 8, seed, 0, games, results, GAMES));
+        count_ranks(*state, ranks);
+    }
+    assert_fair(ranks, 20);
+}
+
+static void rollouts_are_uniform(void **state)
+{
+    long ranks[65][64] = {{0}};
+    starts from = starts_of_every_age(*state);
+    for (uint64_t seed = 0; seed < 5; seed++) {
+        assert_ok(flipdrop_othello_rollout_games(*state, 8, seed, 0, from.mover, from.opponent,
+                                                 from.sides, EACH, games, results, STARTS));
+        count_ranks(*state, ranks);
+    }
+    assert_fair(ranks, 16);
 }
 
 static int opening_of(const flipdrop_game *game)
@@ -223,6 +303,8 @@ int main(void)
         cmocka_unit_test(step_works_in_place),
         cmocka_unit_test(any_range_and_threads_give_the_same_games),
         cmocka_unit_test(each_legal_move_gets_its_fair_share),
+        cmocka_unit_test(rollouts_agree_with_replay_and_with_their_parts),
+        cmocka_unit_test(rollouts_are_uniform),
         cmocka_unit_test(neighbouring_seeds_and_ranges_are_unrelated),
     };
     return run_on_each_backend(tests, sizeof tests / sizeof *tests) != 0;

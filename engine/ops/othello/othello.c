@@ -5,13 +5,15 @@
 #include "program/program.h"
 
 extern const operation moves_operation[], flips_operation[], step_operation[], replay_operation[],
-    playout_operation[], plies_operation[], perft_operation[];
+    playout_operation[], rollout_scores_operation[], rollout_games_operation[], plies_operation[],
+    perft_operation[];
 
 const operation *othello_operation_at(size_t index)
 {
-    static const operation *const all[] = {moves_operation,  flips_operation,   step_operation,
-                                           replay_operation, playout_operation, plies_operation,
-                                           perft_operation};
+    static const operation *const all[] = {
+        moves_operation,         flips_operation,   step_operation,
+        replay_operation,        playout_operation, rollout_scores_operation,
+        rollout_games_operation, plies_operation,   perft_operation};
     return index / 2 < LENGTH(all) ? &all[index / 2][index % 2] : NULL;
 }
 
@@ -38,19 +40,22 @@ static bool is_promised_game(const batch *cases, size_t index)
     return fills_centre(size_of(cases), GAMES(cases)[index].black | GAMES(cases)[index].white);
 }
 
-static const value_type square_type = {.bytes = 1};
+static const value_type byte_type = {.bytes = 1};
 
 const input_kind positions_kind = {{&squares_type, &squares_type}, is_promised_position};
-const input_kind moves_kind = {{&squares_type, &squares_type, &square_type}, is_promised_move};
+const input_kind moves_kind = {{&squares_type, &squares_type, &byte_type}, is_promised_move};
 const input_kind trees_kind = {{&squares_type, &squares_type}, is_promised_position};
 const input_kind games_kind = {{&game_type}, is_promised_game};
 const input_kind played_games_kind = {{&game_type, &result_type}, is_promised_game};
 const input_kind seed_kind = {{NULL}, NULL};
+const input_kind starts_kind = {{&squares_type, &squares_type, &byte_type}, is_promised_position};
 
 const value_type squares_type = {
     sizeof(uint64_t), .fields = (const value_field[]){{WHOLE_VALUE(uint64_t, print_squares)}, {0}}};
 const value_type outcome_type = {
     sizeof(uint8_t), .fields = (const value_field[]){{WHOLE_VALUE(uint8_t, print_outcome)}, {0}}};
+const value_type score_type = {
+    sizeof(int8_t), .fields = (const value_field[]){{WHOLE_VALUE(int8_t, print_score)}, {0}}};
 const value_type leaves_type = {
     sizeof(uint64_t),
     .fields = (const value_field[]){{WHOLE_VALUE(uint64_t, print_unsigned)}, {0}}};

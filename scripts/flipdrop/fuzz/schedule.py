@@ -11,7 +11,7 @@ from flipdrop.fuzz.fuzzers import RUNS
 # A run that plays games, searches or solves boards costs a hundred times one of `flips`.
 _NEEDS = (
     (1, ("read.*", "library.*")),
-    (8, ("*.step", "*.replay", "*.playout", "*.plies", "*.perft", "*.solve")),
+    (8, ("*.step", "*.replay", "*.playout", "*.rollout_*", "*.plies", "*.perft", "*.solve")),
     (4, ("*",)),
 )
 _LONGEST_TURN = 300

@@ -19,7 +19,7 @@ typedef struct game_rules {
     volatile uint64_t *calls; /* counts their answers, so that slow code is not taken for a hang */
 } game_rules;
 
-enum { MAX_KERNEL_OFFERS = 6 };
+enum { MAX_KERNEL_OFFERS = 8 };
 
 /* Offers, under `name`, the kernels that are not NULL and, if it `derives`, the operations below.
  * Returns the place after the last offer. The names have a prefix as they join the user's code. */
@@ -29,6 +29,8 @@ offer *flipdrop_offer_kernels(offer *next, const char *name, game_rules *rules, 
 flipdrop_error flipdrop_derive_step(void *context, const batch *in, answer *out);
 flipdrop_error flipdrop_derive_replay(void *context, const batch *in, answer *out);
 flipdrop_error flipdrop_derive_playout(void *context, const batch *in, answer *out);
+flipdrop_error flipdrop_derive_rollout_scores(void *context, const batch *in, answer *out);
+flipdrop_error flipdrop_derive_rollout_games(void *context, const batch *in, answer *out);
 flipdrop_error flipdrop_derive_perft(void *context, const batch *in, answer *out);
 /* Not offered, since it asks for the flips of passes, which a candidate is not promised. */
 flipdrop_error flipdrop_derive_plies(void *context, const batch *in, answer *out);

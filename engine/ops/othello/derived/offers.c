@@ -29,6 +29,10 @@ offer *flipdrop_offer_kernels(offer *next, const char *name, game_rules *rules, 
         *next++ = (offer){name, NAME("step"), {flipdrop_derive_step, rules}, true};
         *next++ = (offer){name, NAME("replay"), {flipdrop_derive_replay, rules}, true};
         *next++ = (offer){name, NAME("playout"), {flipdrop_derive_playout, rules}, true};
+        *next++ =
+            (offer){name, NAME("rollout_scores"), {flipdrop_derive_rollout_scores, rules}, true};
+        *next++ =
+            (offer){name, NAME("rollout_games"), {flipdrop_derive_rollout_games, rules}, true};
         *next++ = (offer){name, NAME("perft"), {flipdrop_derive_perft, rules}, true};
     }
     return next;

@@ -1,4 +1,4 @@
-/* Random games, played on the library's random stream so that they are the same games. */
+/* Playouts and rollouts, played on the library's random stream so that they are the same games. */
 #include "core/random.h"
 #include "ops/othello/derived/derived.h"
 
@@ -46,8 +46,8 @@ static void draw_fractions(table *self)
     uint64_t *words = self->fractions;
     for (int i = 0; i < FRACTION_BITS; i++)
         words[i] = next_word(self->stream);
-    for (int width = FRACTION_BITS / 2; width > 0; width /= 2) {
-        uint64_t low_halves = UINT64_MAX / (disc_on(width) + 1);
+    uint64_t low_halves = 0x00ff00ff00ff00ff;
+    for (int width = FRACTION_BITS / 2; width > 0; width /= 2, low_halves ^= low_halves << width) {
         for (int i = 0; i < FRACTION_BITS; i = (i + width + 1) & ~width) {
             uint64_t swapped = (words[i] >> width ^ words[i + width]) & low_halves;
             words[i] ^= swapped << width;
@@ -56,18 +56,42 @@ static void draw_fractions(table *self)
     }
 }
 
+#ifdef __BMI2__
+static unsigned square_at_fraction(uint64_t legal, unsigned fraction)
+{
+    unsigned rank = fraction * (unsigned)__builtin_popcountll(legal) >> FRACTION_BITS;
+    return (unsigned)__builtin_ctzll(_pdep_u64(disc_on(rank), legal));
+}
+#else
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
+/* The first byte of `totals` that is above `rank`. Only those keep the top bit that they are lent.
+ */
+static unsigned first_above(uint64_t totals, unsigned rank)
+{
+    uint64_t tops = 0x80 * EACH_BYTE;
+    return (unsigned)__builtin_ctzll(((totals | tops) - (rank + 1) * EACH_BYTE) & tops) / 8;
+}
+
+/* Finds the row and then the column by running totals, since a loop's end would be mispredicted. */
+static unsigned square_at_fraction(uint64_t legal, unsigned fraction)
+{
+    uint64_t pairs = legal - (legal >> 1 & 0x55 * EACH_BYTE);
+    uint64_t fours = (pairs & 0x33 * EACH_BYTE) + (pairs >> 2 & 0x33 * EACH_BYTE);
+    uint64_t to_row = ((fours + (fours >> 4)) & 0x0f * EACH_BYTE) * EACH_BYTE;
+    unsigned rank = fraction * (unsigned)(to_row >> 56) >> FRACTION_BITS;
+    unsigned row = first_above(to_row, rank), before = (uint8_t)(to_row << 8 >> 8 * row);
+
+    uint64_t own_bits = (uint8_t)(legal >> 8 * row) * EACH_BYTE & 0x8040201008040201;
+    uint64_t to_column = ((own_bits + 0x7f * EACH_BYTE) >> 7 & EACH_BYTE) * EACH_BYTE;
+    return 8 * row + first_above(to_column, rank - before);
+}
+#endif
+
 static unsigned choose_square(const table *self, unsigned lane, uint64_t legal)
 {
     unsigned place = lane % FRACTION_BITS;
-    unsigned fraction = (uint16_t)(self->fractions[place] >> (lane - place));
-    unsigned rank = fraction * (unsigned)__builtin_popcountll(legal) >> FRACTION_BITS;
-#ifdef __BMI2__
-    legal = _pdep_u64(disc_on(rank), legal);
-#else
-    for (; rank > 0; rank--)
-        legal &= legal - 1;
-#endif
-    return (unsigned)__builtin_ctzll(legal);
+    return square_at_fraction(legal, (uint16_t)(self->fractions[place] >> (lane - place)));
 }
 
 static void end_game(table *self, size_t place, int plies)
@@ -75,7 +99,7 @@ static void end_game(table *self, size_t place, int plies)
     int lane = self->lanes[place];
     flipdrop_result *result = &self->results[lane];
     self->games[lane].length = result->played = result->plies = (uint8_t)plies;
-    result->side = (uint8_t)(plies % 2);
+    result->side = (uint8_t)((self->games[lane].side + plies) % 2);
     record_discs(result, self->mover[place], self->opponent[place]);
 
     size_t last = --self->count;
@@ -123,36 +147,82 @@ static void play_ply(const game_rules *rules, table *self, int ply)
                   disc_on(list.squares[i]), list.flips[i]);
 }
 
-static void begin(table *self, int size, uint64_t seed, uint64_t first, size_t count)
+/* A call of any of the three operations. `sides` and any output may be NULL. */
+typedef struct request {
+    const uint64_t *mover, *opponent;
+    const uint8_t *sides;
+    size_t positions, each;
+    flipdrop_game *games;
+    flipdrop_result *results;
+    int8_t *scores;
+} request;
+
+/* Seats `count` of the games, from `start` on. They share a stream. */
+static void begin(table *self, const batch *in, const request *wanted, size_t start, size_t count)
 {
-    uint64_t key = sequence_key(seed, (uint64_t)size, first / LANES);
+    uint64_t first = in->first + start;
+    uint64_t key = sequence_key(in->seed, (uint64_t)size_of(in), first / LANES);
     for (int i = 0; i < 4; i++)
         self->stream[i] = key = scramble(key);
     self->count = count;
     for (size_t i = 0; i < count; i++) {
+        size_t position = (start + i) / wanted->each;
         int lane = self->lanes[i] = (int)(first % LANES + i);
-        self->mover[i] = start_discs(size, FLIPDROP_BLACK);
-        self->opponent[i] = start_discs(size, FLIPDROP_WHITE);
-        self->games[lane] = (flipdrop_game){.black = self->mover[i], .white = self->opponent[i]};
+        uint8_t side = wanted->sides ? wanted->sides[position] : FLIPDROP_BLACK;
+        uint64_t mover = self->mover[i] = wanted->mover[position];
+        uint64_t opponent = self->opponent[i] = wanted->opponent[position];
+        self->games[lane] =
+            (flipdrop_game){side ? opponent : mover, side ? mover : opponent, .side = side};
         self->results[lane] = (flipdrop_result){.status = FLIPDROP_FINISHED};
     }
 }
 
-flipdrop_error flipdrop_derive_playout(void *context, const batch *in, answer *out)
+static flipdrop_error roll_out(const game_rules *rules, const batch *in, request wanted)
 {
-    flipdrop_game *games = out->values[0];
-    flipdrop_result *results = out->values[1];
+    for (size_t i = 0; i < wanted.positions; i++)
+        if (!is_position(size_of(in), wanted.mover[i], wanted.opponent[i]) ||
+            (wanted.sides && wanted.sides[i] > FLIPDROP_WHITE))
+            return FLIPDROP_ERROR_ARGUMENT;
+
     table self;
-    for (size_t at = 0, lanes; at < in->count; at += lanes) {
+    for (size_t at = 0, lanes, count = wanted.positions * wanted.each; at < count; at += lanes) {
         size_t first_lane = (in->first + at) % LANES;
-        lanes = at_most(LANES - first_lane, in->count - at);
-        begin(&self, size_of(in), in->seed, in->first + at, lanes);
+        lanes = at_most(LANES - first_lane, count - at);
+        begin(&self, in, &wanted, at, lanes);
         for (int ply = 0; self.count > 0; ply++)
-            play_ply(context, &self, ply);
-        if (games)
-            memcpy(games + at, self.games + first_lane, lanes * sizeof *games);
-        if (results)
-            memcpy(results + at, self.results + first_lane, lanes * sizeof *results);
+            play_ply(rules, &self, ply);
+
+        const flipdrop_result *ends = self.results + first_lane;
+        if (wanted.games)
+            memcpy(wanted.games + at, self.games + first_lane, lanes * sizeof *self.games);
+        if (wanted.results)
+            memcpy(wanted.results + at, ends, lanes * sizeof *ends);
+        for (size_t i = 0; wanted.scores && i < lanes; i++) /* with no sides, Black moved first */
+            wanted.scores[at + i] =
+                (int8_t)(__builtin_popcountll(ends[i].black) - __builtin_popcountll(ends[i].white));
     }
     return FLIPDROP_OK;
+}
+
+flipdrop_error flipdrop_derive_playout(void *context, const batch *in, answer *out)
+{
+    uint64_t black = start_discs(size_of(in), FLIPDROP_BLACK);
+    uint64_t white = start_discs(size_of(in), FLIPDROP_WHITE);
+    return roll_out(context, in,
+                    (request){&black, &white, NULL, 1, in->count, .games = out->values[0],
+                              .results = out->values[1]});
+}
+
+flipdrop_error flipdrop_derive_rollout_scores(void *context, const batch *in, answer *out)
+{
+    return roll_out(context, in,
+                    (request){MOVERS(in), OPPONENTS(in), NULL, in->count, in->options[EACH],
+                              .scores = out->values[0]});
+}
+
+flipdrop_error flipdrop_derive_rollout_games(void *context, const batch *in, answer *out)
+{
+    return roll_out(context, in,
+                    (request){MOVERS(in), OPPONENTS(in), SIDES(in), in->count, in->options[EACH],
+                              .games = out->values[0], .results = out->values[1]});
 }

@@ -1,0 +1,17 @@
+/* Where --position and --moves lead. */
+#ifndef CLI_OPENING_H
+#define CLI_OPENING_H
+
+#include <flipdrop/othello.h>
+
+typedef struct opening {
+    int size;
+    flipdrop_game game; /* legal, and with no sides named */
+    flipdrop_result end;
+    uint64_t mover, opponent; /* at its end */
+} opening;
+
+/* `size` may be 0, and either text NULL. Fails unless they make one legal game. */
+opening read_opening(int size, const char *position, const char *moves);
+
+#endif
