@@ -122,8 +122,8 @@ static workload workload_over(workload self, const batch *cases)
         self.breaks_promises |= !cases->operation->input->is_promised(cases, i);
     if (cases->count < FEW_CASES)
         fprintf(stderr,
-                "flipdrop: warning: %s has too few %s (%zu) to fill the vectors, or to "
-                "keep the processor from learning them\n",
+                "flipdrop: warning: %s has too few %s (%zu) to fill the SIMD lanes, or to "
+                "keep the branch predictor from learning them\n",
                 self.name, self.unit, cases->count);
     return self;
 }

@@ -51,7 +51,7 @@ static void require_something_to_time(plan all)
             return;
     if (candidate_at(0))
         fail("the candidate can run none of what was chosen; `flipdrop bench --list --candidate "
-             "FILE` names what it can");
+             "FILE` lists its workloads");
     fail("none of the chosen backends can run any of the chosen workloads");
 }
 

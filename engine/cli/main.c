@@ -23,7 +23,7 @@ static const struct command {
     {NULL, "prove", run_python_helper, "show that code is right for every position"},
     {NULL, "bench", run_compiled_helper, "time every operation on every backend"},
     {NULL, "fuzz", run_python_helper, "run libFuzzer and AFL++"},
-    {NULL, "corpus", run_python_helper, "keep findings, and keep the corpus small"},
+    {NULL, "corpus", run_python_helper, "add findings to the corpus, merge and minimize it"},
     {NULL, "compare", run_python_helper, "tell whether one build is slower than another"},
     {NULL, "regress", run_python_helper, "check this build and compare it with a revision"},
     {NULL, "report", run_python_helper, "turn results into tables and charts"},

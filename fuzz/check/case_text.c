@@ -43,8 +43,8 @@ static void require_promised(const target *test, const char *path, const batch *
 {
     for (size_t i = 0; needs_promises(subject_at(0), test->operation) && i < cases->count; i++)
         if (!test->operation->input->is_promised(cases, i))
-            fail("%s: case %zu is not one that a candidate is given; <flipdrop/candidate.h> says "
-                 "which are",
+            fail("%s: case %zu is not a valid input for a candidate; see the preconditions in "
+                 "<flipdrop/candidate.h>",
                  path, i + 1);
 }
 

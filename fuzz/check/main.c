@@ -72,7 +72,7 @@ static void choose_targets(checkup *self)
     if (runnable == 0)
         fail("no target is left to run");
     if (chosen->has_input && runnable > 1)
-        fail("an input belongs to one target; name it");
+        fail("an input runs on one target; name exactly one");
 }
 
 /* A target that was given up with no fault found could not be checked, which outranks a finding. */

@@ -236,7 +236,7 @@ static void take_failure(schedule *self, job *failed, scene *left)
         failed->has_hung = !found.report;
         if (!found.report) {
             clear_progress();
-            fprintf(stderr, "%s seemed to hang, but no one input does. Running it again.\n",
+            fprintf(stderr, "%s seemed to hang, but no single input does. Running it again.\n",
                     whole->test->name);
             return;
         }

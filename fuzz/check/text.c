@@ -101,5 +101,5 @@ void tell_summary(const checkup *self)
     fprintf(self->text, "%zu of %zu targets passed", passed, wanted);
     fprintf(self->text, unfinished ? "; %zu did not run to the end.\n" : ".\n", unfinished);
     if (underived)
-        fputs("What is derived from moves and flips was not run.\n", self->text);
+        fputs("The operations built on moves and flips were not run.\n", self->text);
 }

@@ -131,7 +131,7 @@ fault describe_finding(const triage_rules *rules, const finding *found, FILE *lo
     if (log)
         quote_end_of(log, out);
     if (strcmp(found->verdict.topic, "undefined-behavior") == 0 && candidate_label())
-        fputs("This is undefined behaviour, not a wrong answer. To look past it, use "
+        fputs("This is undefined behaviour, not a wrong answer. To ignore it, use "
               "--sanitize address.\n",
               out);
     print_way_to_repeat(out, rules, &self);

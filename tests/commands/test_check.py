@@ -47,7 +47,7 @@ def test_targets_that_a_backend_lacks_are_named(flipdrop):
         (["--json", "/no/such/file"], "/no/such/file: No such file"),
         (["--save", "/no/such/folder"], "/no/such/folder: No such file"),
         (["--sanitize", "all"], "goes with --candidate"),
-        (["--bytes", "00"], "belongs to one target"),
+        (["--bytes", "00"], "runs on one target"),
         (["blocks.solve", "--bytes", "0g"], "hexadecimal"),
         (["blocks.solve", "--input", "/no/such"], "/no/such: No such file"),
     ],

@@ -231,7 +231,7 @@ def test_flipdrop_itself_passes(flipdrop, build, game, job):
         (["blocks", "imports.js"], "", "imports absent_module, which is not installed"),
         (["blocks", "blocks.py", "--save", "blocks.py"], "", "would overwrite the solution"),
         (["blocks", "blocks.py", "--save", "absent/board"], "", "a folder that exists"),
-        (["blocks", "blocks.py", "--input", "-"], "[[1,0,0],[1,1,1]]", "contest's promises"),
+        (["blocks", "blocks.py", "--input", "-"], "[[1,0,0],[1,1,1]]", "problem's constraints"),
         (["blocks", "blocks.py", "--input", "-"], "[[1,1],[1,1]]", "cannot be used"),
         (["othello", "blocks.py", "--input", "-"], "2\n3 2\n4 2\n", "no pass and no tie"),
     ],

@@ -66,7 +66,7 @@ class _Build:
                 names = dict(zip(built, pool.map(self._defined_names, built, built.values())))
             symbols.require_kernels(names)
             callees = [f.kind for f in self.files if not names[f].isdisjoint(symbols.KERNELS)]
-            with self._explained("cannot be joined to the harness"):
+            with self._explained("cannot be linked with the harness"):
                 loops = pool.submit(self._compile_loops, CPP if CPP in callees else C)
                 ours = [*pool.map(self._compile_ours, _OURS), loops.result()]
         with self._explained("does not link"):

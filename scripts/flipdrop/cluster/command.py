@@ -70,7 +70,7 @@ def _run(arguments: list[str]) -> int:
 def _merge(arguments: list[str]) -> int:
     parser = _new_parser(
         "merge", "DIR... [--out PATH]", _MERGE_EXAMPLES,
-        "Adds counts and checks, joins games in order, and unites corpora and findings.\n"
+        "Adds counts and checks, joins games in order, and merges corpora and findings.\n"
         "Refuses a missing, repeated, foreign, truncated or failed shard.",
     )
     parser.add_argument("folders", metavar="DIR", type=Path, nargs="+",

@@ -36,7 +36,7 @@ def gather(paths: Sequence[Path]) -> list[Shard]:
     if faults:
         if submitted and len(good) < job.shard_count:
             again = shlex.join(["flipdrop", "cluster", "submit", str(submitted)])
-            faults.append(f"once the job has ended, this reruns what is lost: {again}")
+            faults.append(f"once the job has ended, this reruns the missing shards: {again}")
         raise Trouble("\n  ".join([f"cannot merge {job}:", *map(visible, faults)]))
     return [good[index] for index in range(job.shard_count)]
 

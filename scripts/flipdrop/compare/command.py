@@ -34,7 +34,7 @@ _ELF = b"\x7fELF"
 def main(arguments: list[str]) -> int:
     parser = new_parser("compare", DESCRIPTION, EXAMPLES)
     parser.add_argument("old", metavar="OLD", help="a flipdrop program, candidate or results file")
-    parser.add_argument("new", metavar="NEW", help="another of the same kind")
+    parser.add_argument("new", metavar="NEW", help="the one to compare with OLD, of the same kind")
     parsed, settings = parse_arguments(parser, arguments)
     sides = parsed.old, parsed.new
     for name in settings.outputs():

@@ -49,7 +49,7 @@ def parse_arguments(
         help="when to stop sampling (default: 50); each benchmark gets enough rounds for a first "
              "verdict, however short this is")
     add("--backend", action="append", metavar="NAME",
-        help="compare only this one; may be repeated (default: all)")
+        help="compare only this backend; may be repeated (default: all)")
     add("--threads", type=positive_whole_number, metavar="N", help="default: 1")
     add("--seed", type=whole_number, metavar="S", help="default: 0")
     add("--json", metavar="FILE", help="save the comparison; - prints it in place of the table")

@@ -24,13 +24,13 @@ EXAMPLES = """\
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
-    parser = new_parser("corpus", "Looks after the inputs that `flipdrop check` replays.", EXAMPLES)
+    parser = new_parser("corpus", "Maintains the inputs that `flipdrop check` replays.", EXAMPLES)
     actions = parser.add_subparsers(dest="action", required=True)
-    add = actions.add_parser("add", help="keep findings for good")
+    add = actions.add_parser("add", help="add findings as regression tests")
     add.add_argument("paths", nargs="+", type=Path, metavar="FINDING")
-    merge = actions.add_parser("merge", help="take in the inputs that reach new code")
+    merge = actions.add_parser("merge", help="add the inputs that increase coverage")
     merge.add_argument("paths", nargs="+", type=Path, metavar="DIR", help="a campaign or a corpus")
-    minimize = actions.add_parser("minimize", help="drop inputs that reach no code of their own")
+    minimize = actions.add_parser("minimize", help="remove the inputs that add no coverage")
     for action in (add, merge, minimize):
         action.add_argument(
             "--corpus",
@@ -119,7 +119,7 @@ def _merge(build: Build, folders: list[Path], corpus: Path) -> None:
 
 def _corpus_within(path: Path) -> Path:
     if (path / RECORD_NAME).exists() and load_campaign(path).status == "running":
-        advice = "Resume it, and merge again, for the inputs of its last turns."
+        advice = "Resume it, and merge again, to get its latest inputs."
         print(f"{visible(path)} is still running, or was killed. {advice}", file=sys.stderr)
     return path / "corpus" if (path / "corpus").is_dir() else path
 

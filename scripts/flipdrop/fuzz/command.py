@@ -36,18 +36,20 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     about = "Fuzzes every backend against the reference. Run it again to resume."
     parser = program.new_parser("fuzz", about, EXAMPLES)
     add = parser.add_argument
-    add("patterns", nargs="*", metavar="PATTERN", help="globs over `flipdrop check --list`")
-    add("--fuzzer", choices=("both", "libfuzzer", "afl"), default="both")
+    add("patterns", nargs="*", metavar="PATTERN",
+        help="shell globs for the targets; see `flipdrop check --list`")
+    add("--fuzzer", choices=("both", "libfuzzer", "afl"), default="both", help="default: both")
     add("--time", type=program.duration, default=60, metavar="SECONDS",
-        help="for the whole campaign, builds aside (default 60)")
+        help="length of the campaign, not counting builds (default 60)")
     add("--jobs", "--threads", type=program.positive_whole_number, default=processors(),
-        metavar="N", help="fuzzers at once (default: one for each processor)")
-    add("--out", type=Path, default=Path("campaign"), metavar="DIR", help="default: campaign")
+        metavar="N", help="fuzzers to run in parallel (default: one for each processor)")
+    add("--out", type=Path, default=Path("campaign"), metavar="DIR",
+        help="folder for the corpus, findings and statistics (default: campaign)")
     add("--shard", type=program.shard, metavar="I/N",
-        help="each shard fuzzes every target, from seeds of its own")
-    add("--seed", type=program.whole_number, default=0, metavar="S")
-    add("--backend", metavar="NAME", help="default: all")
-    add("--corpus", type=Path, metavar="DIR", help="start from this one, not the shipped one")
+        help="run shard I (from 0) of N; each fuzzes every target with its own random seed")
+    add("--seed", type=program.whole_number, default=0, metavar="S", help="random seed (default 0)")
+    add("--backend", metavar="NAME", help="fuzz only this backend (default: all)")
+    add("--corpus", type=Path, metavar="DIR", help="seed corpus, in place of the shipped one")
     add("--input", type=Path, metavar="FILE", help="only run this input, under the sanitizers")
     add_candidate_option(parser)
     add_sanitize_option(parser)
@@ -69,7 +71,7 @@ def _build(kind: str, candidate: Candidate | None, sanitize: str | None) -> prog
 
 def _replay(options: argparse.Namespace, targets: list[str], build: programs.Build) -> int:
     if len(targets) != 1:
-        raise Trouble("an input belongs to one target; name it")
+        raise Trouble("an input runs on one target; name exactly one")
     command = replay_command(build, targets[0], options.backend, options.input)
     statuses = (EXIT_WELL, EXIT_FINDING, EXIT_TROUBLE)
     env = build.environment(targets[0])
@@ -139,7 +141,7 @@ def _run(options: argparse.Namespace, targets: list[str], setup: Setup, key: str
     record.set_plan(key, options.time, targets)
     if left_over := setup.folder.take_in_leftovers():
         inputs = units.counted(left_over, "input")
-        print(f"Took in {inputs} that a killed campaign had left.", file=sys.stderr)
+        print(f"Recovered {inputs} from a killed campaign.", file=sys.stderr)
     lanes = schedule.lay_out(_shares(options, targets, record.earlier, key), options.jobs)
     # A resumed campaign must not walk the same path again.
     chance = random.Random(f"{options.seed} {shard} {record.earlier_seconds}")

@@ -93,13 +93,14 @@ def _parser() -> argparse.ArgumentParser:
         help="let a candidate shift by the width or more, if it is right both when the count "
              "wraps and when it does not")
     add("--time", type=duration, metavar="SECONDS",
-        help=f"for the whole run; default: {CLAIM_SECONDS:g} for each claim")
-    add("--json", type=Path, metavar="FILE", help="also write the verdicts there")
-    add("--size", action="append", type=int, choices=engine.SIZES, help="default: both")
+        help=f"time limit for the whole run; default: {CLAIM_SECONDS:g} for each claim")
+    add("--json", type=Path, metavar="FILE", help="also save the verdicts as JSON")
+    add("--size", action="append", type=int, choices=engine.SIZES,
+        help="board size (default: both)")
     add("--claim", action="append", choices=engine.SOURCES, metavar="NAME",
         help="the same as the pattern '*.NAME'")
     add("--engine", type=Path, default=SOURCES / "engine", metavar="DIR",
-        help="prove the kernels in this copy of the sources' folder engine")
+        help="prove the kernels in this copy of the engine/ source folder")
     return parser
 
 

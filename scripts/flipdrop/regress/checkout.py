@@ -58,7 +58,7 @@ def _check(program: Path) -> Check:
     if status > EXIT_FINDING:
         raise Trouble(f"the work tree was not checked: `{name}` {children.describe(status)}")
     event = "found wrong answers" if status == EXIT_FINDING else children.describe(status)
-    return Check(name, False, f"`{name}` {event} on the work tree, which fails whatever the times.")
+    return Check(name, False, f"`{name}` {event} on the work tree, so it fails at any speed.")
 
 
 def _find_checkout() -> Path:

@@ -13,7 +13,7 @@ from flipdrop.regress.projects import gate_project
 from flipdrop.regress.stages import Extras
 
 DESCRIPTION = """\
-Gates the project of the flipdrop.toml in this folder, or else flipdrop's own checkout.
+Tests the flipdrop.toml project here, or else flipdrop itself, for regressions.
 Builds a revision and the work tree, each from its own files, and writes nothing in the
 repository. Then runs all of `flipdrop check` on the work tree, and `flipdrop compare` on the two.
 Exits with 1 if anything is wrong or slower, and with 2 if a step could not be done."""
@@ -33,7 +33,7 @@ def main(arguments: list[str]) -> int:
     add_sanitize_option(parser)
     add("--prove", action="store_true", help="also prove the work tree's functions")
     add("--wide-shifts", action="store_true", help="as for `prove`")
-    add("--no-strict", action="store_true", help="do without --strict, which a project implies")
+    add("--no-strict", action="store_true", help="turn off --strict, the default for a project")
     parsed, settings = parse_arguments(parser, arguments)
     if parsed.no_strict and settings.strict:
         parser.error("give --strict or --no-strict, and not both")

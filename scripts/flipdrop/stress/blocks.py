@@ -73,7 +73,7 @@ class Blocks(Game):
         for number, board in enumerate(boards, 1):
             if not _is_within_promises(board):
                 raise Trouble(
-                    f"{name}: board {number} is outside the contest's promises:"
+                    f"{name}: board {number} is outside the problem's constraints:"
                     f" a square of side {MIN_SIDE} to {MAX_SIDE}, with ids up to {MAX_ID}"
                 )
         return self.cases(boards)

@@ -59,10 +59,10 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add("source", nargs="?", type=Path, metavar="SOURCE", help="the solution's file")
     add_seconds = partial(add, type=duration, metavar="SECONDS")
     add_seconds("--time", default=10, help="how long to search (default 10)")
-    add_seconds("--time-limit", help="for one case (default: the judge's)")
+    add_seconds("--time-limit", help="time limit for one case (default: the judge's)")
     add("--save", type=Path, metavar="FILE", help="write the failing input")
     add("--input", metavar="FILE", help="try this input alone; - is standard input")
-    add("--seed", type=whole_number, default=0, metavar="S", help="of the inputs (default 0)")
+    add("--seed", type=whole_number, default=0, metavar="S", help="random seed (default 0)")
     split = arguments.index("--") if "--" in arguments else len(arguments)
     options = parser.parse_intermixed_args(arguments[:split])
     options.command = arguments[split + 1 :]

@@ -68,7 +68,7 @@ class Othello(Game):
         for number, log in enumerate(logs, 1):
             if log not in kept:
                 raise Trouble(
-                    f"{name}: log {number} is outside the contest's promises:"
+                    f"{name}: log {number} is outside the problem's constraints:"
                     " at least one move, no pass and no tie"
                 )
         return cases
