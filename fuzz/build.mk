@@ -6,29 +6,28 @@ CHECK_OBJECTS := $(call objects,fuzz/check) $(HARNESS_OBJECTS)
 # Their loops run billions of times, and are written to be vectorized.
 $(addprefix $(OBJ)/,fuzz/othello/walker.o fuzz/othello/generate.o): LATE_CFLAGS := -O3
 
-all: $(HELPERS)/flipdrop-check
-
-$(HELPERS)/flipdrop-check: $(CHECK_OBJECTS) $(OPS_OBJECTS)
-	$(LINK)
+all: $(HELPERS)/flipdrop-check $(HELPERS)/harness.a
 
 $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_fuzz_*.c)): $(CHECK_OBJECTS:$(OBJ)/fuzz/check/main.o=)
 
-# candidate.mk links both programs from this, so that fuzzing a candidate starts in seconds.
-all: $(HELPERS)/harness.a
+# Instrumented programs take all but the code under test from this, as candidate.mk's do. Tracing
+# the decoders and the reference would halve the runs and teach the fuzzers nothing that the
+# rule-level feedback does not.
 $(HELPERS)/harness.a: $(OBJ)/fuzz/entry.o $(CHECK_OBJECTS) $(OPS_OBJECTS)
 	$(call say,AR)rm -f $@ && $(AR) qcsD $@ $^ && $(OBJCOPY) --strip-debug -D $@
 
 FUZZING_ENGINE ?= -fsanitize=fuzzer
-$(HELPERS)/flipdrop-fuzzer: $(OBJ)/fuzz/entry.o $(HARNESS_OBJECTS) $(OPS_OBJECTS)
+$(HELPERS)/flipdrop-check:
+	$(LINK)
+$(HELPERS)/flipdrop-fuzzer:
 	$(LINK) $(FUZZING_ENGINE)
 
-# Tracing the decoders and the reference would halve the runs and teach the fuzzers
-# nothing that the rule-level feedback does not.
-ifdef UNTRACED_CC
-UNTRACED_OBJECTS := $(call objects,fuzz fuzz/*) \
-    $(call objects,engine/ops engine/ops/* engine/ops/*/derived engine/program engine/reference)
-$(UNTRACED_OBJECTS): override CC := $(UNTRACED_CC)
-$(UNTRACED_OBJECTS): override CFLAGS := -O2 -gline-tables-only
+ifndef PLAIN_HARNESS
+$(HELPERS)/flipdrop-check: $(CHECK_OBJECTS) $(OPS_OBJECTS)
+$(HELPERS)/flipdrop-fuzzer: $(OBJ)/fuzz/entry.o $(HARNESS_OBJECTS) $(OPS_OBJECTS)
+else
+$(HELPERS)/flipdrop-check $(HELPERS)/flipdrop-fuzzer: $(LIBRARY_OBJECTS) $(PLAIN_HARNESS)
+FUZZING_ENGINE += -u LLVMFuzzerTestOneInput
 # ASan checks a wide vector by a slow call, which took most of a fuzzer's time in these circuits.
 # No index in them depends on the input or the backend, so ASan is left to the portable ones.
 VECTOR_CIRCUITS := $(foreach name,circuits choose,$(foreach backend,$(filter-out portable,$(ALL_BACKENDS)),\
@@ -46,21 +45,25 @@ LEAN_KERNELS := -fno-sanitize=pointer-overflow,alignment,null,object-size,array-
                 -mllvm -asan-instrumentation-with-call-threshold=0
 # -no-pie: a kernel with vm.mmap_rnd_bits = 32 may otherwise load the program where the ASan of
 # clang 17 or older keeps its heap, and it then crashes at its start.
-instrumented = $(MAKE) BUILD=$(BUILD)/$1 UNTRACED_CC=clang KERNEL_CFLAGS='$(LEAN_KERNELS)' $2 \
+instrumented = $(MAKE) BUILD=$(BUILD)/$1 PLAIN_HARNESS=$< KERNEL_CFLAGS='$(LEAN_KERNELS)' $2 \
     LINKER='$$(CC) $$(CFLAGS) -no-pie' \
     $(addprefix $(BUILD)/$1/libexec/flipdrop/flipdrop-,check fuzzer)
 
 .PHONY: with-libfuzzer with-afl with-coverage fuzz mutants coverage
-with-libfuzzer:
+
+# A run-time build is given the installed archive, beside its copy of the sources.
+PLAIN_ARCHIVE := $(or $(wildcard harness.a),$(HELPERS)/harness.a)
+
+with-libfuzzer: $(PLAIN_ARCHIVE)
 	+@$(call instrumented,libfuzzer,CC=clang CFLAGS='$(INSTRUMENTED_CFLAGS) -fsanitize=fuzzer-no-link')
 
-with-afl:
+with-afl: $(PLAIN_ARCHIVE)
 	+@AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 AFL_LLVM_CMPLOG=1 \
 	    $(call instrumented,afl,CC=afl-clang-fast CFLAGS='$(INSTRUMENTED_CFLAGS)')
 
-with-coverage:
+with-coverage: $(PLAIN_ARCHIVE)
 	+@$(MAKE) BUILD=$(BUILD)/coverage CC=clang $(BUILD)/coverage/libexec/flipdrop/flipdrop-fuzzer \
-	    CFLAGS='-O1 -fprofile-instr-generate -fcoverage-mapping'
+	    PLAIN_HARNESS=$< CFLAGS='-O0 -fprofile-instr-generate -fcoverage-mapping'
 
 FUZZ_SECONDS ?= 1200
 fuzz: all

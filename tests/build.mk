@@ -15,8 +15,9 @@ test:
 test-unit: $(UNIT_TESTS)
 	@set -e; for program in $^; do $$program; done
 
-# A file's tests stay in one process, since they share builds and fixtures.
-test-commands: PYTEST_FLAGS ?= --numprocesses auto --maxprocesses 4 --dist loadfile
+# A file's tests stay in one process, since they share builds and fixtures. There is one process
+# more than there are processors, since some tests mostly wait.
+test-commands: PYTEST_FLAGS ?= --numprocesses $$(($(PROCESSORS) + 1)) --maxprocesses 4 --dist loadfile
 test-commands: all
 	FLIPDROP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -c tests/pytest.ini tests --timeout 300 \
 	    $(PYTEST_FLAGS)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from flipdrop import cache, children
 from flipdrop.processors import processors
-from flipdrop.program import SHARE, Trouble, require_tool
+from flipdrop.program import HELPERS, SHARE, Trouble, require_tool
 
 SOURCES = SHARE / "src"
 
@@ -72,6 +72,8 @@ def cached_build(what: str, goals: Sequence[str], variables: Mapping[str, str]) 
     """Makes `goals` from flipdrop's installed sources."""
     paths = (path for path in SOURCES.rglob("*") if path.is_file())
     sources = {str(path.relative_to(SOURCES)): read_source(path) for path in paths}
+    if not _INSTRUMENTING.keys().isdisjoint(goals):
+        sources["harness.a"] = read_source(HELPERS / "harness.a")
     return build_tree(what, sources, goals, {**_NO_USER_FLAGS, **variables})
 
 
