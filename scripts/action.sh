@@ -15,7 +15,7 @@ prepare() {
     digest=$(
         cd "$sources"
         {
-            find Makefile engine bench fuzz corpus scripts -type f -exec sha256sum {} + | sort
+            find Makefile engine bench fuzz corpus python scripts -type f -exec sha256sum {} + | sort
             cc --version
             getconf GNU_LIBC_VERSION
         } | sha256sum

@@ -15,7 +15,7 @@ COMPLETION := share/bash-completion/completions/flipdrop
 # All that is installed, under $(BUILD) and under the prefix alike. The folders are wholly ours.
 INSTALLED := bin/flipdrop libexec/flipdrop share/flipdrop include/flipdrop.h include/flipdrop \
              lib/libflipdrop.a lib/libflipdrop.so lib/$(SONAME) lib/libflipdrop.so.$(VERSION) \
-             $(PKG_CONFIG_FILE) $(MAN_PAGE) $(COMPLETION)
+             $(PKG_CONFIG_FILE) $(MAN_PAGE) $(COMPLETION) $(MODULE_FOLDER)/flipdrop
 
 all: $(addprefix $(BUILD)/,$(PKG_CONFIG_FILE) $(MAN_PAGE) $(COMPLETION))
 
@@ -43,13 +43,16 @@ install: all
 	    [ -L "$$prefix/$$part" ] || chmod -R u+w,a+rX -- "$$prefix/$$part"; \
 	done; \
 	printf 'Installed flipdrop %s in %s\n' $(VERSION) "$$prefix"
+	@if $(PYTHON) -c '' 2>/dev/null; then umask 022; $(PYTHON) -B python/link_module.py \
+	    $(call shell_word,$(DESTDIR)) $(call shell_word,$(FULL_PREFIX)) $(MODULE_FOLDER); fi
 
 uninstall:
-	@set -e; prefix=$(DESTINATION); for part in $(INSTALLED); do rm -rf -- "$$prefix/$$part"; done
+	@set -e; prefix=$(DESTINATION); for part in $(INSTALLED); do rm -rf -- "$$prefix/$$part"; done; \
+	rm -f -- "$$prefix"/lib/python3*/*-packages/flipdrop.pth
 
 DISTRIBUTED := $(wildcard Makefile README.md LICENSE engine bench fuzz corpus scripts tests docs \
                           .ci .clang-* .clusterfuzzlite .flake8 .gitattributes .github .gitignore \
-                          action.yml)
+                          action.yml pyproject.toml python)
 
 # Packed from a copy, in which the commit is noted for benchmark results to quote.
 dist: STAGE := $(BUILD)/flipdrop-$(VERSION)
@@ -61,7 +64,7 @@ dist:
 	@rm -rf $(STAGE)
 	@echo "Wrote $(STAGE).tar.gz"
 
-# Too slow for `make test`: installs from the tarball and from a clone, and runs everything.
+# Too slow for `make test`: installs with make and pip from each kind of source, and runs everything.
 trial-install: all
 	FLIPDROP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -c tests/pytest.ini $(PYTEST_FLAGS) \
 	    tests/trials/trial_install.py

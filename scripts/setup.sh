@@ -10,8 +10,10 @@ prove='python3 clang python3-z3 libc6-dev-arm64-cross'
 contest_languages='g++:c++ default-jdk-headless:javac nodejs:node'
 other_processors='gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user'
 test="$run $prove $contest_languages $other_processors libcmocka-dev python3-pytest python3-numpy
-      python3-pytest-xdist python3-pytest-timeout git:git zip pkgconf:pkg-config groff-base man-db parallel"
-lint='clang-format clang-tidy flake8 mypy shellcheck libcmocka-dev python3-matplotlib python3-z3 g++:c++'
+      python3-pytest-xdist python3-pytest-timeout python3-pip python3-venv git:git zip
+      pkgconf:pkg-config groff-base man-db parallel"
+lint='clang-format clang-tidy flake8 mypy shellcheck libcmocka-dev python3-matplotlib python3-z3 g++:c++
+      python3-numpy'
 
 packages_for() {
     case $1 in

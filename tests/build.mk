@@ -22,7 +22,7 @@ test-commands: all
 	FLIPDROP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -c tests/pytest.ini tests --timeout 300 \
 	    $(PYTEST_FLAGS)
 
-sources_named = $(sort $(shell find $(wildcard engine bench fuzz scripts tests docs .ci \
+sources_named = $(sort $(shell find $(wildcard engine bench fuzz python scripts tests docs .ci \
                                                .clusterfuzzlite) -type f -name '$1'))
 C_SOURCES = $(call sources_named,*.c)
 C_FILES = $(C_SOURCES) $(call sources_named,*.h) $(call sources_named,*.cpp)
@@ -65,4 +65,5 @@ lint-workflows:
 lint-scripts:
 	$(PYTHON) -m flake8 $(call sources_named,*.py)
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy scripts/flipdrop
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy-module python docs/examples/*.py
 	shellcheck .ci/run $(call sources_named,*.sh) $(call sources_named,*.bash)

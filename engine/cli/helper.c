@@ -38,26 +38,37 @@ int run_compiled_helper(int argc, char **argv)
     fail("cannot start %s: %s", argv[0], strerror(errno));
 }
 
-/* The system's interpreter comes before the PATH's, since only it sees the system's packages. */
-static char *find_python(void)
+/* Writes the one or two words that start Python for the command `name`, and gives their end. The
+ * system's interpreter comes before the PATH's, since only it sees the system's packages. */
+static char **add_python(char **words, char *name)
 {
     char *chosen = getenv("FLIPDROP_PYTHON");
-    if (chosen && *chosen)
-        return chosen;
-    return access("/usr/bin/python3", X_OK) == 0 ? "/usr/bin/python3" : "python3";
+    char *chooser = installed_path("libexec/flipdrop/choose-python"); /* only after pip install */
+    if (chosen && *chosen) {
+        *words++ = chosen;
+    } else if (access(chooser, X_OK) == 0) {
+        *words++ = chooser;
+        *words++ = name;
+    } else {
+        *words++ = access("/usr/bin/python3", X_OK) == 0 ? "/usr/bin/python3" : "python3";
+    }
+    return words;
 }
 
 int run_python_helper(int argc, char **argv)
 {
     /* Not -m, which would import from the user's folder, nor PYTHONPATH, which the
-     * user's programs would inherit. -B keeps the prefix free of caches. */
+     * user's programs would inherit. -B keeps the prefix free of caches. The numpy module is also
+     * called flipdrop: ours goes first in the path, and drops any that start-up code imported. */
     static char launch[] = "import sys; sys.path[:] = [sys.argv.pop(1), *filter(None, sys.path)];"
+                           "sys.modules.pop('flipdrop', None);"
                            "import runpy; runpy.run_module('flipdrop', run_name='__main__')";
-    char *head[] = {find_python(), "-B", "-c", launch, installed_path("share/flipdrop/python")};
-    size_t head_count = sizeof head / sizeof *head;
-    char **command = allocate(head_count + (size_t)argc + 1, sizeof *command);
-    memcpy(command, head, sizeof head);
-    memcpy(command + head_count, argv, (size_t)argc * sizeof *argv);
+    char *options[] = {"-B", "-c", launch, installed_path("share/flipdrop/python")};
+    size_t option_count = sizeof options / sizeof *options;
+    char **command = allocate(2 + option_count + (size_t)argc + 1, sizeof *command);
+    char **rest = add_python(command, argv[0]);
+    memcpy(rest, options, sizeof options);
+    memcpy(rest + option_count, argv, (size_t)argc * sizeof *argv);
     execvp(command[0], command);
     fail("%s needs Python 3.10 or later, and %s did not start: %s", argv[0], command[0],
          strerror(errno));

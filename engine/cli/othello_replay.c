@@ -2,8 +2,8 @@
 #include "cli/game_output.h"
 #include "cli/input.h"
 #include "cli/options.h"
-#include "cli/size_advice.h"
 #include "formats/draft.h"
+#include "formats/othello/size_advice.h"
 
 #include <inttypes.h>
 
@@ -77,6 +77,12 @@ static void report_faults(job *current, const flipdrop_result *results, bool che
     report_notes(current, current->count, &next_note);
 }
 
+static void replay_small(const void *rules, const flipdrop_game *games, flipdrop_result *results,
+                         size_t count)
+{
+    fail_on_error(othello_replay(rules, 6, games, results, count));
+}
+
 static void replay_job(const void *context, const implementation *rules, job *current)
 {
     const replay *self = context;
@@ -90,8 +96,9 @@ static void replay_job(const void *context, const implementation *rules, job *cu
     if (self->output == SUMMARY)
         summary_count(&current->totals, set.size, results, read->records, read->count);
     report_faults(current, results, current->totals.wrong_scores > wrong_scores);
-    if (!self->input.size)
-        advise_on_size(current, &set);
+    flipdrop_note advice;
+    if (!self->input.size && advise_on_size(read, results, replay_small, rules, &advice))
+        write_message(&current->advice, current, &advice);
 
     if (self->output == PLIES)
         print_plies(current, &set);

@@ -139,7 +139,7 @@ static flipdrop_place place_of_move(const store *self, const detail *extra, int 
     return (flipdrop_place){trail->first.line, trail->first.column + trail->stride * move};
 }
 
-static const char *fault_text(flipdrop_fault fault, bool by_white)
+const char *move_fault_text(flipdrop_fault fault, bool by_white)
 {
     switch (fault) {
     case FLIPDROP_FAULT_AFTER_END:
@@ -172,7 +172,7 @@ static void describe_move(const store *self, size_t index, const flipdrop_result
     }
     note_write(fault, FLIPDROP_FINDING, place_of_move(self, extra, result->played),
                "move %d (%s) %s", result->played + 1, name,
-               fault_text(result->fault, move & FLIPDROP_BY_WHITE));
+               move_fault_text(result->fault, move & FLIPDROP_BY_WHITE));
 }
 
 flipdrop_error flipdrop_batch_fault(const flipdrop_batch *batch, size_t index,

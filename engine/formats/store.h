@@ -14,4 +14,7 @@ void store_add_note(flipdrop_batch *batch, const flipdrop_note *note);
 /* A game must be of the batch's size, unless it is the first. */
 void store_add_record(flipdrop_batch *batch, const draft *record);
 
+/* What is wrong with a move, as the end of a sentence: "flips nothing". */
+const char *move_fault_text(flipdrop_fault fault, bool by_white);
+
 #endif

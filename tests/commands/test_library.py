@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import subprocess
-import sys
 
 import pytest
 
@@ -67,7 +66,3 @@ def test_the_c_example(documented, pkg_config, prints_black_wins, tmp_path, stat
     program = tmp_path / "games"
     output_of("cc", "-Wall", "-Werror", "-xc", "-", "-o", program, *flags, input=documented("c"))
     assert prints_black_wins(program)
-
-
-def test_the_python_example(documented, prints_black_wins):
-    assert prints_black_wins(sys.executable, "-c", documented("python"))

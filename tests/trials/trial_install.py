@@ -1,4 +1,4 @@
-"""Installs from the tarball and from a clone, and runs everything as an ordinary user.
+"""Installs with make and with pip from each kind of source, and runs everything as an ordinary user.
 
 `make trial-install` runs this.
 """
@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from installation import Installation, succeed, unpack_tarball
+from installation import Installation, build_sdist, succeed, unpack_tarball
 
 CANDIDATE = """\
 #include <stdint.h>
@@ -35,21 +35,56 @@ uint64_t candidate_othello8_moves(uint64_t mover, uint64_t opponent)
 
 
 def clone(root, folder):
-    succeed("git", "clone", root.as_uri(), folder / "clone")
-    return folder / "clone"
+    succeed("git", "clone", root.as_uri(), folder / "the source")
+    return folder / "the source"
 
 
-@pytest.fixture(scope="module", params=[unpack_tarball, clone], ids=["tarball", "clone"])
+def make_from_tarball(installation, root, folder):
+    installation.install(unpack_tarball(root, folder))
+
+
+def make_from_clone(installation, root, folder):
+    installation.install(clone(root, folder))
+
+
+def pip_from_checkout(installation, root, folder):
+    installation.make_venv()
+    installation.pip("install", "--no-index", clone(root, folder))
+
+
+def pip_from_git_url(installation, root, folder):
+    installation.make_venv()
+    installation.pip("install", "--no-index", f"git+{root.as_uri()}")
+
+
+def pip_from_sdist(installation, root, folder):
+    installation.make_venv()
+    installation.pip("install", "--no-index", build_sdist(root, folder))
+
+
+ROUTES = [make_from_tarball, make_from_clone, pip_from_checkout, pip_from_git_url, pip_from_sdist]
+
+
+@pytest.fixture(scope="module", params=ROUTES)
 def installation(root, request):
     # Not pytest's own folder, which no other user may enter.
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         folder.chmod(0o755)
-        source = request.param(root, folder).rename(folder / "the source")
         user = pwd.getpwnam("nobody").pw_uid if os.geteuid() == 0 else None
         installation = Installation(folder / "the prefix", folder / "a home", user)
-        installation.install(source)
+        with tempfile.TemporaryDirectory() as sources:
+            request.param(installation, root, Path(sources))
         yield installation
+
+
+def test_module(installation):
+    folder = installation.prefix / "lib/python3/dist-packages"  # only after make install
+    installation.try_module(PYTHONPATH=str(folder))
+
+
+def test_pair(installation):
+    installation.try_candidate()
 
 
 def test_check_bench_report_and_stress(installation):

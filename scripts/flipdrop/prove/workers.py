@@ -21,7 +21,7 @@ from flipdrop.records.proofs import Status
 
 _LAUNCH = (
     "import sys; sys.path[:] = [sys.argv[1], *filter(None, sys.path)];"
-    "from flipdrop.prove.workers import serve; serve()"
+    "sys.modules.pop('flipdrop', None); from flipdrop.prove.workers import serve; serve()"
 )
 
 

@@ -14,7 +14,8 @@ class TooHard(Exception):
 
 def require_z3() -> None:
     if importlib.util.find_spec("z3") is None:
-        raise Trouble("z3 is not installed; on Debian: sudo apt-get install python3-z3")
+        advice = "on Debian: sudo apt-get install python3-z3; after pip install, add z3-solver"
+        raise Trouble(f"z3 is not installed; {advice}")
 
 
 def solve(goals: Sequence[Bit], most_conflicts: int) -> set[int] | None:
