@@ -33,8 +33,9 @@ def sdist(root, tmp_path_factory):
 @pytest.fixture(scope="module")
 def wheel(sdist, tmp_path_factory):
     builder = new_venv(tmp_path_factory.mktemp("wheel"))
-    # Unoptimised and with one backend, to keep the build short. pip deletes the source that it unpacked.
-    builder.pip("wheel", "--no-index", "--no-deps", sdist, CFLAGS="-O0", MAKEFLAGS="BACKENDS=portable")
+    # pip deletes the source that it unpacked.
+    quickly = {"CFLAGS": "-O0", "MAKEFLAGS": "BACKENDS=portable"}
+    builder.pip("wheel", "--no-index", "--no-deps", sdist, **quickly)
     [built] = builder.home.glob("*.whl")
     return built
 

@@ -1,4 +1,4 @@
-"""Installs with make and with pip from each kind of source, and runs everything as an ordinary user.
+"""Installs with make and with pip from each kind of source, and runs it all as an ordinary user.
 
 `make trial-install` runs this.
 """

@@ -47,10 +47,10 @@ static void the_encoding_is_frozen(void **state)
         const char *operation;
         uint64_t digest;
     } pinned[] = {
-        {"othello6.moves", 0xde371ac7148c1ed9},  {"othello8.step", 0xca76488f432ee609},
-        {"othello6.replay", 0x59360cc481044e1a}, {"othello8.playout", 0x19cfa2ee041bf36d},
-        {"othello8.plies", 0xc194f075f0948e4c},  {"othello8.perft", 0xd4c14273a6273b9d},
-        {"blocks.solve", 0x2c837cf6521cfbff},    {"blocks.validate", 0x8a75aeb401026584},
+        {"othello6.moves", 0xde371ac7148c1ed9},         {"othello8.step", 0xca76488f432ee609},
+        {"othello6.replay", 0x59360cc481044e1a},        {"othello8.playout", 0x19cfa2ee041bf36d},
+        {"othello8.plies", 0xc194f075f0948e4c},         {"othello8.perft", 0xd4c14273a6273b9d},
+        {"blocks.solve", 0x2c837cf6521cfbff},           {"blocks.validate", 0x8a75aeb401026584},
         {"othello8.rollout_games", 0x82cb30b88a971d00},
     };
     for (size_t i = 0; i < sizeof pinned / sizeof *pinned; i++) {
