@@ -53,11 +53,12 @@ static void give_bad_positions(const implementation *rules, const operation *op,
 static void give_bad_start(const implementation *rules, const operation *op, byte_source in)
 {
     enum { OVERLAP, OFF_BOARD, NO_SIDE, FAULTS };
-    batch input = batch_new(op, 1 + take_byte(&in) % LANES);
+    size_t count = 1 + take_byte(&in) % LANES;
+    batch input = batch_new(op, count);
     input.options[EACH] = take_byte(&in) % 3;
-    for (size_t i = 0; i < input.count; i++)
+    for (size_t i = 0; i < count; i++)
         set_position(&input, i, opening_position(op->size));
-    size_t at = take_byte(&in) % input.count;
+    size_t at = take_byte(&in) % count;
     int fault = take_byte(&in) % FAULTS, value = take_byte(&in);
     uint64_t disc = square_bit(value % 64), outside = ~whole_board(op->size);
     if (fault == NO_SIDE && op->outputs[0].type == &game_type)
