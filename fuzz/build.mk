@@ -27,7 +27,9 @@ $(HELPERS)/flipdrop-check: $(CHECK_OBJECTS) $(OPS_OBJECTS)
 $(HELPERS)/flipdrop-fuzzer: $(OBJ)/fuzz/entry.o $(HARNESS_OBJECTS) $(OPS_OBJECTS)
 else
 $(HELPERS)/flipdrop-check $(HELPERS)/flipdrop-fuzzer: $(LIBRARY_OBJECTS) $(PLAIN_HARNESS)
-FUZZING_ENGINE += -u LLVMFuzzerTestOneInput
+# The archive holds the `main` of `check`, so the fuzzer's own must come before it.
+$(HELPERS)/flipdrop-fuzzer: override LDFLAGS += -fsanitize=fuzzer -u LLVMFuzzerTestOneInput
+FUZZING_ENGINE :=
 # ASan checks a wide vector by a slow call, which took most of a fuzzer's time in these circuits.
 # No index in them depends on the input or the backend, so ASan is left to the portable ones.
 VECTOR_CIRCUITS := $(foreach name,circuits choose,$(foreach backend,$(filter-out portable,$(ALL_BACKENDS)),\

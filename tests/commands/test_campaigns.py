@@ -108,8 +108,8 @@ def test_a_stopped_campaign_says_how_far_it_got(flipdrop, started, tmp_path):
         assert "another campaign" in flipdrop(*command, "--out", tmp_path, status=2).stderr
         campaign.terminate()
         output = campaign.communicate()[0]
-    assert campaign.returncode == 128 + signal.SIGTERM and "on 1 of 7 targets" in output
-    assert "on 1 of 7 targets. The campaign was interrupted" in (
+    assert campaign.returncode == 128 + signal.SIGTERM and "on 1 of 9 targets" in output
+    assert "on 1 of 9 targets. The campaign was interrupted" in (
         flipdrop("report", tmp_path, status=2).stdout
     )
 

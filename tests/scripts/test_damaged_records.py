@@ -7,6 +7,7 @@ import pytest
 
 from flipdrop.records.fields import BadFile
 from flipdrop.report import markdown, page, spreadsheet, terminal
+from flipdrop.report.brief import brief
 from flipdrop.report.sources import Sources
 
 SAMPLES = Path(__file__).resolve().parents[1] / "samples/version-1"
@@ -26,7 +27,8 @@ def show(path):
     sources.add(path)
     sections = sources.details()
     texts = terminal.render(sections, True), markdown.render(sections), spreadsheet.render(sources)
-    return "".join((*texts, page.render(sections, lambda chart: b""))).encode()
+    whole_page = page.render(brief(sources, []), sections, lambda chart: b"")
+    return "".join((*texts, whole_page)).encode()
 
 
 @pytest.mark.parametrize("name", [

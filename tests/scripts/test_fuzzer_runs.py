@@ -30,6 +30,7 @@ def finished(tmp_path):
 @pytest.mark.parametrize("script, mishap", [
     (ONE_RUN, None),
     ("true", "ran nothing"),
+    ('echo "#1 INITED ft: 1 corp: 1"', "compared nothing"),
     (f"{ONE_RUN}; exit 72", "exited with status 72"),
     (f"{ONE_RUN}; kill -XFSZ $$", "was killed (File size limit exceeded)"),
     (f"{ONE_RUN}; touch failing-timeout-1; exit 70", None),

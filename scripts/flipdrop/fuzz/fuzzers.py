@@ -137,7 +137,9 @@ class Run(ABC):
             return "lost a process, on an input that passes alone"
         if not self.progress().runs:
             return "timed out at its start" if failing else self._bad_end or "ran nothing"
-        return None if failing else self._bad_end
+        if failing:
+            return None
+        return self._bad_end or (None if self.cases() else "compared nothing")
 
     def vouches_for(self, path: Path) -> bool:
         """Whether the code is at fault even if this input does not fail alone. It is not if a
