@@ -27,6 +27,12 @@ ISA_avx512 := $(ISA_avx2) -Wno-psabi
 BASE_CFLAGS += -DLOWER_AVX512
 endif
 
+# gcc would reorder the long chains of logic in the circuits, and then run out of registers.
+KEEP_ORDER := -fno-tree-reassoc -fno-tree-ter -fno-predictive-commoning
+CIRCUITS := $(addprefix $(OBJ)/engine/othello/kernels/,sliced_lines sliced_sweeps sliced_play choose last_plies)
+$(CIRCUITS:=.%.o): LATE_CFLAGS := \
+    $(shell $(CC) -Werror $(KEEP_ORDER) -E -x c /dev/null >/dev/null 2>&1 && echo $(KEEP_ORDER))
+
 # Added last for the kernels alone, as sanitized builds need.
 KERNEL_CFLAGS ?=
 
@@ -61,7 +67,7 @@ $(OBJ)/engine/reference/%.o: INCLUDES :=
 define kernels
 KERNEL_OBJECTS += $(patsubst %.c,$(OBJ)/%.$2.o,$(sort $1))
 $(OBJ)/%.$2.o: %.c $(FLAGS_FILE)
-	$$(COMPILE) $(ISA_$3) -DBACKEND=$3 $4 $$(KERNEL_CFLAGS) -c $$< -o $$@
+	$$(COMPILE) $(ISA_$3) $$(LATE_CFLAGS) -DBACKEND=$3 $4 $$(KERNEL_CFLAGS) -c $$< -o $$@
 endef
 OTHELLO_KERNELS := $(wildcard engine/othello/kernels/*.c)
 OTHER_KERNELS := $(filter-out $(OTHELLO_KERNELS),$(wildcard engine/*/kernels/*.c))

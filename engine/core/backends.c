@@ -38,17 +38,23 @@ __attribute__((unused)) static bool has_avx512(void)
 }
 #endif
 
+#ifdef WITHOUT_avx2
+#define AVX2_BACKEND NULL
+#else
+#define AVX2_BACKEND &backends[1]
+#endif
+
 static const backend backends[] = {
 #if defined(__x86_64__) && !defined(WITHOUT_avx512)
-    {"avx512", has_avx512, KERNELS(avx512)},
+    {"avx512", has_avx512, KERNELS(avx512), AVX2_BACKEND},
 #endif
 #if defined(__x86_64__) && !defined(WITHOUT_avx2)
-    {"avx2", has_avx2, KERNELS(avx2)},
+    {"avx2", has_avx2, KERNELS(avx2), NULL},
 #endif
 #if defined(__aarch64__) && !defined(WITHOUT_neon)
-    {"neon", always, KERNELS(neon)},
+    {"neon", always, KERNELS(neon), NULL},
 #endif
-    {"portable", always, KERNELS(portable)},
+    {"portable", always, KERNELS(portable), NULL},
 };
 
 const backend *runnable_backend(size_t index)

@@ -29,6 +29,29 @@ static bool is_short(size_t count)
     return count < POSITION_GRAIN;
 }
 
+/* Half of the widest vector, in words and in bits. */
+enum { HALF_WORDS = 4, HALF_LANES = 256 };
+
+/* In a longer batch, the last vector is too small a part to matter. */
+static inline const othello_kernels *position_kernels(const flipdrop_engine *engine, int size,
+                                                      size_t count)
+{
+    if (__builtin_expect(count == 1, true)) /* the call that can least afford to choose */
+        return kernels_for(engine->backend, size);
+    bool ends_in_half = (count - 1) / HALF_WORDS % 2 == 0;
+    return kernels_for(backend_for(engine, count < 4 * HALF_WORDS && ends_in_half), size);
+}
+
+/* As their number grows, games are played one by one, in words, and in lanes. */
+enum { FEWEST_IN_WORDS = 3, FEWEST_IN_LANES = 116 };
+
+static const othello_kernels *game_kernels(const flipdrop_engine *engine, int size, size_t count)
+{
+    bool fits_words = count >= FEWEST_IN_WORDS && count <= HALF_WORDS;
+    bool fits_lanes = count >= FEWEST_IN_LANES && count <= HALF_LANES;
+    return kernels_for(backend_for(engine, fits_words || fits_lanes), size);
+}
+
 flipdrop_error flipdrop_othello_start(int size, flipdrop_game *game)
 {
     if (size != 6 && size != 8)
@@ -49,7 +72,7 @@ static void moves_worker(work *shared)
 flipdrop_error flipdrop_othello_moves(flipdrop_engine *engine, int size, const uint64_t *mover,
                                       const uint64_t *opponent, uint64_t *legal, size_t count)
 {
-    const othello_kernels *kernels = kernels_for(engine, size);
+    const othello_kernels *kernels = position_kernels(engine, size, count);
     if (!kernels)
         return FLIPDROP_ERROR_ARGUMENT;
     if (is_short(count)) {
@@ -73,7 +96,7 @@ flipdrop_error flipdrop_othello_flips(flipdrop_engine *engine, int size, const u
                                       const uint64_t *opponent, const uint8_t *squares,
                                       uint64_t *flips, size_t count)
 {
-    const othello_kernels *kernels = kernels_for(engine, size);
+    const othello_kernels *kernels = position_kernels(engine, size, count);
     if (!kernels)
         return FLIPDROP_ERROR_ARGUMENT;
     if (is_short(count)) {
@@ -99,7 +122,7 @@ flipdrop_error flipdrop_othello_step(flipdrop_engine *engine, int size, const ui
                                      uint64_t *next_mover, uint64_t *next_opponent, uint64_t *legal,
                                      uint8_t *outcomes, size_t count)
 {
-    const othello_kernels *kernels = kernels_for(engine, size);
+    const othello_kernels *kernels = position_kernels(engine, size, count);
     if (!kernels)
         return FLIPDROP_ERROR_ARGUMENT;
     if (is_short(count)) {
@@ -123,7 +146,7 @@ flipdrop_error flipdrop_othello_replay(flipdrop_engine *engine, int size,
                                        const flipdrop_game *games, flipdrop_result *results,
                                        size_t count)
 {
-    call c = {kernels_for(engine, size), .games = games, .out.results = results};
+    call c = {game_kernels(engine, size, count), .games = games, .out.results = results};
     if (!c.kernels)
         return FLIPDROP_ERROR_ARGUMENT;
     run_workers(engine->threads, replay_worker, &c, count, GAME_GRAIN);
@@ -144,9 +167,12 @@ static void playout_worker(work *shared)
 static flipdrop_error play_random_games(flipdrop_engine *engine, int size,
                                         const random_games *games, size_t positions)
 {
-    const othello_kernels *kernels = kernels_for(engine, size);
     size_t count;
-    if (!kernels || __builtin_mul_overflow(positions, games->each, &count) || count > PTRDIFF_MAX)
+    bool is_too_many =
+        __builtin_mul_overflow(positions, games->each, &count) || count > PTRDIFF_MAX;
+    size_t unwanted = count >= FEWEST_IN_LANES ? games->first % 64 : 0; /* but they take up lanes */
+    const othello_kernels *kernels = game_kernels(engine, size, count + unwanted);
+    if (!kernels || is_too_many)
         return FLIPDROP_ERROR_ARGUMENT;
     for (size_t i = 0; i < positions; i++)
         if (!is_position(size, games->mover[i], games->opponent[i]) ||
@@ -208,7 +234,7 @@ flipdrop_error flipdrop_othello_plies(flipdrop_engine *engine, int size, uint64_
                                       const flipdrop_game *games, const flipdrop_result *results,
                                       flipdrop_ply *plies, size_t count)
 {
-    call c = {kernels_for(engine, size), .games = games, .results = results, .first = first,
+    call c = {game_kernels(engine, size, count), .games = games, .results = results, .first = first,
               .out.plies = plies};
     if (!c.kernels)
         return FLIPDROP_ERROR_ARGUMENT;

@@ -55,9 +55,9 @@ typedef struct othello_kernels {
 } othello_kernels;
 
 /* NULL unless `size` is 6 or 8. */
-static inline const othello_kernels *kernels_for(const flipdrop_engine *engine, int size)
+static inline const othello_kernels *kernels_for(const backend *chosen, int size)
 {
-    return size == 8 ? engine->backend->othello8 : size == 6 ? engine->backend->othello6 : NULL;
+    return size == 8 ? chosen->othello8 : size == 6 ? chosen->othello6 : NULL;
 }
 
 #endif

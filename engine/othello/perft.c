@@ -146,7 +146,9 @@ flipdrop_error flipdrop_othello_perft(flipdrop_engine *engine, int size, int dep
                                       flipdrop_convention convention, const uint64_t *mover,
                                       const uint64_t *opponent, uint64_t *leaves, size_t count)
 {
-    search s = {.kernels = kernels_for(engine, size),
+    /* At about eight moves a ply, such a tree fills few of the kernels' queues. */
+    bool is_small = depth >= 0 && depth <= 7 && count <= (size_t)1 << 3 * (7 - depth);
+    search s = {.kernels = kernels_for(backend_for(engine, is_small), size),
                 .convention = convention,
                 .table_bytes = engine->table_bytes,
                 .threads = engine->threads,

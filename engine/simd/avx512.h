@@ -1,5 +1,8 @@
+#include <immintrin.h>
+
 typedef uint64_t vec __attribute__((vector_size(64)));
 enum { VEC_WORDS = 8 };
+#define MANY_REGISTERS
 
 #define VEC_WORD(v, i) (v)[i]
 #define VEC_MASK(comparison) ((vec)(comparison))
@@ -7,8 +10,6 @@ enum { VEC_WORDS = 8 };
 #ifdef LOWER_AVX512
 #include "lowered.h"
 #else
-#include <immintrin.h>
-
 INLINE bool vec_any(vec v)
 {
     return _mm512_test_epi64_mask((__m512i)v, (__m512i)v) != 0;
@@ -45,22 +46,11 @@ INLINE vec vec_if_overlap(vec a, vec b, vec value)
                                        (__m512i)value);
 }
 
-#define VEC_HAS_TERNARY_LOGIC
 #define TERNARY(truth_table, a, b, c) \
     ((vec)_mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), truth_table))
 
 INLINE vec vec_select(vec mask, vec if_set, vec if_clear)
 {
     return TERNARY(0xca, mask, if_set, if_clear);
-}
-
-INLINE vec vec_parity(vec a, vec b, vec c)
-{
-    return TERNARY(0x96, a, b, c);
-}
-
-INLINE vec vec_majority(vec a, vec b, vec c)
-{
-    return TERNARY(0xe8, a, b, c);
 }
 #endif

@@ -2,6 +2,12 @@
 typedef uint64_t vec;
 enum { VEC_WORDS = 1 };
 
+/* Nearly every processor has 128-bit logic, which is all that sliced kernels need. Where one
+ * does not, the compiler uses two words. */
+#define PLANE_IS_WIDER
+typedef uint64_t plane __attribute__((vector_size(16)));
+enum { PLANE_WORDS = 2 };
+
 #define VEC_WORD(v, i) (&(v))[i]
 #define VEC_MASK(comparison) (-(vec)(comparison))
 

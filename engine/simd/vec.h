@@ -31,6 +31,9 @@
 #define UNROLL _Pragma("GCC unroll 16")
 #endif
 
+/* Keeps a stage apart, where the compiler would merge two and run out of registers. */
+#define NOINLINE static __attribute__((noinline))
+
 #define QUOTE(text) #text
 #define HEADER_OF(backend) QUOTE(backend.h) /* NOLINT(bugprone-macro-parentheses): a file name */
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
@@ -61,6 +64,11 @@ INLINE vec vec_load(const uint64_t *words, size_t count)
                 VEC_WORD(v, i) = words[i];
     }
     return v;
+}
+
+INLINE vec vec_word_numbers(void)
+{
+    return vec_load((const uint64_t[]){0, 1, 2, 3, 4, 5, 6, 7}, VEC_WORDS);
 }
 
 INLINE vec vec_load_bytes(const uint8_t *bytes, size_t count)
@@ -113,20 +121,10 @@ INLINE vec vec_if_overlap(vec a, vec b, vec value)
 }
 #endif
 
-#ifndef VEC_HAS_TERNARY_LOGIC
+#ifndef TERNARY
 INLINE vec vec_select(vec mask, vec if_set, vec if_clear)
 {
     return if_clear ^ (mask & (if_set ^ if_clear));
-}
-
-INLINE vec vec_parity(vec a, vec b, vec c)
-{
-    return a ^ b ^ c;
-}
-
-INLINE vec vec_majority(vec a, vec b, vec c)
-{
-    return (a & b) | ((a ^ b) & c);
 }
 #endif
 

@@ -8,6 +8,7 @@ typedef struct style {
     bool is_square;
     uint32_t stuck_in_64; /* the share of shapes that can never be removed */
     uint32_t most_stride; /* between the cells at which a block is tried */
+    int mean_run;         /* of boards with the same sides, which are solved together */
 } style;
 
 typedef struct builder {
@@ -28,6 +29,7 @@ static style draw_style(randomness *random, bool keeps_promises)
 {
     /* Large boards cost a hundred times as much, and one stuck block shadows all below it. */
     static const int sides[] = {6, 8, 8, 8, 10, 12, 12, 17, 20, 33, FLIPDROP_MAX_SIDE};
+    static const int runs[] = {1, 3, 8};
     static const uint32_t stuck[] = {0, 0, 1, 4, 16, 37}, strides[] = {1, 1, 3, 7, 15};
     style self = {.least_side = keeps_promises || below(random, 2) ? CONTEST_LEAST_SIDE : 1,
                   .most_blocks = keeps_promises ? CONTEST_MOST_BLOCKS : FLIPDROP_MAX_BLOCKS,
@@ -38,6 +40,7 @@ static style draw_style(randomness *random, bool keeps_promises)
         self.most_rows = CONTEST_MOST_SIDE;
     self.stuck_in_64 = stuck[below(random, LENGTH(stuck))];
     self.most_stride = strides[below(random, LENGTH(strides))];
+    self.mean_run = runs[below(random, LENGTH(runs))];
     return self;
 }
 
@@ -140,10 +143,13 @@ void generate_boards(randomness *random, batch *cases, bool keeps_promises)
     const style *wanted = &self.wanted;
     for (int i = 0; i < wanted->most_blocks; i++)
         self.ids[i] = (uint8_t)(1 + i);
+    int rows = 0, columns = 0;
     for (size_t i = 0; i < cases->count; i++) {
-        int rows = draw_side(random, wanted->least_side, wanted->most_rows);
-        int columns =
-            wanted->is_square ? rows : draw_side(random, wanted->least_side, wanted->most_columns);
+        if (i == 0 || below(random, wanted->mean_run) == 0) {
+            rows = columns = draw_side(random, wanted->least_side, wanted->most_rows);
+            if (!wanted->is_square)
+                columns = draw_side(random, wanted->least_side, wanted->most_columns);
+        }
         canvas_clear(&self.board, rows, columns);
         self.blocks = 0;
         int plan = below(random, 8);

@@ -32,21 +32,25 @@ FAULTS = {
         "moved & FLIPDROP_STEP_PASSED", "vec_splat(FLIPDROP_STEP_PASSED)", "move: 64 (no square)\n",
     ),
     "the last lane": (
-        "othello6.sliced_moves", "portable", f"{KERNELS}/circuits.c",
-        "ON_LINE(legal, i) = reach;", "ON_LINE(legal, i) = reach & UINT64_MAX >> 1;",
-        "lane: 63 of 64\n",
+        "othello6.sliced_moves", "portable", f"{KERNELS}/sliced_lines.c",
+        "i) = reach;", "i) = reach & (plane){UINT64_MAX, INT64_MAX};",
+        "lane: 127 of 128\n",
     ),
     "lanes that mix": (
-        "othello6.sliced_moves", "portable", f"{KERNELS}/circuits.c",
-        "reach |= after[i + 1];", "reach |= after[i + 1] << 1;", "legal differs",
+        "othello6.sliced_moves", "avx512", f"{KERNELS}/sliced_sweeps.c",
+        "reach |= run;", "reach |= run << 1;", "legal differs",
     ),
     "runs backed on one side only": (
-        "othello6.sliced_play", "avx2", f"{KERNELS}/circuits.c",
-        "i) = before[i] | after[i];", "i) = before[i];", "next mover differs",
+        "othello6.sliced_play", "avx2", f"{KERNELS}/sliced_play.c",
+        "forwards[i] | backwards[i];", "forwards[i];", "next mover differs",
+    ),
+    "kept runs that are backed on one side only": (
+        "othello6.sliced_play", "portable", f"{KERNELS}/sliced_lines.c",
+        "i) = before[i] | after[i];", "i) = before[i];", "legal differs",
     ),
     "a round of swaps left out": (
         "othello8.transpose", "portable", f"{KERNELS}/transpose.c",
-        "swap_blocks(rows, 1, stride);", "", "input word ",
+        "swap_blocks(rows, 8, 1, stride);", "", "input word ",
     ),
     # Needles: each is in one lane of one backend, and needs 32 or more exact bits.
     "a needle in a byte shuffle": (

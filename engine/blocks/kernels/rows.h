@@ -43,12 +43,16 @@ INLINE vec cells_at(const uint8_t *cells)
     return window;
 }
 
+INLINE size_t overshoot(const row_reader *reader, size_t cell)
+{
+    return cell > reader->last_window ? cell - reader->last_window : 0;
+}
+
 /* The row's cells from `column` on, as far as one vector reaches. */
 INLINE row_bits read_window(const row_reader *reader, size_t start, size_t column,
                             bool is_first_row)
 {
-    size_t wanted = start + column;
-    size_t moved_back = wanted > reader->last_window ? wanted - reader->last_window : 0;
+    size_t wanted = start + column, moved_back = overshoot(reader, wanted);
     const uint8_t *window = reader->cells + wanted - moved_back;
     vec cells = cells_at(window);
     row_bits bits = {.filled = ~(bytes_equal(cells, (vec){0}) >> moved_back)};

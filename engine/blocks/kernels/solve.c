@@ -1,44 +1,87 @@
-/* Solves a board in one pass from the top.
+/* Solves boards in one pass from the top, a board in each word of a vector.
  *
  * Every removable shape has a full bottom row, so a removable block that obstructs
  * another has the higher bottom. By the time a block's bottom row is reached, all
  * that could clear its gaps has gone, and whatever has not closes its column for good.
  */
-#include "rows.h"
+#include "blocks/shapes.h"
+#include "strips.h"
 
-INLINE int32_t solve(const flipdrop_board *board, bool is_narrow)
+/* Counts within each byte. No two bottoms are neighbours. */
+INLINE vec count_bottoms(vec bottoms)
 {
-    uint8_t padded[PADDED_BYTES];
-    const row_reader reader = open_rows(board, is_narrow, padded);
-    const size_t area = (size_t)board->rows * reader.columns;
-    uint64_t open = reader.all_columns, joined_above = 0,
-             staying = read_row(&reader, 0, true).filled;
-    int32_t removed = 0;
+    vec twos = (bottoms | bottoms >> 1) & 0x5555555555555555;
+    vec fours = (twos + (twos >> 2)) & 0x3333333333333333;
+    return (fours + (fours >> 4)) & 0x0f0f0f0f0f0f0f0f;
+}
 
-    for (size_t start = reader.columns; start < area && open; start += reader.columns) {
-        row_bits row = read_row(&reader, start, false);
-        open &= ~staying | row.joins_above;
+INLINE int32_t sum_bytes(uint64_t bytes)
+{
+    uint64_t pairs = (bytes & 0x00ff00ff00ff00ff) + (bytes >> 8 & 0x00ff00ff00ff00ff);
+    return (int32_t)(pairs * 0x0001000100010001 >> 48);
+}
 
-        /* Over each cell of a removable bottom is the block's stem or an open gap.
-         * Each pair and bottom is marked at its right-hand cell. */
-        uint64_t stem = row.joins_above, tall_stem = stem & joined_above;
-        uint64_t clear = open | stem;
-        uint64_t pairs = row.joins_left & clear & clear << 1;
-        uint64_t wide = pairs & pairs << 1 & (stem | stem << 1 | stem << 2);
-        uint64_t bottoms = wide | (pairs & (tall_stem | tall_stem << 1));
+typedef struct descent {
+    vec all_columns;
+    vec open;                  /* the columns down which a stone can still fall */
+    vec staying, joined_above; /* in the last row */
+    vec removed;               /* in each byte, for its columns */
+} descent;
 
-        removed += __builtin_popcountll(bottoms);
-        staying = row.filled & ~(bottoms | bottoms >> 1 | wide >> 2);
-        joined_above = row.joins_above;
+INLINE void descend(descent *d, const strips *s, size_t row_start)
+{
+    vec filled = ~STRIP_BITS(s, is_empty, row_start) & d->all_columns;
+    vec joins_left = STRIP_BITS(s, is_as_left, row_start) & filled;
+    vec stem = STRIP_BITS(s, is_as_above, row_start) & filled;
+    d->open &= ~d->staying | stem;
+
+    /* Over each cell of a removable bottom is the block's stem or an open gap.
+     * Each pair and bottom is marked at its right-hand cell. */
+    vec tall_stem = stem & d->joined_above;
+    vec clear = d->open | stem;
+    vec pairs = joins_left & clear & clear << 1;
+    vec wide = pairs & pairs << 1 & (stem | stem << 1 | stem << 2);
+    vec bottoms = wide | (pairs & (tall_stem | tall_stem << 1));
+
+    d->removed += count_bottoms(bottoms);
+    d->staying = filled & ~(bottoms | bottoms >> 1 | wide >> 2);
+    d->joined_above = stem;
+}
+
+static void solve(const flipdrop_board *boards, int32_t *answers, size_t count)
+{
+    const size_t columns = (size_t)boards->columns;
+    strips s;
+    open_strips(&s, boards, count);
+    vec in_use = VEC_MASK(vec_word_numbers() < count);
+    descent d = {.all_columns = in_use >> (64 - columns),
+                 .staying = vec_load(s.first_row, VEC_WORDS)};
+    d.open = d.all_columns;
+
+    for (size_t row_start = 0;; read_more(&s)) {
+        for (; row_start + columns <= s.cells_read; row_start += columns)
+            descend(&d, &s, row_start);
+        if (row_start == s.length || !vec_any(d.open))
+            break;
     }
-    return removed;
+
+    uint64_t removed[VEC_WORDS];
+    vec_store(removed, d.removed, VEC_WORDS);
+    for (size_t board = 0; board < count; board++)
+        answers[board] = sum_bytes(removed[board]);
 }
 
 void FOR_BACKEND(solve_boards)(const flipdrop_board *boards, int32_t *answers, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        if (!has_legal_sides(&boards[i]))
+    for (size_t i = 0, alike; i < count; i += alike) {
+        alike = 1;
+        if (!has_legal_sides(&boards[i])) {
             answers[i] = FLIPDROP_BAD_SIDE;
-        else
-            answers[i] = is_narrow(&boards[i]) ? solve(&boards[i], true) : solve(&boards[i], false);
+            continue;
+        }
+        while (alike < VEC_WORDS && i + alike < count && boards[i + alike].rows == boards[i].rows &&
+               boards[i + alike].columns == boards[i].columns)
+            alike++;
+        solve(boards + i, answers + i, alike);
+    }
 }

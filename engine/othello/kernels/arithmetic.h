@@ -5,22 +5,22 @@
 #include "sliced.h"
 
 /* Each returns the sum's bit, and leaves the carry in its last argument. */
-INLINE vec half_add(vec a, vec b, vec *carry)
+INLINE plane half_add(plane a, plane b, plane *carry)
 {
     *carry = a & b;
     return a ^ b;
 }
 
-INLINE vec full_add(vec a, vec b, vec c, vec *carry)
+INLINE plane full_add(plane a, plane b, plane c, plane *carry)
 {
-    *carry = vec_majority(a, b, c);
-    return vec_parity(a, b, c);
+    *carry = majority(a, b, c);
+    return parity(a, b, c);
 }
 
 /* Sets `bits` planes of `sum`, which may be `a`, and returns the carry out. */
-INLINE vec add(vec *sum, const vec *a, const vec *b, int bits)
+INLINE plane add(plane *sum, const plane *a, const plane *b, int bits)
 {
-    vec carry;
+    plane carry;
     sum[0] = half_add(a[0], b[0], &carry);
     UNROLL
     for (int i = 1; i < bits; i++)
@@ -28,17 +28,25 @@ INLINE vec add(vec *sum, const vec *a, const vec *b, int bits)
     return carry;
 }
 
+/* To the same value in every lane. */
+INLINE void set_number(plane *number, int bits, int value)
+{
+    UNROLL
+    for (int i = 0; i < bits; i++)
+        number[i] = (plane){0} - (uint64_t)(value >> i & 1);
+}
+
 /* Adds 1 in the lanes of `where`. */
-INLINE void increment(vec *number, int bits, vec where)
+INLINE void increment(plane *number, int bits, plane where)
 {
     UNROLL
     for (int i = 0; i < bits; i++)
         number[i] = half_add(number[i], where, &where);
 }
 
-INLINE vec is_nonzero(const vec *number, int bits)
+INLINE plane is_nonzero(const plane *number, int bits)
 {
-    vec any = {0};
+    plane any = {0};
     UNROLL
     for (int i = 0; i < bits; i++)
         any |= number[i];
@@ -49,18 +57,18 @@ INLINE vec is_nonzero(const vec *number, int bits)
  * Parts that lie off a small board are left unset. No position has 64 moves. */
 enum { COUNT_BITS = 6 };
 typedef struct square_counts {
-    vec row[8][4], pair[4][5], half[2][6], all[COUNT_BITS];
+    plane row[8][4], pair[4][5], half[2][6], all[COUNT_BITS];
 } square_counts;
 
-INLINE void count_row(const vec *square, vec count[4])
+INLINE void count_row(const plane *square, plane count[4])
 {
-    vec twos[4], fours[2];
-    vec first = full_add(square[0], square[1], square[2], &twos[0]);
-    vec second = full_add(square[3], square[4], square[5], &twos[1]);
+    plane twos[4], fours[2];
+    plane first = full_add(square[0], square[1], square[2], &twos[0]);
+    plane second = full_add(square[3], square[4], square[5], &twos[1]);
     if (SIZE == 6) {
         count[0] = half_add(first, second, &twos[2]);
         count[1] = full_add(twos[0], twos[1], twos[2], &count[2]);
-        count[3] = (vec){0};
+        count[3] = (plane){0};
     } else {
         count[0] = half_add(full_add(first, second, square[6], &twos[2]), square[7], &twos[3]);
         count[1] = half_add(full_add(twos[0], twos[1], twos[2], &fours[0]), twos[3], &fours[1]);
@@ -70,8 +78,8 @@ INLINE void count_row(const vec *square, vec count[4])
 
 INLINE void count_squares(const planes *squares, square_counts *counts)
 {
-    for (int pair = 0; pair < SIZE / 2; pair++) {
-        vec *upper = counts->row[2 * pair], *lower = counts->row[2 * pair + 1];
+    FOR_EACH_ROW (pair, 0, SIZE / 2) {
+        plane *upper = counts->row[2 * pair], *lower = counts->row[2 * pair + 1];
         count_row(&squares->at[16 * pair], upper);
         count_row(&squares->at[16 * pair + 8], lower);
         counts->pair[pair][4] = add(counts->pair[pair], upper, lower, 4);

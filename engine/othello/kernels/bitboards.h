@@ -5,6 +5,9 @@
 
 #include "kernel.h"
 
+/* Fewer games than this are played sooner one by one than in the words of a vector. */
+enum { FEWEST_TOGETHER = 3 };
+
 INLINE vec shifted(vec squares, int step)
 {
     return step > 0 ? squares << step : squares >> -step;
@@ -48,17 +51,21 @@ INLINE vec disc_of(vec move)
     return vec_shift_left(vec_splat(1), move);
 }
 
+INLINE uint64_t ray_from_a1(int step)
+{
+    uint64_t ray = 0;
+    UNROLL
+    for (int i = 1; i < SIZE; i++)
+        ray |= UINT64_C(1) << i * step;
+    return ray;
+}
+
 /* The run that `move` encloses towards higher bits, and the disc that closes it.
  * Subtracting 1 borrows along the ray as far as the first square that cannot flip,
  * which must be the mover's. */
 INLINE vec enclosed_upwards(vec mover, vec flippable, vec move, int step)
 {
-    uint64_t ray_from_a1 = 0;
-    UNROLL
-    for (int i = 1; i < SIZE; i++)
-        ray_from_a1 |= UINT64_C(1) << i * step;
-
-    vec ray = vec_shift_left(vec_splat(ray_from_a1), move);
+    vec ray = vec_shift_left(vec_splat(ray_from_a1(step)), move);
     vec stops = ray & ~flippable;
     vec to_first_stop = (stops ^ (stops - 1)) & ray;
     return vec_if_overlap(to_first_stop, mover, to_first_stop);
@@ -91,18 +98,6 @@ INLINE vec flips_of(vec mover, vec opponent, vec move)
 {
     vec empty = ~(mover | opponent) & board_squares(SIZE);
     return vec_if_overlap(disc_of(move), empty, flips_at(mover, opponent, move));
-}
-
-INLINE uint64_t one_legal_moves(uint64_t mover, uint64_t opponent)
-{
-    vec legal = legal_moves(vec_splat(mover), vec_splat(opponent));
-    return VEC_WORD(legal, 0);
-}
-
-INLINE uint64_t one_flips_of(uint64_t mover, uint64_t opponent, unsigned move)
-{
-    vec flips = flips_of(vec_splat(mover), vec_splat(opponent), vec_splat(move));
-    return VEC_WORD(flips, 0);
 }
 
 /* Runs `statement` for each vector's worth of `total` items, with `at` its start

@@ -1,61 +1,54 @@
-/* Picks a random move in every lane without leaving sliced form: counts the moves
- * with a tree of adders, scales the fraction, and walks back down the tree. */
+/* Picks a move in every lane without leaving sliced form, by walking back down
+ * the tree of adders that counted the moves. */
 #include "choose.h"
 
-#include "arithmetic.h"
-
-/* rank = (fraction * count) >> 16, by long multiplication. */
-INLINE void scale(const vec fraction[FRACTION_BITS], const vec count[COUNT_BITS],
-                  vec rank[COUNT_BITS])
+/* rank = (fraction * count) >> 16, by long multiplication from the fraction's lowest bit, for a
+ * count of `bits` bits. Each step drops a bit that cannot matter any more. Drawing the
+ * fraction on the way overlaps two long chains of dependent instructions. */
+INLINE void scale(plane state[4], const plane *count, int bits, plane rank[COUNT_BITS])
 {
-    vec product[FRACTION_BITS + COUNT_BITS];
-    UNROLL
-    for (int i = 0; i < FRACTION_BITS; i++)
-        product[i] = fraction[i] & count[0];
-    product[FRACTION_BITS] = (vec){0};
-
-    for (int bit = 1; bit < COUNT_BITS; bit++) {
-        vec carry = {0}, *part = &product[bit];
-        /* The top bits are seldom set in any lane. */
-        if (vec_any(count[bit])) {
-            UNROLL
-            for (int i = 0; i < FRACTION_BITS; i++)
-                part[i] = full_add(part[i], fraction[i] & count[bit], carry, &carry);
-        }
-        part[FRACTION_BITS] = carry;
+    plane product[COUNT_BITS] = {0};
+    for (int i = 0; i < FRACTION_BITS; i++) {
+        plane fraction_bit;
+        DRAW_WORD(state, fraction_bit);
+        plane carry = product[0] & count[0] & fraction_bit;
+        UNROLL
+        for (int bit = 1; bit < bits; bit++)
+            product[bit - 1] = full_add(product[bit], count[bit] & fraction_bit, carry, &carry);
+        product[bits - 1] = carry;
     }
     UNROLL
-    for (int i = 0; i < COUNT_BITS; i++)
-        rank[i] = product[FRACTION_BITS + i];
+    for (int bit = 0; bit < COUNT_BITS; bit++)
+        rank[bit] = product[bit];
 }
 
 /* One step of a binary search. Returns the lanes whose rank is past the `first`
  * squares, and there makes it a rank among the rest. */
-INLINE vec skip_first(vec *rank, const vec *first, int bits)
+INLINE plane skip_first(plane *rank, const plane *first, int bits)
 {
-    vec difference[COUNT_BITS], borrow = {0};
+    plane difference[COUNT_BITS], borrow = {0};
     UNROLL
     for (int i = 0; i < bits; i++) {
-        difference[i] = vec_parity(rank[i], first[i], borrow);
-        borrow = vec_majority(difference[i], first[i], borrow);
+        difference[i] = parity(rank[i], first[i], borrow);
+        borrow = borrow_from(rank[i], first[i], borrow);
     }
     UNROLL
     for (int i = 0; i < bits - 1; i++)
-        rank[i] = vec_select(borrow, rank[i], difference[i]);
+        rank[i] = mux(borrow, rank[i], difference[i]);
     return ~borrow;
 }
 
-INLINE void select_each(vec *chosen, vec second, const vec *if_first, const vec *if_second,
+INLINE void select_each(plane *chosen, plane second, const plane *if_first, const plane *if_second,
                         int count)
 {
     UNROLL
     for (int i = 0; i < count; i++)
-        chosen[i] = vec_select(second, if_second[i], if_first[i]);
+        chosen[i] = mux(second, if_second[i], if_first[i]);
 }
 
-INLINE void find_row(const square_counts *counts, vec *rank, vec row[3])
+INLINE void find_row(const square_counts *counts, plane *rank, plane row[3])
 {
-    vec first[5], in_lower_half[4];
+    plane first[5], in_lower_half[4];
     row[2] = skip_first(rank, counts->half[0], 6);
 
     select_each(first, row[2], counts->pair[0], counts->pair[2], 5);
@@ -68,9 +61,9 @@ INLINE void find_row(const square_counts *counts, vec *rank, vec row[3])
 }
 
 /* `cells` is the chosen row, and each step keeps the half that holds the move. */
-INLINE void find_column(vec cells[8], vec *rank, vec column[3])
+INLINE void find_column(plane cells[8], plane *rank, plane column[3])
 {
-    vec first[3], twos[2];
+    plane first[3], twos[2];
     first[0] = half_add(full_add(cells[0], cells[1], cells[2], &twos[0]), cells[3], &twos[1]);
     first[1] = half_add(twos[0], twos[1], &first[2]);
     column[2] = skip_first(rank, first, 3);
@@ -83,37 +76,29 @@ INLINE void find_column(vec cells[8], vec *rank, vec column[3])
     column[0] = skip_first(rank, cells, 1);
 }
 
-vec choose_moves(planes *restrict squares, const vec fraction[restrict FRACTION_BITS],
-                 vec square[restrict 6])
+void find_square(const planes *restrict squares, const square_counts *restrict counts,
+                 plane rank[restrict COUNT_BITS], plane square[restrict SQUARE_BITS])
+{
+    plane in_row[8], cells[8] = {0};
+    find_row(counts, rank, square + 3);
+    decode(square + 3, ALL_LANES, in_row);
+    gather_row(squares, in_row, 0, cells);
+    find_column(cells, rank, square);
+}
+
+void choose_square(const planes *restrict squares, plane streams[restrict 4],
+                   plane square[restrict SQUARE_BITS], plane *restrict has_any)
 {
     square_counts counts;
-    vec rank[COUNT_BITS], row[3], column[3], in_row[8], in_column[8], cells[8];
+    plane rank[COUNT_BITS];
     count_squares(squares, &counts);
-    vec has_any = is_nonzero(counts.all, COUNT_BITS);
-    scale(fraction, counts.all, rank);
-
-    find_row(&counts, rank, row);
-    decode(row, has_any, in_row);
-    UNROLL
-    for (int c = 0; c < 8; c++)
-        cells[c] = (vec){0};
-    for (int r = 0; r < SIZE; r++) {
-        UNROLL
-        for (int c = 0; c < SIZE; c++)
-            cells[c] |= squares->at[8 * r + c] & in_row[r];
-    }
-    find_column(cells, rank, column);
-    decode(column, has_any, in_column);
-
-    for (int r = 0; r < SIZE; r++) {
-        UNROLL
-        for (int c = 0; c < SIZE; c++)
-            squares->at[8 * r + c] = in_row[r] & in_column[c];
-    }
-    UNROLL
-    for (int i = 0; i < 3; i++) {
-        square[i] = column[i] & has_any;
-        square[3 + i] = row[i] & has_any;
-    }
-    return has_any;
+    *has_any = is_nonzero(counts.all, COUNT_BITS);
+    /* The top bits are seldom set in any lane. */
+    if (any_lane(counts.all[5]))
+        scale(streams, counts.all, 6, rank);
+    else if (any_lane(counts.all[4]))
+        scale(streams, counts.all, 5, rank);
+    else
+        scale(streams, counts.all, 4, rank);
+    find_square(squares, &counts, rank, square);
 }

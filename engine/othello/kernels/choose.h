@@ -1,15 +1,19 @@
 #ifndef OTHELLO_CHOOSE_H
 #define OTHELLO_CHOOSE_H
 
-#include "sliced.h"
+#include "arithmetic.h"
+#include "streams.h"
 
-enum { FRACTION_BITS = 16 };
+#define find_square KERNEL(find_square)
+#define choose_square KERNEL(choose_square)
 
-#define choose_moves KERNEL(choose_moves)
+/* In each lane, the one of `squares` that has `rank` others before it. Uses up `rank`. */
+void find_square(const planes *squares, const square_counts *counts, plane rank[COUNT_BITS],
+                 plane square[SQUARE_BITS]);
 
-/* In each lane with n squares set, keeps only number (fraction * n) >> 16 in square
- * order, and gives it as a sliced number. Returns the lanes that had any; in the
- * others, `square` is 0. */
-vec choose_moves(planes *squares, const vec fraction[FRACTION_BITS], vec square[6]);
+/* Draws a fraction for each lane. In one with n squares, gives that of rank (fraction * n) >> 16.
+ * Where there is none, `square` means nothing. */
+void choose_square(const planes *squares, plane streams[4], plane square[SQUARE_BITS],
+                   plane *has_any);
 
 #endif

@@ -1,5 +1,5 @@
 /* From one ply of a perft tree to the next. */
-#include "bitboards.h"
+#include "lone.h"
 
 /* Lists a parent once for each of its moves, to be played later a vector at a time. */
 INLINE size_t list_children(brood *room, size_t count, uint64_t mover, uint64_t opponent,

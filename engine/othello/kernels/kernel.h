@@ -28,4 +28,16 @@ INLINE int count_discs(uint64_t squares)
     return __builtin_popcountll(squares);
 }
 
+/* The square that has `rank` others before it, or FLIPDROP_PASS if the set is empty. */
+INLINE unsigned nth_square(uint64_t squares, unsigned rank)
+{
+#ifdef __BMI2__
+    return (unsigned)_tzcnt_u64(_pdep_u64(UINT64_C(1) << rank, squares));
+#else
+    for (; rank > 0; rank--)
+        squares &= squares - 1;
+    return squares ? (unsigned)__builtin_ctzll(squares) : FLIPDROP_PASS;
+#endif
+}
+
 #endif

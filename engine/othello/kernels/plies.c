@@ -1,15 +1,17 @@
 /* Lists the plies of games that are known to be good. They are played in sliced form,
  * and only two sets of squares a ply are turned back into bitboards: the legal moves,
  * and the mover's discs afterwards. The rest of a row follows from those. */
-#include "bitboards.h"
+#include "lone.h"
 #include "records.h"
 
 /* Rows are written this many at a time, so that each visit to a game fills cache lines. */
 enum { STRIDE = 8 };
 
+/* Fewer games than this are listed sooner one by one. */
+enum { FEWEST_SLICED = VEC_WORDS == 8 ? 200 : VEC_WORDS == 4 ? 112 : 40 };
+
 typedef struct unsliced_ply {
     planes legal, discs_after;
-    vec stagger; /* without it, a lane's words in every ply would share one cache set */
 } unsliced_ply;
 
 /* The small fields of a flipdrop_ply are kept as one word, at these bits. */
@@ -69,8 +71,9 @@ static void list_one_game(listing game, const flipdrop_game *record, int plies)
 static void play_stride(group *g, unsliced_ply *stride, size_t plies)
 {
     for (unsliced_ply *ply = stride; ply < stride + plies; ply++) {
-        play_ply(g, &ply->legal, &ply->discs_after);
-        ply->discs_after = g->turns[g->ply % 2].opponent;
+        sliced_moves(&g->position.mover, &g->position.opponent, &ply->legal);
+        play_ply(g, &ply->legal);
+        memcpy(ply->discs_after.of_lane, g->position.opponent.of_lane, LANES * sizeof(uint64_t));
         transpose(&ply->legal);
         transpose(&ply->discs_after);
         /* Planes off a small board mean nothing. */

@@ -1,6 +1,6 @@
 /* Moves, flips and steps over arrays of positions. Slicing would cost more here
  * than it saves, since each position is used once. */
-#include "bitboards.h"
+#include "lone.h"
 
 INLINE void moves_vector(const uint64_t *mover, const uint64_t *opponent, uint64_t *legal,
                          size_t width)
@@ -10,7 +10,10 @@ INLINE void moves_vector(const uint64_t *mover, const uint64_t *opponent, uint64
 
 void KERNEL(moves)(const uint64_t *mover, const uint64_t *opponent, uint64_t *legal, size_t count)
 {
-    FOR_EACH_VECTOR(count, moves_vector(mover + at, opponent + at, legal + at, width));
+    if (count == 1)
+        *legal = one_legal_moves(*mover, *opponent);
+    else
+        FOR_EACH_VECTOR(count, moves_vector(mover + at, opponent + at, legal + at, width));
 }
 
 INLINE void flips_vector(const uint64_t *mover, const uint64_t *opponent, const uint8_t *squares,
@@ -23,8 +26,11 @@ INLINE void flips_vector(const uint64_t *mover, const uint64_t *opponent, const 
 void KERNEL(flips)(const uint64_t *mover, const uint64_t *opponent, const uint8_t *squares,
                    uint64_t *flips, size_t count)
 {
-    FOR_EACH_VECTOR(count,
-                    flips_vector(mover + at, opponent + at, squares + at, flips + at, width));
+    if (count == 1)
+        *flips = one_flips_of(*mover, *opponent, *squares);
+    else
+        FOR_EACH_VECTOR(count,
+                        flips_vector(mover + at, opponent + at, squares + at, flips + at, width));
 }
 
 typedef struct stepped {
@@ -64,9 +70,10 @@ INLINE stepped step(vec mover, vec opponent, vec move)
     return next;
 }
 
-void KERNEL(step)(const uint64_t *mover, const uint64_t *opponent, const uint8_t *squares,
-                  uint64_t *next_mover, uint64_t *next_opponent, uint64_t *legal, uint8_t *outcomes,
-                  size_t count)
+/* Apart, so that a lone step does not pay for its stack frame. */
+NOINLINE void step_vectors(const uint64_t *mover, const uint64_t *opponent, const uint8_t *squares,
+                           uint64_t *next_mover, uint64_t *next_opponent, uint64_t *legal,
+                           uint8_t *outcomes, size_t count)
 {
     FOR_EACH_VECTOR(count, {
         stepped next = step(vec_load(mover + at, width), vec_load(opponent + at, width),
@@ -76,4 +83,38 @@ void KERNEL(step)(const uint64_t *mover, const uint64_t *opponent, const uint8_t
         vec_store(legal + at, next.legal, width);
         vec_store_bytes(outcomes + at, next.outcome, width);
     });
+}
+
+/* The same rule, with branches in place of masks. Changes the position and gives its moves. */
+INLINE flipdrop_step step_alone(lone *mover, lone *opponent, unsigned move, uint64_t *legal)
+{
+    lone flips = {0}, to_move = *mover, waiting = *opponent;
+    if (__builtin_expect(is_empty_square(word_of(to_move | waiting), move), true))
+        flips = lone_flips(to_move, waiting, move);
+    bool moved = word_of(flips);
+    if (__builtin_expect(moved, true))
+        to_move = *opponent ^ flips, waiting = *mover | flips | lone_of(1) << move;
+    *mover = to_move, *opponent = waiting;
+    if ((*legal = lone_moves(to_move, waiting)))
+        return moved ? FLIPDROP_STEP_MOVED : FLIPDROP_STEP_ILLEGAL;
+
+    uint64_t other_legal = lone_moves(waiting, to_move);
+    if (!other_legal || !(moved || move == FLIPDROP_PASS))
+        return moved ? FLIPDROP_STEP_FINISHED : FLIPDROP_STEP_ILLEGAL;
+    *mover = waiting, *opponent = to_move, *legal = other_legal;
+    return moved ? FLIPDROP_STEP_PASSED : FLIPDROP_STEP_MOVED;
+}
+
+void KERNEL(step)(const uint64_t *mover, const uint64_t *opponent, const uint8_t *squares,
+                  uint64_t *next_mover, uint64_t *next_opponent, uint64_t *legal, uint8_t *outcomes,
+                  size_t count)
+{
+    if (count != 1) {
+        step_vectors(mover, opponent, squares, next_mover, next_opponent, legal, outcomes, count);
+        return;
+    }
+    lone to_move = lone_of(*mover), waiting = lone_of(*opponent);
+    *outcomes = (uint8_t)step_alone(&to_move, &waiting, *squares, legal);
+    *next_mover = word_of(to_move);
+    *next_opponent = word_of(waiting);
 }

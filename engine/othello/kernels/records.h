@@ -6,9 +6,6 @@
 
 #include "sliced.h"
 
-/* Fewer games than this are done sooner one by one. */
-enum { FEWEST_SLICED = LANES > 256 ? 56 : 28 };
-
 /* Small numbers about each game, as bits of one word. */
 enum {
     MOVES_LEFT = 0, /* 8 bits, negated so that counting up ends at 0 */
@@ -18,12 +15,11 @@ enum {
 };
 
 typedef struct group {
-    sliced_position turns[2]; /* in turn the position and its successor */
-    backed_runs runs;
+    sliced_position position;
     planes notes;
     sliced_records moves;
-    vec playing, has_just_passed;
-    vec lagging[FLIPDROP_MAX_MOVES + 2]; /* the lanes, by how many passes they have left out */
+    plane playing, has_just_passed;
+    plane lagging[FLIPDROP_MAX_MOVES + 2]; /* the lanes, by how many passes they have left out */
     int ply, longest, most_lag;
 } group;
 
@@ -33,8 +29,7 @@ typedef struct group {
 /* `count` is at most LANES. A game with a bad start gets an empty board and no moves. */
 void slice_games(group *g, const flipdrop_game *games, size_t count);
 
-/* Gives the moves that were legal and the discs that were placed. The two may be
- * the same planes, which then hold the discs. */
-void play_ply(group *g, planes *legal, planes *placed);
+/* `legal` is the present position's moves, or NULL if the caller has no use for them. */
+void play_ply(group *g, const planes *legal);
 
 #endif

@@ -2,6 +2,9 @@
 #include "records.h"
 #include "walk.h"
 
+/* Slicing costs the same for one game as for LANES, so fewer than this go as bitboards. */
+enum { FEWEST_SLICED = VEC_WORDS == 8 ? 190 : VEC_WORDS == 4 ? 96 : 24 };
+
 /* A pass is taken on trust, so one at the very end may prove to be after the end. */
 INLINE bool ends_with_pass(const flipdrop_game *game)
 {
@@ -11,13 +14,12 @@ INLINE bool ends_with_pass(const flipdrop_game *game)
 static void write_results(group *g, const flipdrop_game *games, flipdrop_result *results,
                           size_t count)
 {
-    sliced_position *end = &g->turns[g->ply % 2], *spare = &g->turns[!(g->ply % 2)];
-    planes *discs[2] = {&end->mover, &end->opponent}, *legal[2] = {&spare->mover, &spare->opponent};
-    sliced_moves(discs[0], discs[1], legal[0]);
-    sliced_moves(discs[1], discs[0], legal[1]);
+    planes *discs[2] = {&g->position.mover, &g->position.opponent}, legal[2];
+    sliced_moves(discs[0], discs[1], &legal[0]);
+    sliced_moves(discs[1], discs[0], &legal[1]);
     for (int i = 0; i < 2; i++) {
         transpose(discs[i]);
-        transpose(legal[i]);
+        transpose(&legal[i]);
     }
     transpose(&g->notes);
 
@@ -30,19 +32,11 @@ static void write_results(group *g, const flipdrop_game *games, flipdrop_result 
         }
         /* The sides went on swapping after this game had stopped. */
         int plies = (uint8_t)(notes >> PLIES), black_is = notes >> WHITE_TO_MOVE & 1;
-        uint64_t black = discs[black_is]->of_lane[lane], white = discs[!black_is]->of_lane[lane];
-        int placed = count_discs((black | white) ^ (game->black | game->white));
-        bool can_go_on = (legal[0]->of_lane[lane] | legal[1]->of_lane[lane]) != 0;
-        results[lane] = (flipdrop_result){
-            .black = black,
-            .white = white,
-            .legal = legal[(g->ply - plies) & 1]->of_lane[lane],
-            .status = can_go_on ? FLIPDROP_UNFINISHED : FLIPDROP_FINISHED,
-            .side = (game->side + plies) & 1,
-            .played = game->length,
-            .passes = (uint8_t)(plies - placed),
-            .plies = (uint8_t)plies,
-        };
+        uint64_t on_board = board_squares(SIZE); /* the other planes mean nothing */
+        int mover_is = (g->ply - plies) & 1;
+        write_good_result(&results[lane], game, discs[black_is]->of_lane[lane],
+                          discs[!black_is]->of_lane[lane], legal[mover_is].of_lane[lane] & on_board,
+                          legal[!mover_is].of_lane[lane] & on_board, plies);
     }
 }
 
@@ -51,14 +45,12 @@ void KERNEL(replay)(const flipdrop_game *games, flipdrop_result *results, size_t
     size_t done = 0;
     while (count - done >= FEWEST_SLICED) {
         group g;
-        planes squares;
         size_t lanes = smaller(count - done, LANES);
         slice_games(&g, games + done, lanes);
-        while (vec_any(g.playing))
-            play_ply(&g, &squares, &squares);
+        while (any_lane(g.playing))
+            play_ply(&g, NULL);
         write_results(&g, games + done, results + done, lanes);
         done += lanes;
     }
-    for (; done < count; done++)
-        results[done] = walk_game(&games[done]);
+    walk_games(games + done, results + done, count - done);
 }

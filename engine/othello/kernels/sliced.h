@@ -7,13 +7,18 @@
 #define OTHELLO_SLICED_H
 
 #include "kernel.h"
+#include "simd/plane.h"
 
-enum { LANES = 64 * VEC_WORDS };
+enum { LANES = 64 * PLANE_WORDS };
+
+/* A load waits for a recent store whose address has the same low bits. With this padding, sets
+ * of planes that lie side by side have no such pairs near each other. */
+enum { PADDING_PLANES = 21 };
 
 /* transpose() turns either view into the other. Planes of squares off the board
  * mean nothing. */
 typedef union planes {
-    vec at[64];
+    plane at[64 + PADDING_PLANES];
     uint64_t of_lane[LANES];
 } planes;
 
@@ -21,38 +26,81 @@ typedef struct sliced_position {
     planes mover, opponent;
 } sliced_position;
 
+#define ROW_OF(set, row) ((set)->at + 8 * (ptrdiff_t)(row))
+
+enum axis { COLUMN, DIAGONAL, ANTIDIAGONAL, ROW, AXES };
+
+/* Neither this row nor its neighbours are on an edge, so it stands for any such. */
+enum { MIDDLE_ROW = 2 };
+
+/* With many registers and ternary logic, the circuits are short enough to be unrolled. Otherwise
+ * they go round loops, so that a ply's code fits the processor's cache of decoded instructions. */
+#ifdef MANY_REGISTERS
+enum { UNROLLS_ROWS = true };
+#define FOR_EACH_ROW(row, first, end) \
+    UNROLL                            \
+    for (ptrdiff_t row = (first); row < (end); row++)
+#else
+enum { UNROLLS_ROWS = false };
+#define FOR_EACH_ROW(row, first, end) for (ptrdiff_t row = (first); row < (end); row++)
+#endif
+
+/* What is known of a position's moves before one is chosen. */
+typedef struct sliced_mobility {
+    planes legal;
+#ifndef MANY_REGISTERS
+    /* Along each axis, the opponent's runs that have a mover's disc at one end, and so flip if a
+     * disc is placed at the other. With ternary logic it is quicker to find them again. */
+    planes backed[AXES];
+#endif
+} sliced_mobility;
+
 /* Each lane's list of moves. A move is eight planes, so that transposing one of
  * `words` gives eight moves as bytes. */
-enum { PASS_BIT = 6, SIDE_BIT = 7 };
-typedef union sliced_records {
-    vec of_ply[FLIPDROP_MAX_MOVES][8];
+enum { SQUARE_BITS = 6, PASS_BIT = 6, SIDE_BIT = 7 };
+typedef struct sliced_records {
     planes words[FLIPDROP_MAX_MOVES / 8];
 } sliced_records;
 
-enum axis { ROWS, DIAGONALS, ANTIDIAGONALS, COLUMNS, AXES };
-
-/* Along each axis, the opponent's discs whose run has a mover's disc at an end.
- * A disc placed at the other end flips the run, so moves and flips both start here. */
-typedef struct backed_runs {
-    planes along[AXES];
-} backed_runs;
+#define MOVE_OF_PLY(records, ply) (&(records)->words[(ply) / 8].at[(ply) % 8 * 8])
 
 #define transpose KERNEL(transpose)
+#define unslice_number KERNEL(unslice_number)
 #define sliced_moves KERNEL(sliced_moves)
-#define sliced_moves_and_runs KERNEL(sliced_moves_and_runs)
 #define sliced_play KERNEL(sliced_play)
+#define find_mobility KERNEL(find_mobility)
+#define play_legal KERNEL(play_legal)
 
 void transpose(planes *bits);
 
-void sliced_moves(const planes *mover, const planes *opponent, planes *legal);
-void sliced_moves_and_runs(const sliced_position *position, planes *legal, backed_runs *runs);
+/* Gives each lane's number as its word of `numbers`. */
+enum { MOST_NUMBER_BITS = 16 };
+void unslice_number(const plane *number, int bits, planes *numbers);
 
-/* `placed` holds one legal move for each lane, or none for a pass. The sides swap. */
-void sliced_play(const sliced_position *before, const backed_runs *runs, const planes *placed,
+void sliced_moves(const planes *mover, const planes *opponent, planes *legal);
+
+/* Plays on `square` in the lanes of `among` where that is legal, and leaves just
+ * those in `among`. The other lanes pass. In all, the sides swap. `after` may be `before`. */
+void sliced_play(const sliced_position *before, const plane square[SQUARE_BITS], plane *among,
                  sliced_position *after);
 
+/* The same two, for a caller that picks each square from the legal ones. */
+void find_mobility(const sliced_position *position, sliced_mobility *mobility);
+void play_legal(const sliced_position *before, const sliced_mobility *mobility,
+                const plane square[SQUARE_BITS], const plane *among, sliced_position *after);
+
+INLINE bool is_inner(int index)
+{
+    return index > 0 && index < SIZE - 1;
+}
+
+INLINE bool can_flip(enum axis axis, int row, int column)
+{
+    return (axis == ROW || is_inner(row)) && (axis == COLUMN || is_inner(column));
+}
+
 /* Sets `is[n]` in the lanes of `among` where the three-bit number is n. */
-INLINE void decode(const vec number[3], vec among, vec is[8])
+INLINE void decode(const plane number[3], plane among, plane is[8])
 {
     is[0] = among;
     UNROLL
@@ -63,6 +111,20 @@ INLINE void decode(const vec number[3], vec among, vec is[8])
             is[low] &= ~number[bit];
         }
     }
+}
+
+/* In each lane, the squares of the one row that `in_row` marks, but for `margin` at each end. */
+INLINE void gather_row(const planes *squares, const plane in_row[8], int margin, plane cells[SIZE])
+{
+    plane gathered[SIZE] = {0};
+    for (ptrdiff_t row = 0; row < SIZE; row++) {
+        UNROLL
+        for (int column = margin; column < SIZE - margin; column++)
+            gathered[column] = or_and(gathered[column], squares->at[8 * row + column], in_row[row]);
+    }
+    UNROLL
+    for (int column = margin; column < SIZE - margin; column++)
+        cells[column] = gathered[column];
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "walk.h"
 
-#include "bitboards.h"
+#include "lone.h"
 
 typedef struct progress {
     uint64_t mover, opponent;
@@ -43,6 +43,28 @@ static flipdrop_fault follow(progress *game, unsigned code, bool names_side)
     return FLIPDROP_FAULT_NONE;
 }
 
+/* Follows the moves from number `played` for as long as each simply flips discs, and returns
+ * the number of the first that does not. The position stays in vector registers meanwhile. */
+static int follow_plain_moves(progress *now, const flipdrop_game *game, int played)
+{
+    lone mover = lone_of(now->mover), opponent = lone_of(now->opponent);
+    unsigned side_mark = game->names_sides ? FLIPDROP_BY_WHITE : 0, side = (unsigned)now->side;
+    int first = played;
+    for (; played < game->length; played++, side ^= 1) {
+        unsigned move = game->moves[played] ^ side * side_mark;
+        if (!is_empty_square(word_of(mover | opponent), move))
+            break;
+        lone flips = lone_flips(mover, opponent, move), moved = mover | lone_of(1) << move;
+        if (!word_of(flips))
+            break;
+        mover = opponent ^ flips;
+        opponent = moved | flips;
+    }
+    *now = (progress){word_of(mover), word_of(opponent), (int)side, now->passes,
+                      now->plies + played - first};
+    return played;
+}
+
 static flipdrop_status status_of(progress end, uint64_t legal, flipdrop_fault fault)
 {
     if (fault)
@@ -61,7 +83,8 @@ flipdrop_result walk_game(const flipdrop_game *game)
                     .side = game->side};
     flipdrop_fault fault = FLIPDROP_FAULT_NONE;
     int played = 0;
-    while (played < game->length && !(fault = follow(&now, game->moves[played], game->names_sides)))
+    while ((played = follow_plain_moves(&now, game, played)) < game->length &&
+           !(fault = follow(&now, game->moves[played], game->names_sides)))
         played++;
 
     uint64_t legal = one_legal_moves(now.mover, now.opponent);

@@ -107,7 +107,14 @@ def _chosen_faults(options: argparse.Namespace) -> list[Fault]:
         if not any(fnmatch(fault.name, pattern) for fault in faults):
             raise Trouble(f"no fault for {' or '.join(options.by)} matches {pattern!r}")
     patterns = options.patterns or ["*"]
-    return [fault for fault in faults if any(fnmatch(fault.name, glob) for glob in patterns)]
+    faults = [fault for fault in faults if any(fnmatch(fault.name, glob) for glob in patterns)]
+    reached = [fault for fault in faults if fault.is_run_by(options.backend)]
+    others = ", ".join(fault.name for fault in faults if fault not in reached)
+    if not reached:
+        raise Trouble(f"{options.backend} does not run the code of {others}; try --backend")
+    if others:
+        print(f"Skipped, as {options.backend} does not run their code: {others}\n")
+    return reached
 
 
 def _print_row(name: str, target: str, cells: list[object]) -> None:

@@ -17,11 +17,15 @@ class Fault:
     wrong: str
     quick: bool = False
     needs_sanitizer: bool = False
+    backends: list[str] | None = None
     expected_hits: int | None = None
 
     @property
     def is_rare(self) -> bool:
         return self.expected_hits is not None
+
+    def is_run_by(self, backend: str) -> bool:
+        return self.backends is None or backend in self.backends
 
     def planted(self, sources: Path) -> str:
         path = sources / self.file

@@ -23,8 +23,8 @@ SOURCES = {
     "moves": ("positions.c",),
     "flips": ("positions.c",),
     "step": ("positions.c",),
-    "sliced_moves": ("circuits.c",),
-    "sliced_play": ("circuits.c",),
+    "sliced_moves": ("sliced_lines.c", "sliced_sweeps.c"),
+    "sliced_play": ("sliced_play.c", "sliced_lines.c", "sliced_sweeps.c"),
     "transpose": ("transpose.c",),
 }
 
@@ -34,6 +34,7 @@ class Backend(NamedTuple):
     clang: list[str]  # with its target
     flags: list[str]
     vector_words: int
+    plane_words: int
 
 
 class Engine:
@@ -44,18 +45,17 @@ class Engine:
         self._texts: dict[tuple[str, int, str], str] = {}
         self._locks: dict[tuple[str, int, str], threading.Lock] = {}
         rules = (folder / "build.mk").read_text()
+        self._padding = _constant(folder / "othello/kernels/sliced.h", "PADDING_PLANES")
         machines = {"portable": ""}
         for machine, names in re.findall(r"^BACKENDS_(\w+) := (.*)", rules, re.M):
             machines |= dict.fromkeys(names.split(), machine)
-        self.backends = {
-            name: Backend(
-                name,
-                [clang, *[f"--target={machine}-linux-gnu"] * bool(machine and is_foreign(machine))],
-                _expanded(rules, f"ISA_{name}").split(),
-                _vector_words(folder / "simd" / f"{name}.h"),
-            )
-            for name, machine in machines.items()
-        }
+        self.backends: dict[str, Backend] = {}
+        for name, machine in machines.items():
+            target = [f"--target={machine}-linux-gnu"] * bool(machine and is_foreign(machine))
+            flags, header = _expanded(rules, f"ISA_{name}").split(), folder / "simd" / f"{name}.h"
+            words = _constant(header, "VEC_WORDS")
+            plane_words = _constant(header, "PLANE_WORDS", words)
+            self.backends[name] = Backend(name, [clang, *target], flags, words, plane_words)
 
     def obstacle(self, name: str) -> str | None:
         """Why a backend cannot be compiled here: another processor's needs its C library."""
@@ -71,23 +71,23 @@ class Engine:
 
     def claims(self, backend: str, size: int) -> Iterator[Claim]:
         """Each comes after those that it rests on."""
-        kernels = Kernels(backend, size, self.backends[backend].vector_words)
-        longest = kernels.vector_words + 1  # a full vector and a tail
-        trials = [8 * kernels.vector_words - 1, 8 * kernels.vector_words]
+        words = self.backends[backend].vector_words
+        kernels = Kernels(backend, size, self.backends[backend].plane_words, 64 + self._padding)
+        longest = words + 1  # a full vector and a tail
+        trials = [8 * words - 1, 8 * words]
         moves, flips, step = (
             Batches(kernels.named(name), size, False, range(1, longest + 1), trials)
             for name in ("moves", "flips", "step")
         )
         bytes, batches = "every position and square byte", f"in batches of 1 to {longest}"
-        legal_moves = "every position and legal move or none"
-        lanes = f"in {64 * kernels.vector_words} lanes"
-        steps = partial(positions.batch_step, step._replace(lengths=[longest]), moves, flips)
+        lanes = f"in {64 * kernels.plane_words} lanes"
+        steps = partial(positions.batch_step, step._replace(lengths=[1, longest]), moves, flips)
         for name, scope, cases in [
             ("moves", f"every position, {batches}", partial(positions.batch_moves, moves)),
             ("flips", f"{bytes}, {batches}", partial(positions.batch_flips, flips)),
-            ("step", f"{bytes}, in a batch of {longest}", steps),
+            ("step", f"{bytes}, in batches of 1 and {longest}", steps),
             ("sliced_moves", f"every position, {lanes}", partial(sliced.moves, kernels)),
-            ("sliced_play", f"{legal_moves}, {lanes}", partial(sliced.play, kernels)),
+            ("sliced_play", f"every position and square, {lanes}", partial(sliced.play, kernels)),
             ("transpose", f"every matrix, {lanes}", partial(sliced.transpose, kernels)),
         ]:
             premises = ("moves", "flips") if name == "step" else ()
@@ -118,8 +118,10 @@ def _expanded(rules: str, variable: str) -> str:
     return re.sub(r"\$\((\w+)\)", lambda use: _expanded(rules, use[1]), value[1]) if value else ""
 
 
-def _vector_words(header: Path) -> int:
-    found = re.search(r"\bVEC_WORDS = (\d+)", header.read_text())
-    if not found:
-        raise Trouble(f"{header} does not set VEC_WORDS to a number")
-    return int(found[1])
+def _constant(header: Path, name: str, default: int | None = None) -> int:
+    found = re.search(rf"\b{name} = (\d+)", header.read_text())
+    if found:
+        return int(found[1])
+    if default is None:
+        raise Trouble(f"{header} does not set {name} to a number")
+    return default
