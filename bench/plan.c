@@ -58,7 +58,7 @@ static benchmark plain_benchmark(const workload *work, const implementation *rul
     if (lacked)
         snprintf(self.reason, sizeof self.reason, "it lacks %s", lacked->name);
     else if (rules->offers && strcmp(rules->name, CEILING) != 0 && work->breaks_promises)
-        snprintf(self.reason, sizeof self.reason, "the input is beyond what it is promised");
+        snprintf(self.reason, sizeof self.reason, "a candidate need not handle this input");
     self.standing = *self.reason ? SKIPPED : TO_BE_TIMED;
     return self;
 }

@@ -1,4 +1,4 @@
-/* Results files, as docs/benchmarking.md describes them. The path "-" is standard output. */
+/* Results files, as docs/reference.md describes them. The path "-" is standard output. */
 #ifndef BENCH_RESULTS_H
 #define BENCH_RESULTS_H
 

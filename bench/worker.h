@@ -1,4 +1,4 @@
-/* The worker that `flipdrop compare` drives. docs/benchmarking.md has the protocol. A later
+/* The worker that `flipdrop compare` drives. docs/reference.md has the protocol. A later
  * release must go on serving every version of it, since either side may be the older. */
 #ifndef BENCH_WORKER_H
 #define BENCH_WORKER_H

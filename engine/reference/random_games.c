@@ -1,4 +1,4 @@
-/* The random stream as docs/library.md defines it, one game at a time. */
+/* The random stream as docs/reference.md defines it, one game at a time. */
 #include "othello.h"
 
 static uint64_t splitmix64(uint64_t x)

@@ -1,4 +1,4 @@
-/* A checkup as a file: for programs, for CI servers, or for a pull request. docs/checking.md has
+/* A checkup as a file: for programs, for CI servers, or for a pull request. docs/reference.md has
  * the formats. */
 #ifndef FUZZ_CHECK_RESULTS_H
 #define FUZZ_CHECK_RESULTS_H

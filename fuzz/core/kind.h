@@ -24,7 +24,7 @@ typedef struct case_kind {
     const input_kind *input;
 
     /* The encoding. Any bytes decode to a case that the operation takes, and every such case can
-     * be encoded. Corpora and findings depend on it, so it is frozen: see docs/encodings.md. */
+     * be encoded. Corpora and findings depend on it, so it is frozen: see docs/reference.md. */
     size_t longest; /* batch: long enough to be split among threads */
     size_t fillers; /* the most cases that fill a batch: as many as the reference can afford */
     void (*take_case)(byte_source *in, batch *cases, size_t index); /* NULL with no columns */

@@ -1,6 +1,6 @@
 """A stand-in for `flipdrop bench --worker 1` that reports the times it is told to.
 
-It is written from the protocol in docs/benchmarking.md, so it also plays an old release.
+It is written from the protocol in docs/reference.md, so it also plays an old release.
 The tests start it hundreds of times, so it imports only what is built into Python.
 usage: scripted_worker.py SCRIPT_AS_A_DICT ...
 """

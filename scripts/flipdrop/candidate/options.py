@@ -17,10 +17,12 @@ class _Parser(argparse.ArgumentParser):
         raise Trouble(message)
 
 
-def add_candidate_option(parser: argparse.ArgumentParser) -> None:
+def add_candidate_option(
+    parser: argparse.ArgumentParser, use: str = "test your own C, C++ or shared library"
+) -> None:
     parser.add_argument(
         "--candidate", action="append", default=[], metavar="FILE",
-        help="test your own C, C++ or shared library; repeat it for code in several files "
+        help=f"{use}; repeat it for code in several files "
              "(default: any flipdrop.toml in this folder)",
     )
 

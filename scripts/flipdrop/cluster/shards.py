@@ -1,4 +1,4 @@
-"""A job, and the folder that each of its shards leaves. docs/clusters.md has the format."""
+"""A job, and the folder that each of its shards leaves. docs/reference.md has the format."""
 
 import hashlib
 import json

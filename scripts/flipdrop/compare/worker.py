@@ -1,4 +1,4 @@
-"""The driver's end of the worker protocol, which docs/benchmarking.md describes."""
+"""The driver's end of the worker protocol, which docs/reference.md describes."""
 
 import os
 import tempfile

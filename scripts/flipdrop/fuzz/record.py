@@ -1,4 +1,4 @@
-"""The campaign.json of a campaign that is running. docs/fuzzing.md has the format."""
+"""The campaign.json of a campaign that is running. docs/reference.md has the format."""
 
 import json
 import time

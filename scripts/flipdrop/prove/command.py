@@ -88,7 +88,7 @@ def _parser() -> argparse.ArgumentParser:
         help="operations, such as othello8.flips or '*.moves'")
     add("--backend", action="append", metavar="NAME",
         help="a backend, auto, or a pair's fast function; default: all that can be compiled")
-    add_candidate_option(parser)
+    add_candidate_option(parser, "prove your own C or C++")
     add("--wide-shifts", action="store_true",
         help="let a candidate shift by the width or more, if it is right both when the count "
              "wraps and when it does not")

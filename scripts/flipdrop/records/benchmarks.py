@@ -1,4 +1,4 @@
-"""Results, as `flipdrop bench --json` writes them. docs/benchmarking.md has the format."""
+"""Results, as `flipdrop bench --json` writes them. docs/reference.md has the format."""
 
 import statistics
 from dataclasses import dataclass

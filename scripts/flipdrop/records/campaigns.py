@@ -1,4 +1,4 @@
-"""Campaign folders, as `flipdrop fuzz` writes them. docs/fuzzing.md has the format."""
+"""Campaign folders, as `flipdrop fuzz` writes them. docs/reference.md has the format."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Comparisons, as `flipdrop compare --json` writes them. docs/benchmarking.md has the format."""
+"""Comparisons, as `flipdrop compare --json` writes them. docs/reference.md has the format."""
 
 import json
 from dataclasses import asdict, dataclass

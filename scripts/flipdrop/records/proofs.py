@@ -1,4 +1,4 @@
-"""Proofs, as `flipdrop prove --json` writes them. docs/proof.md has the format."""
+"""Proofs, as `flipdrop prove --json` writes them. docs/reference.md has the format."""
 
 import json
 from dataclasses import asdict, dataclass
