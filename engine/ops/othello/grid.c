@@ -27,9 +27,12 @@ ref_position grid_at(const batch *cases, size_t index)
 uint64_t discs_of(const ref_position *position, int colour)
 {
     uint64_t found = 0;
-    for (int row = 0; row < position->size; row++)
-        for (int column = 0; column < position->size; column++)
-            found |= (uint64_t)(position->cells[row][column] == colour) << (8 * row + column);
+    for (int row = 0; row < position->size; row++) {
+        uint64_t in_row = 0;
+        for (int column = position->size - 1; column >= 0; column--)
+            in_row = 2 * in_row + (position->cells[row][column] == colour);
+        found |= in_row << 8 * row;
+    }
     return found;
 }
 

@@ -2,6 +2,12 @@
  * than it saves, since each position is used once. */
 #include "lone.h"
 
+/* With one word to a vector, the loops below are already the form for one position. */
+INLINE bool is_alone(size_t count)
+{
+    return VEC_WORDS > 1 && count == 1;
+}
+
 INLINE void moves_vector(const uint64_t *mover, const uint64_t *opponent, uint64_t *legal,
                          size_t width)
 {
@@ -10,7 +16,7 @@ INLINE void moves_vector(const uint64_t *mover, const uint64_t *opponent, uint64
 
 void KERNEL(moves)(const uint64_t *mover, const uint64_t *opponent, uint64_t *legal, size_t count)
 {
-    if (count == 1)
+    if (is_alone(count))
         *legal = one_legal_moves(*mover, *opponent);
     else
         FOR_EACH_VECTOR(count, moves_vector(mover + at, opponent + at, legal + at, width));
@@ -26,7 +32,7 @@ INLINE void flips_vector(const uint64_t *mover, const uint64_t *opponent, const 
 void KERNEL(flips)(const uint64_t *mover, const uint64_t *opponent, const uint8_t *squares,
                    uint64_t *flips, size_t count)
 {
-    if (count == 1)
+    if (is_alone(count))
         *flips = one_flips_of(*mover, *opponent, *squares);
     else
         FOR_EACH_VECTOR(count,
@@ -88,11 +94,12 @@ NOINLINE void step_vectors(const uint64_t *mover, const uint64_t *opponent, cons
 /* The same rule, with branches in place of masks. Changes the position and gives its moves. */
 INLINE flipdrop_step step_alone(lone *mover, lone *opponent, unsigned move, uint64_t *legal)
 {
-    lone flips = {0}, to_move = *mover, waiting = *opponent;
-    if (__builtin_expect(is_empty_square(word_of(to_move | waiting), move), true))
-        flips = lone_flips(to_move, waiting, move);
+    lone to_move = *mover, waiting = *opponent;
+    lone flips = lone_flips(to_move, waiting, move % 64); /* need not wait for the test below */
+    if (!is_empty_square(word_of(to_move | waiting), move))
+        flips = lone_of(0);
     bool moved = word_of(flips);
-    if (__builtin_expect(moved, true))
+    if (moved)
         to_move = *opponent ^ flips, waiting = *mover | flips | lone_of(1) << move;
     *mover = to_move, *opponent = waiting;
     if ((*legal = lone_moves(to_move, waiting)))
