@@ -5,6 +5,11 @@
 
 #include "bitboards.h"
 
+INLINE bool is_empty_square(uint64_t discs, unsigned move)
+{
+    return move < 64 && (~discs & board_squares(SIZE)) >> move & 1;
+}
+
 #ifdef __AVX2__
 typedef uint64_t lone __attribute__((vector_size(32)));
 
@@ -64,6 +69,14 @@ INLINE uint64_t word_of(lone squares)
 {
     return squares[0];
 }
+
+/* As flips_of(). */
+INLINE lone lone_flips_of(lone mover, lone opponent, unsigned move)
+{
+    if (!is_empty_square(word_of(mover | opponent), move))
+        return (lone){0};
+    return lone_flips(mover, opponent, move);
+}
 #else
 typedef vec lone;
 
@@ -81,16 +94,16 @@ INLINE lone lone_flips(lone mover, lone opponent, unsigned move)
 {
     return flips_at(mover, opponent, vec_splat(move));
 }
+
+INLINE lone lone_flips_of(lone mover, lone opponent, unsigned move)
+{
+    return flips_of(mover, opponent, vec_splat(move));
+}
 #endif
 
 INLINE lone lone_of(uint64_t squares)
 {
     return (lone){0} + squares;
-}
-
-INLINE bool is_empty_square(uint64_t discs, unsigned move)
-{
-    return move < 64 && (~discs & board_squares(SIZE)) >> move & 1;
 }
 
 INLINE uint64_t one_legal_moves(uint64_t mover, uint64_t opponent)
@@ -100,9 +113,7 @@ INLINE uint64_t one_legal_moves(uint64_t mover, uint64_t opponent)
 
 INLINE uint64_t one_flips_of(uint64_t mover, uint64_t opponent, unsigned move)
 {
-    if (!is_empty_square(mover | opponent, move))
-        return 0;
-    return word_of(lone_flips(lone_of(mover), lone_of(opponent), move));
+    return word_of(lone_flips_of(lone_of(mover), lone_of(opponent), move));
 }
 
 #endif

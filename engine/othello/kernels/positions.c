@@ -94,10 +94,7 @@ NOINLINE void step_vectors(const uint64_t *mover, const uint64_t *opponent, cons
 /* The same rule, with branches in place of masks. Changes the position and gives its moves. */
 INLINE flipdrop_step step_alone(lone *mover, lone *opponent, unsigned move, uint64_t *legal)
 {
-    lone to_move = *mover, waiting = *opponent;
-    lone flips = lone_flips(to_move, waiting, move % 64); /* need not wait for the test below */
-    if (!is_empty_square(word_of(to_move | waiting), move))
-        flips = lone_of(0);
+    lone to_move = *mover, waiting = *opponent, flips = lone_flips_of(to_move, waiting, move);
     bool moved = word_of(flips);
     if (moved)
         to_move = *opponent ^ flips, waiting = *mover | flips | lone_of(1) << move;
