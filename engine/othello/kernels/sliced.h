@@ -39,10 +39,10 @@ enum { MIDDLE_ROW = 2 };
 enum { UNROLLS_ROWS = true };
 #define FOR_EACH_ROW(row, first, end) \
     UNROLL                            \
-    for (ptrdiff_t row = (first); row < (end); row++)
+    for (ptrdiff_t row = (first); (row) < (end); (row)++)
 #else
 enum { UNROLLS_ROWS = false };
-#define FOR_EACH_ROW(row, first, end) for (ptrdiff_t row = (first); row < (end); row++)
+#define FOR_EACH_ROW(row, first, end) for (ptrdiff_t row = (first); (row) < (end); (row)++)
 #endif
 
 /* What is known of a position's moves before one is chosen. */
