@@ -47,7 +47,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         help="folder for the corpus, findings and statistics (default: campaign)")
     add("--shard", type=program.shard, metavar="I/N",
         help="run shard I (from 0) of N; each fuzzes every target with its own random seed")
-    add("--seed", type=program.whole_number, default=0, metavar="S", help="random seed (default 0)")
+    add("--seed", type=program.whole_number, default=0, metavar="S",
+        help="random seed (default 0); AFL++ draws its own")
     add("--backend", metavar="NAME", help="fuzz only this backend (default: all)")
     add("--corpus", type=Path, metavar="DIR", help="seed corpus, in place of the shipped one")
     add("--input", type=Path, metavar="FILE", help="only run this input, under the sanitizers")

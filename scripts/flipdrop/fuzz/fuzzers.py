@@ -251,8 +251,8 @@ class AflRun(Run):
 
     def command(self) -> list[str]:
         return [
-            *("afl-fuzz", "-i", "inputs", "-o", "out", "-s", str(self.task.seed)),
-            *("-V", str(max(1, round(self.task.seconds)))),
+            # Given a seed, it would ignore how long inputs take, and dwell on the longest batches.
+            *("afl-fuzz", "-i", "inputs", "-o", "out", "-V", str(max(1, round(self.task.seconds)))),
             *(["-x", str(self.dictionary)] if self.dictionary else []),
             # The one program is built with CmpLog, and serves for it too.
             *("-t", str(1000 * HANG_SECONDS), "-c", "0", "--", str(self.task.build.fuzzer)),
