@@ -33,8 +33,6 @@ const char *flipdrop_error_text(flipdrop_error error)
 
 static const backend *backend_named(const char *name)
 {
-    if (!name || strcmp(name, "auto") == 0)
-        return runnable_backend(0);
     const backend *found;
     for (size_t i = 0; (found = runnable_backend(i)) && strcmp(found->name, name) != 0; i++)
         continue;
@@ -44,13 +42,14 @@ static const backend *backend_named(const char *name)
 flipdrop_error flipdrop_engine_new(const char *backend_name, flipdrop_engine **engine)
 {
     *engine = NULL;
-    const backend *chosen = backend_named(backend_name);
+    bool is_auto = !backend_name || strcmp(backend_name, "auto") == 0;
+    const backend *chosen = is_auto ? runnable_backend(0) : backend_named(backend_name);
     if (!chosen)
         return FLIPDROP_ERROR_BACKEND;
     *engine = malloc(sizeof **engine);
     if (!*engine)
         return FLIPDROP_ERROR_MEMORY;
-    **engine = (flipdrop_engine){.backend = chosen, .threads = 1};
+    **engine = (flipdrop_engine){.backend = chosen, .is_auto = is_auto, .threads = 1};
     return FLIPDROP_OK;
 }
 

@@ -15,6 +15,7 @@ typedef struct backend {
 
 struct flipdrop_engine {
     const backend *backend;
+    bool is_auto; /* its backend was not asked for by name */
     int threads;
     size_t table_bytes;
 };

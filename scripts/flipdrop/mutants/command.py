@@ -39,7 +39,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add("--by", action="append", choices=("check", *TITLES), help="default: all three")
     add("--backend", metavar="NAME", help="whose kernels get the fault (default: the best)")
     add("--time", type=program.positive_number, default=60, metavar="SECONDS")
-    add("--seed", type=program.whole_number, default=0, metavar="S", help="for check and libFuzzer (default 0)")
+    add("--seed", type=program.whole_number, default=0, metavar="S",
+        help="for check and libFuzzer (default 0)")
     return parser.parse_intermixed_args(arguments)
 
 
