@@ -159,7 +159,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 {
     size = LLVMFuzzerMutate(data, size, room);
     if (running.test->kind)
-        trial_ration_length(running.test->kind, data, size, seed);
+        trial_steer_length(running.test->kind, data, size, seed);
     return size;
 }
 

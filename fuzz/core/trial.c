@@ -197,11 +197,19 @@ byte_string trial_encode(const case_kind *kind, const batch *input)
     return out;
 }
 
-void trial_ration_length(const case_kind *kind, uint8_t *data, size_t size, uint32_t chance)
+void trial_steer_length(const case_kind *kind, uint8_t *data, size_t size, uint32_t chance)
 {
     /* A kind's longest batch is in keeping with what a case costs. It is left one time in this
      * many, and one that is so many times shorter is always left. */
     enum { ODDS_OF_LONGEST = 128 };
+    /* Mutation alone seldom hits on a long batch, and a kernel may have a form just for those. */
+    enum { ODDS_OF_NEW_LENGTH = 128, LENGTH_BYTES = 4 };
+    byte_source random = source_of_seed(chance);
+    if (size >= LENGTH_BYTES && take_byte(&random) % ODDS_OF_NEW_LENGTH == 0) {
+        for (int i = 0; i < LENGTH_BYTES; i++)
+            data[i] = take_byte(&random);
+        return;
+    }
     byte_source in = source_of_bytes(data, size);
     size_t length = take_layout(&in, kind->longest).length;
     if (length > 0 && chance % length > kind->longest / ODDS_OF_LONGEST)

@@ -25,8 +25,9 @@ void trial_free(trial *self);
 byte_string trial_encode(const case_kind *kind, const batch *input);
 
 /* For a fuzzer's new input. A long batch costs as much as many short ones and seldom shows more,
- * so this may drop its filler: the longer it is, the likelier. `chance` is any number. */
-void trial_ration_length(const case_kind *kind, uint8_t *data, size_t size, uint32_t chance);
+ * so this may drop its filler: the longer it is, the likelier. Now and then it draws a new length
+ * instead. `chance` is any number. */
+void trial_steer_length(const case_kind *kind, uint8_t *data, size_t size, uint32_t chance);
 
 /* A random input, with its batch at the longest that can be encoded if `longest`. */
 byte_string trial_draw(const case_kind *kind, byte_source *random, bool longest);
