@@ -2,8 +2,7 @@
  *
  * FLIPDROP_FUZZ_TARGET names the one to run; without it, the program's own name does, with
  * "_" for ".". FLIPDROP_FUZZ_BACKEND chooses a backend, and FLIPDROP_FUZZ_BLIND turns the
- * rule-level feedback off. FLIPDROP_FUZZ_CASES names a file of eight bytes, in which the cases
- * that have been compared are counted. */
+ * rule-level feedback off. FLIPDROP_FUZZ_CASES names a file that holds a `progress`. */
 #include "fuzz/core/differential.h"
 #include "fuzz/core/features.h"
 #include "fuzz/core/finding.h"
@@ -28,10 +27,17 @@ EXPORTED size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room) __attr
 
 enum { THREADS = 2 };
 
+/* Shared with `flipdrop fuzz`, so that it outlives this process however that ends. */
+typedef struct progress {
+    uint64_t cases;      /* compared so far */
+    uint64_t input_size; /* 0 between inputs */
+    uint8_t input[4096];
+} progress;
+
 static finding running;
 static bool is_in_input;
 static tally *tallies;
-static uint64_t *cases_compared;
+static progress unshared, *shared = &unshared;
 
 /* libFuzzer reads this section after each run. */
 __attribute__((used, section("__libfuzzer_extra_counters"))) static uint8_t counters[FEATURE_SLOTS];
@@ -107,16 +113,16 @@ EXPORTED void _Exit(int status)
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-static uint64_t *map_counter(const char *path)
+static progress *map_progress(const char *path)
 {
     int file = open(path, O_RDWR | O_CLOEXEC);
-    void *counter = file < 0
-                        ? MAP_FAILED
-                        : mmap(NULL, sizeof(uint64_t), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (counter == MAP_FAILED)
+    void *mapped = file < 0
+                       ? MAP_FAILED
+                       : mmap(NULL, sizeof(progress), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (mapped == MAP_FAILED)
         fail("%s: %s", path, strerror(errno));
     close(file);
-    return counter;
+    return mapped;
 }
 
 /* A case counts once, however many subjects it was given to. */
@@ -127,8 +133,7 @@ static void count_cases(void)
         most = each->cases > most ? each->cases : most;
         each->cases = 0;
     }
-    if (cases_compared)
-        *cases_compared += most;
+    shared->cases += most;
 }
 
 int LLVMFuzzerInitialize(UNUSED int *argc, char ***argv)
@@ -143,8 +148,9 @@ int LLVMFuzzerInitialize(UNUSED int *argc, char ***argv)
         fail("there is no target '%s'; set FLIPDROP_FUZZ_TARGET", name);
     open_subjects(getenv("FLIPDROP_FUZZ_BACKEND"), THREADS);
     keep_tallies(tallies = allocate(subject_count(), sizeof *tallies));
-    const char *counter = getenv("FLIPDROP_FUZZ_CASES");
-    cases_compared = counter ? map_counter(counter) : NULL;
+    const char *progress_path = getenv("FLIPDROP_FUZZ_CASES");
+    if (progress_path)
+        shared = map_progress(progress_path);
     atexit(crash_if_in_input);
     at_quick_exit(crash_if_in_input);
     spare_reference(true);
@@ -167,9 +173,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     running.data = data;
     running.size = size;
+    if (size > 0 && size <= sizeof shared->input) {
+        memcpy(shared->input, data, size);
+        shared->input_size = size;
+    }
     is_in_input = true;
     run_target(running.test, data, size);
     is_in_input = false;
+    shared->input_size = 0;
     count_cases();
     return 0;
 }

@@ -314,6 +314,13 @@ def test_an_exit_is_a_crash_under_each_fuzzer(flipdrop, candidate, fuzzer, endin
     assert [finding["kind"] for finding in campaign["findings"]] == ["crash"]
 
 
+def test_a_crash_that_libfuzzer_does_not_see_is_still_a_finding(flipdrop, candidate):
+    unseen = flips("if (square >= 32) syscall(SYS_exit_group, 1)")
+    mine = candidate("#include <sys/syscall.h>\n#include <unistd.h>\n" + unseen)
+    _, campaign = fuzz(flipdrop, *mine, "--jobs", 1, seconds=60, status=1)
+    assert [finding["kind"] for finding in campaign["findings"]] == ["crash"]
+
+
 @pytest.mark.parametrize("command", [["check", "--sanitize", "address"], ["fuzz"]])
 def test_a_sanitizer_that_cannot_start_blames_nobody(flipdrop, candidate, command):
     def limit():

@@ -3,7 +3,7 @@
 import re
 import shutil
 import signal
-import sys
+import struct
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -19,7 +19,9 @@ HANG_SECONDS = 10
 _LONGEST_TRIAL, _LONGEST_TEXT = 512, 4096  # bytes in an input
 _LONGEST_OVERRUN = 3 * HANG_SECONDS
 _LONGEST_PAUSE, _LAST_WORDS_SECONDS = 10, 3
-_COUNTER_BYTES = 8
+_PROGRESS = struct.Struct(f"QQ{_LONGEST_TEXT}s")  # as in fuzz/entry.c
+_INTERRUPTED = 72  # libFuzzer's exit status
+_UNSAVED = "failing-unsaved"
 _PLOT_COLUMNS = (11, 12, 3)  # in AFL++'s plot_data: runs, edges and inputs
 
 
@@ -63,7 +65,7 @@ class Run(ABC):
         (self.folder / "inputs" / "zeros").write_bytes(bytes(64))
         for number, path in enumerate(inputs):
             shutil.copyfile(path, self.folder / "inputs" / str(number))
-        (self.folder / "cases").write_bytes(bytes(_COUNTER_BYTES))
+        (self.folder / "cases").write_bytes(bytes(_PROGRESS.size))
         self.seconds = 0.0  # wall time, less what it lost to pauses and starvation
         self._bad_end: str | None = None
         self._lost = self._spent_on_timeout = 0.0
@@ -122,7 +124,12 @@ class Run(ABC):
         return text_of(self.folder / name)
 
     def cases(self) -> int:
-        return int.from_bytes((self.folder / "cases").read_bytes(), sys.byteorder)
+        return self._shared_progress()[0]
+
+    def _shared_progress(self) -> tuple[int, bytes]:
+        """The cases compared, and the input that is being run, if any."""
+        cases, size, data = _PROGRESS.unpack((self.folder / "cases").read_bytes())
+        return cases, data[:size]
 
     def new_inputs(self) -> list[Path]:
         return self.new_in(self.folder)
@@ -217,6 +224,14 @@ class LibFuzzerRun(Run):
         # The report is made afterwards, from the shrunk input.
         return {"ASAN_OPTIONS": "symbolize=0:malloc_context_size=0"}
 
+    def close(self) -> None:
+        """It saves no input if a sanitizer itself crashes, as one may on a smashed stack."""
+        super().close()
+        status, unfinished = self.child.poll(), self._shared_progress()[1]
+        is_stopped = status is None or status == _INTERRUPTED or children.was_killed(status)
+        if unfinished and not is_stopped and not self.failing_inputs():
+            (self.folder / _UNSAVED).write_bytes(unfinished)
+
     def wind_up(self) -> None:
         if "INITED" in self.read("log"):
             self.child.send_signal(signal.SIGUSR1)
@@ -234,7 +249,7 @@ class LibFuzzerRun(Run):
 
     @staticmethod
     def is_own_crash(path: Path) -> bool:
-        return True  # when it is killed, it saves no input
+        return path.name != _UNSAVED  # when it is killed, it saves no input
 
     @staticmethod
     def new_in(folder: Path) -> list[Path]:
