@@ -29,8 +29,8 @@ endif
 
 # gcc would reorder the long chains of logic in the circuits, and then run out of registers.
 KEEP_ORDER := -fno-tree-reassoc -fno-tree-ter -fno-predictive-commoning
-CIRCUITS := $(addprefix $(OBJ)/engine/othello/kernels/,sliced_lines sliced_sweeps sliced_play choose last_plies)
-$(CIRCUITS:=.%.o): LATE_CFLAGS := \
+CIRCUITS := $(addprefix $(OBJ)/engine/othello/kernels/,sliced_lines sliced_sweeps sliced_play choose)
+$(CIRCUITS:=.%.o) $(OBJ)/engine/othello/kernels/last_plies.%.o: LATE_CFLAGS := \
     $(shell $(CC) -Werror $(KEEP_ORDER) -E -x c /dev/null >/dev/null 2>&1 && echo $(KEEP_ORDER))
 
 # Added last for the kernels alone, as sanitized builds need.

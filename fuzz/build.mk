@@ -32,8 +32,7 @@ $(HELPERS)/flipdrop-fuzzer: override LDFLAGS += -fsanitize=fuzzer -u LLVMFuzzerT
 FUZZING_ENGINE :=
 # ASan checks a wide vector by a slow call, which took most of a fuzzer's time in these circuits.
 # No index in them depends on the input or the backend, so ASan is left to the portable ones.
-VECTOR_CIRCUITS := $(foreach name,sliced_lines sliced_sweeps sliced_play choose,$(foreach backend,$(filter-out portable,$(ALL_BACKENDS)),\
-    $(OBJ)/engine/othello/kernels/$(name).$(backend)-%.o))
+VECTOR_CIRCUITS := $(foreach backend,$(filter-out portable,$(ALL_BACKENDS)),$(CIRCUITS:=.$(backend)-%.o))
 $(VECTOR_CIRCUITS): override KERNEL_CFLAGS += -fno-sanitize=address
 endif
 

@@ -43,11 +43,11 @@ static inline const othello_kernels *position_kernels(const flipdrop_engine *eng
 }
 
 /* As their number grows, games are played one by one, in words, and in lanes. */
-enum { FEWEST_IN_WORDS = 3, FEWEST_IN_LANES = 116 };
+enum { FEWEST_IN_LANES = 116 };
 
 static const othello_kernels *game_kernels(const flipdrop_engine *engine, int size, size_t count)
 {
-    bool fits_words = count >= FEWEST_IN_WORDS && count <= HALF_WORDS;
+    bool fits_words = count >= FEWEST_TOGETHER && count <= HALF_WORDS;
     bool fits_lanes = count >= FEWEST_IN_LANES && count <= HALF_LANES;
     return kernels_for(backend_for(engine, fits_words || fits_lanes), size);
 }

@@ -54,6 +54,9 @@ typedef struct othello_kernels {
     count_kernel *count_leaves;
 } othello_kernels;
 
+/* Fewer games than this are played sooner one by one than in the words of a vector. */
+enum { FEWEST_TOGETHER = 3 };
+
 /* NULL unless `size` is 6 or 8. */
 static inline const othello_kernels *kernels_for(const backend *chosen, int size)
 {

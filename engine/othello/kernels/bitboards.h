@@ -5,9 +5,6 @@
 
 #include "kernel.h"
 
-/* Fewer games than this are played sooner one by one than in the words of a vector. */
-enum { FEWEST_TOGETHER = 3 };
-
 INLINE vec shifted(vec squares, int step)
 {
     return step > 0 ? squares << step : squares >> -step;
