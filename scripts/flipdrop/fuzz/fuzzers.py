@@ -225,7 +225,7 @@ class LibFuzzerRun(Run):
         return {"ASAN_OPTIONS": "symbolize=0:malloc_context_size=0"}
 
     def close(self) -> None:
-        """It saves no input if a sanitizer itself crashes, as one may on a smashed stack."""
+        """Keeps the input that libFuzzer died on without saving, as when ASan itself crashes."""
         super().close()
         status, unfinished = self.child.poll(), self._shared_progress()[1]
         is_stopped = status is None or status == _INTERRUPTED or children.was_killed(status)
@@ -249,7 +249,8 @@ class LibFuzzerRun(Run):
 
     @staticmethod
     def is_own_crash(path: Path) -> bool:
-        return path.name != _UNSAVED  # when it is killed, it saves no input
+        """libFuzzer saves no input when it is killed, so those that it saved are real crashes."""
+        return path.name != _UNSAVED
 
     @staticmethod
     def new_in(folder: Path) -> list[Path]:
