@@ -7,13 +7,11 @@ enum { MOST_MOVES = 63, RUN = 64 };
 
 /* Nodes are queued at these heights above the leaves. Higher ones are too few to matter. */
 enum { LOWEST_QUEUED = 2, HIGHEST_QUEUED = 3 };
-enum { MOST_QUEUES = (HIGHEST_QUEUED - LOWEST_QUEUED + 1) * MOST_MOVES };
 
 typedef struct counter {
     flipdrop_convention convention;
     leaf_total total;
-    node_queue *queues[HIGHEST_QUEUED + 1][MOST_MOVES + 1]; /* each taken when first needed */
-    node_queue *next_unused;
+    node_queue *queues[HIGHEST_QUEUED + 1][MOST_MOVES + 1]; /* each made when first needed */
 } counter;
 
 static void count_below(counter *c, nodes level, int depth);
@@ -29,6 +27,16 @@ static void count_children(counter *c, nodes parents, int depth)
     free(room);
 }
 
+static node_queue *new_queue(counter *c)
+{
+    node_queue *queue = aligned_alloc(_Alignof(node_queue), sizeof *queue);
+    if (queue)
+        queue->count = 0;
+    else
+        c->total.error = FLIPDROP_ERROR_MEMORY;
+    return queue;
+}
+
 INLINE void enqueue(counter *c, const nodes *level, size_t i, int depth, int moves)
 {
     node_queue **place = &c->queues[depth][moves], *queue = *place;
@@ -37,8 +45,8 @@ INLINE void enqueue(counter *c, const nodes *level, size_t i, int depth, int mov
             count_children(c, nodes_from(*level, i, 1), depth);
             return;
         }
-        queue = *place = c->next_unused++;
-        queue->count = 0;
+        if (!(queue = *place = new_queue(c)))
+            return;
     }
     size_t lane = queue->count++;
     queue->positions.mover.of_lane[lane] = level->mover[i];
@@ -112,14 +120,7 @@ static void count_below(counter *c, nodes level, int depth)
 leaf_total KERNEL(count_leaves)(work *shared, nodes roots, int depth,
                                 flipdrop_convention convention)
 {
-    /* glibc keeps one large block from malloc for the next call. With many small ones, or with
-     * aligned_alloc, calls get fresh pages, whose faults can be a third of a small tree's time. */
-    char *pool = malloc(MOST_QUEUES * sizeof(node_queue) + _Alignof(node_queue));
-    if (!pool)
-        return (leaf_total){.error = FLIPDROP_ERROR_MEMORY};
-    size_t padding = -(uintptr_t)pool % _Alignof(node_queue);
-
-    counter c = {.convention = convention, .next_unused = (node_queue *)(pool + padding)};
+    counter c = {.convention = convention};
     for (range r; take_range(shared, &r);)
         count_below(&c, nodes_from(roots, r.start, r.count), depth);
 
@@ -128,7 +129,7 @@ leaf_total KERNEL(count_leaves)(work *shared, nodes roots, int depth,
             node_queue *queue = c.queues[height][moves];
             if (queue && queue->count > 0)
                 empty_queue(&c, height, moves);
+            free(queue);
         }
-    free(pool);
     return c.total;
 }
