@@ -1,6 +1,7 @@
 """Fixtures that run the built command as a user would."""
 
 import os
+import random
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("FLIPDROP_BUILD", "build")
+SEED = int(os.environ.get("FLIPDROP_TEST_SEED", 1))
 
 # Started first, so that no processor is left idle while another finishes a long file.
 LONGEST_FILES = ("test_campaigns", "test_candidate", "test_other_builds", "test_fuzzing",
@@ -16,6 +18,20 @@ LONGEST_FILES = ("test_campaigns", "test_candidate", "test_other_builds", "test_
 
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: Path(item.location[0]).stem not in LONGEST_FILES)
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Names each skipped test. pytest's own summary gives only counts and line numbers."""
+    for report in terminalreporter.stats.get("skipped", []):
+        _path, _line, reason = report.longrepr
+        terminalreporter.write_line(f"SKIPPED {report.nodeid}: {reason.removeprefix('Skipped: ')}")
+
+
+@pytest.fixture
+def chance():
+    """The generator of a randomized test. pytest shows the printed seed if the test fails."""
+    print(f"To repeat this test, set FLIPDROP_TEST_SEED={SEED}")
+    return random.Random(SEED)
 
 
 @pytest.fixture(scope="session")
