@@ -11,7 +11,10 @@ SHARED_FILES := $(SHARED_PYTHON) $(SHARED_SOURCES) $(SHARED_CORPUS)
 # unlike times, survive an installation. Without these files it is only slower.
 BYTE_COMPILE = $(PYTHON) -m compileall -qq --invalidation-mode checked-hash -d flipdrop
 
-all: $(OBJ)/shared
+all: $(OBJ)/shared $(HELPERS)/flipdrop-keeper
+
+$(HELPERS)/flipdrop-keeper: $(call objects,engine/keeper)
+	$(LINK)
 
 # The folders are prerequisites too, so that a deleted file leaves the copy.
 $(OBJ)/shared: $(SHARED_FILES) $(sort $(dir $(filter-out Makefile,$(SHARED_FILES))))

@@ -1,13 +1,15 @@
 """The one way to start, watch and reap a child process.
 
-Each child runs under a keeper: a fork of this process, in a session of its own, that adopts
-the child's orphans. When the child ends, or we do, even by SIGKILL, the keeper kills whatever
-is left. So a terminal's Ctrl-C reaches only us, and nothing outlives us.
+Each child runs under a keeper, engine/keeper/main.c, in a session of its own. When the child
+ends, or we do, even by SIGKILL, the keeper kills whatever the child has left behind. So a
+terminal's Ctrl-C reaches only us, and nothing outlives us.
 
 A status is an exit status, or minus the number of the fatal signal.
 """
 
 import contextlib
+import errno
+import fcntl
 import math
 import os
 import select
@@ -18,12 +20,12 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any, NamedTuple, NoReturn
 
 from flipdrop import processes
-from flipdrop.program import STOP_SIGNALS, Stopped, Trouble, received_stops, uninterrupted
+from flipdrop.program import HELPERS, STOP_SIGNALS, Stopped, Trouble, received_stops, uninterrupted
 
 Command = Sequence[str | Path]
 Stream = int | IO[Any] | None  # as for subprocess: None is our own
@@ -77,8 +79,7 @@ def describe(status: int) -> str:
 class Child:
     """Starts at once. Leaving its `with` block ends it, and all that it started.
 
-    `env` is added to our environment, where None removes a variable. `prepare` runs in the
-    new process before the command does.
+    `env` is added to our environment, where None removes a variable.
     """
 
     def __init__(
@@ -91,20 +92,22 @@ class Child:
         stdout: Stream = None,
         stderr: Stream = None,
         pass_fds: Sequence[int] = (),
-        prepare: Callable[[], object] = lambda: None,
     ) -> None:
         self.name = Path(command[0]).name
         self._status: int | None = None
-        variables = dict([*os.environ.items(), *env.items()])
-        parent = os.getpid()
-        self._ending, report = os.pipe()
+        merged = dict([*os.environ.items(), *env.items()])
+        variables = {name: value for name, value in merged.items() if value is not None}
+        _require_program(str(command[0]), variables.get("PATH"), cwd)
+        self._ending, writer = os.pipe()
+        # The keeper closes its copies of all the descriptors below this one.
+        report = fcntl.fcntl(writer, fcntl.F_DUPFD_CLOEXEC, max([2, *pass_fds]) + 1)
+        os.close(writer)
         try:
-            with uninterrupted():  # or the fork could run our handlers
+            with uninterrupted():  # or a keeper could start that nobody knows of
                 self._keeper = subprocess.Popen(
-                    command, bufsize=0, cwd=cwd, stdin=stdin, stdout=stdout, stderr=stderr,
-                    env={name: value for name, value in variables.items() if value is not None},
-                    pass_fds=pass_fds, start_new_session=True,
-                    preexec_fn=lambda: _fork_from_keeper(parent, report, prepare),
+                    [HELPERS / "flipdrop-keeper", str(os.getpid()), str(report), *command],
+                    bufsize=0, cwd=cwd, stdin=stdin, stdout=stdout, stderr=stderr, env=variables,
+                    pass_fds=[*pass_fds, report], start_new_session=True,
                 )
         except BaseException:
             os.close(self._ending)
@@ -237,6 +240,19 @@ def run(
     return done
 
 
+def run_in_front(command: Command, *, env: Mapping[str, str] = {}, stdout: Stream = None) -> int:
+    """Runs a child as a shell would: it gets our streams and our stop signal, and time to save
+    its work. A fatal signal gives a status of 128 and its number."""
+    with Child(command, env=env, stdin=None, stdout=stdout) as child:
+        try:
+            status = child.wait()
+        except Stopped as stop:
+            child.send_signal(stop.args[0])
+            child.wait()
+            status = -stop.args[0]
+    return status if status >= 0 else 128 - status
+
+
 def become(command: Command, env: Mapping[str, str] = {}) -> NoReturn:
     """Replaces this process."""
     sys.stdout.flush()
@@ -277,39 +293,9 @@ def _readable(descriptor: int, seconds: float) -> bool:
     return bool(waiting.poll(1000 * seconds))
 
 
-def _fork_from_keeper(parent: int, report: int, prepare: Callable[[], object]) -> None:
-    """Runs between fork and exec. Only the child returns."""
-    signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
-    for number in signal.SIGCHLD, *STOP_SIGNALS:
-        signal.signal(number, signal.SIG_DFL)
-    processes.adopt_orphans()
-    processes.on_parent_death(signal.SIGCONT)  # wakes the keeper, even from a pause
-    keeper = os.getpid()
-    if child := os.fork():
-        try:
-            os.closerange(0, report)
-            os.closerange(report + 1, os.sysconf("SC_OPEN_MAX"))
-            status = _keep(child, parent)
-            processes.end_descendants()
-            os.write(report, b"%d" % status)
-        finally:
-            os._exit(0)
-    processes.on_parent_death(signal.SIGKILL)
-    if os.getppid() != keeper:
-        os._exit(1)
-    prepare()
-    signal.pthread_sigmask(signal.SIG_SETMASK, [])
-
-
-def _keep(child: int, parent: int) -> int:
-    """Waits for the child's status, until nobody wants it."""
-    while os.getppid() == parent:
-        number = signal.sigwait(signal.valid_signals())
-        while (ended := os.waitpid(-1, os.WNOHANG))[0]:
-            if ended[0] == child:
-                return os.waitstatus_to_exitcode(ended[1])
-        if number == _END_NOW:
-            break
-        if number != signal.SIGCHLD:
-            os.kill(child, number)
-    return -signal.SIGKILL
+def _require_program(name: str, search_path: str | None, folder: Path | None) -> None:
+    """The keeper could only give a status, which might pass for the program's own."""
+    path = os.path.join(folder or "", name) if "/" in name else name
+    if not shutil.which(path, path=search_path):
+        cause = errno.EACCES if "/" in name and os.path.exists(path) else errno.ENOENT
+        raise OSError(cause, os.strerror(cause), name)

@@ -7,7 +7,6 @@ import signal
 import time
 from typing import NamedTuple
 
-_PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
 _KILL_SECONDS = 20  # a process that waits on a dead disk cannot be killed
 _KERNEL_LISTS_CHILDREN = os.path.exists("/proc/thread-self/children")
@@ -28,11 +27,8 @@ class Usage(NamedTuple):
 
 def adopt_orphans(adopts: bool = True) -> None:
     """Keeps a process among our descendants when its parent dies."""
-    _prctl(_PR_SET_CHILD_SUBREAPER, adopts)
-
-
-def on_parent_death(signal_number: int) -> None:
-    _prctl(_PR_SET_PDEATHSIG, signal_number)
+    if _LIBC.prctl(_PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(adopts), 0, 0, 0) != 0:
+        raise OSError(ctypes.get_errno(), "cannot keep track of processes: prctl failed")
 
 
 def descendants(root: int) -> list[int]:
@@ -94,11 +90,6 @@ def _send(processes: list[int], number: int) -> None:
     for process in processes:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.kill(process, number)
-
-
-def _prctl(option: int, value: int) -> None:
-    if _LIBC.prctl(option, ctypes.c_ulong(value), 0, 0, 0) != 0:
-        raise OSError(ctypes.get_errno(), "cannot keep track of processes: prctl failed")
 
 
 def _read(path: str) -> bytes:

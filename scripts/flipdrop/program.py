@@ -5,9 +5,11 @@ import contextlib
 import fcntl
 import math
 import os
+import re
 import shutil
 import signal
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -15,9 +17,12 @@ EXIT_WELL = 0
 EXIT_FINDING = 1
 EXIT_TROUBLE = 2
 
-# This file runs as PREFIX/share/flipdrop/python/flipdrop/program.py.
-SHARE = Path(__file__).resolve().parent.parent.parent
-PREFIX = SHARE.parent.parent
+# This file is PREFIX/share/flipdrop/python/flipdrop/program.py. Tests and developers' tools import
+# it from the checkout instead, and then use the checkout's build.
+_TOP = Path(__file__).resolve().parents[2]
+_BUILD = _TOP / os.environ.get("FLIPDROP_BUILD", "build")
+PREFIX = _BUILD if (_TOP / "Makefile").exists() else _TOP.parent.parent
+SHARE = PREFIX / "share" / "flipdrop"
 FLIPDROP = PREFIX / "bin" / "flipdrop"
 HELPERS = PREFIX / "libexec" / "flipdrop"
 
@@ -25,6 +30,11 @@ STOP_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
 LONGEST_SECONDS = 1e9  # 31 years, which still fits the timers of C libraries and fuzzers
 
 received_stops: list[int] = []
+
+# The files that outputs will replace, unless they prove to be inputs; see engine/program/guard.h.
+_DOUBTFUL = [Path(name) for name in os.environ.get("FLIPDROP_DOUBTFUL_OUTPUTS", "").splitlines()]
+_protected: set[Path] = set()
+_STREAM = re.compile(r"/dev/std(out|err)|/dev/fd/.*|/proc/.*/fd/.*")
 
 
 class Trouble(Exception):
@@ -129,16 +139,46 @@ def claimed(lock_file: Path, refusal: str) -> Iterator[None]:
         yield
 
 
+def protect(inputs: Iterable[str | Path] | None) -> None:
+    """Refuses an output that is one of the files that a build reads. None means that they cannot
+    be known, and then no file that may be among them is replaced."""
+    if inputs is None:
+        _protected.update(_DOUBTFUL)
+    for name in filter(os.path.exists, inputs or ()):
+        if clashes := [path for path in _DOUBTFUL if path.exists() and path.samefile(name)]:
+            _protected.update(clashes)
+            raise Trouble(f"{name}: the build reads this file, and an output would overwrite it")
+
+
+def is_standard_output(path: Path) -> bool:
+    return str(path) in ("-", "/dev/stdout")
+
+
+def write_output(path: Path, content: str | bytes) -> None:
+    """To a file that the user has named, where - is standard output."""
+    if is_standard_output(path):
+        sys.stdout.flush()
+        sys.stdout.buffer.write(_encoded(content))
+    else:
+        write_atomically(path, content)
+
+
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode(errors="backslashreplace") if isinstance(content, str) else content
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Leaves the old file or the whole new one, whatever happens."""
-    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
-    if path.exists() and not path.is_file():
-        path.write_bytes(data)  # a device or a pipe must not be replaced
+    if _STREAM.fullmatch(str(path)) or (path.exists() and not path.is_file()):
+        with open(path, "ab") as stream:  # a device, a pipe or an open log must not be replaced
+            stream.write(_encoded(content))
         return
     target = path.resolve()
+    if target in _protected:
+        raise Trouble(f"{path}: the build may read this file; delete it, or choose another name")
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
-        partial.write_bytes(data)
+        partial.write_bytes(_encoded(content))
         partial.replace(target)
     except OSError as error:
         raise Trouble(f"{path}: {error.strerror}") from error

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from flipdrop import children
 from flipdrop.cluster import shards
-from flipdrop.program import EXIT_FINDING, EXIT_WELL, Stopped, Trouble, claimed, uninterrupted
+from flipdrop.program import EXIT_FINDING, EXIT_WELL, Trouble, claimed, uninterrupted
 from flipdrop.records.campaigns import RECORD_NAME, load_campaign
 from flipdrop.records.fields import visible
 
@@ -25,7 +25,9 @@ def run(job_folder: Path, job: shards.Job, index: int) -> int:
             # A killed run's result must not pass for ours, nor may that run still write to it.
             for stale in filter(Path.is_file, (folder / "output", result)):
                 stale.unlink()
-            status = _wait_for(shards.shard_command(folder, job, index), folder / "output")
+            with open(folder / "output", "wb") as output:
+                command = shards.shard_command(folder, job, index)
+                status = children.run_in_front(command, stdout=output)
         with uninterrupted():
             shards.write_shard(folder, job, index, status)
         if fault := shards.shortfall(job, status, result):
@@ -41,15 +43,3 @@ def _status_of_whole_campaign(folder: Path, job: shards.Job) -> int | None:
         if campaign.is_whole and not any(shards.campaign_faults(campaign)):
             return EXIT_FINDING if campaign.findings else EXIT_WELL
     return None
-
-
-def _wait_for(command: children.Command, output: Path) -> int:
-    """The exit status, as a shell would give it."""
-    with open(output, "wb") as file, children.Child(command, stdout=file) as child:
-        try:
-            status = child.wait()
-        except Stopped as stop:
-            child.send_signal(stop.args[0])
-            child.wait()  # while it saves its work
-            status = -stop.args[0]
-    return status if status >= 0 else 128 - status

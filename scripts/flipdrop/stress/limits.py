@@ -1,7 +1,8 @@
 """The limits on a running solution, and the watch that applies them."""
 
+import contextlib
 import resource
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from flipdrop.children import Child, Clock
 from flipdrop.stress.verdicts import Verdict
@@ -14,13 +15,20 @@ _STACK = 256 * MIB
 POLL_SECONDS = 0.02
 
 
-def restrict_this_process() -> None:
+@contextlib.contextmanager
+def inherited() -> Iterator[None]:
+    """Sets the kernel's limits for the children that start within the block."""
     wanted = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: 2 * OUTPUT}
     wanted[resource.RLIMIT_STACK] = _STACK  # judges allow deep recursion
-    for kind, value in wanted.items():
-        most = resource.getrlimit(kind)[1]
-        allowed = value if most == resource.RLIM_INFINITY else min(value, most)
-        resource.setrlimit(kind, (allowed, most))
+    before = {kind: resource.getrlimit(kind) for kind in wanted}
+    try:
+        for kind, (_, most) in before.items():
+            allowed = wanted[kind] if most == resource.RLIM_INFINITY else min(wanted[kind], most)
+            resource.setrlimit(kind, (allowed, most))
+        yield
+    finally:
+        for kind, limit in before.items():
+            resource.setrlimit(kind, limit)
 
 
 def watch(

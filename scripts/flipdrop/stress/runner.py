@@ -155,16 +155,12 @@ class Runner:
         environment |= {name: str(descriptor) for name, descriptor in pipes.items()}
         if program.is_function:
             environment["FLIPDROP_ANSWER"] = self._answer.path
-        self._child = Child(
-            command,
-            stdin=self._input.descriptor,
-            stdout=self._output.descriptor,
-            stderr=self._errors.descriptor,
-            pass_fds=list(pipes.values()),
-            cwd=self._folder,
-            env=environment,
-            prepare=limits.restrict_this_process,
-        )
+        with limits.inherited():
+            self._child = Child(
+                command, env=environment, cwd=self._folder, stdin=self._input.descriptor,
+                stdout=self._output.descriptor, stderr=self._errors.descriptor,
+                pass_fds=list(pipes.values()),
+            )
         return self._child
 
     def _start_server(self, program: Program) -> Child:
