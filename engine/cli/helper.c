@@ -28,8 +28,10 @@ static bool has_candidate(int argc, char **argv)
 
 int run_compiled_helper(int argc, char **argv)
 {
-    /* The script of the same name builds the candidate, and then starts the compiled helper. */
-    if (has_candidate(argc, argv))
+    /* The script of the same name builds the candidate, and then starts the compiled helper.
+     * It also turns check's JSON into the other formats. */
+    if (has_candidate(argc, argv) || has_option(argc, argv, "--junit") ||
+        has_option(argc, argv, "--markdown"))
         return run_python_helper(argc, argv);
     char relative[64];
     snprintf(relative, sizeof relative, "libexec/flipdrop/flipdrop-%s", argv[0]);

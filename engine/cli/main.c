@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/helper.h"
 #include "ops/registry.h"
+#include "program/guard.h"
 #include "program/program.h"
 
 #include <stdio.h>
@@ -80,10 +81,11 @@ int main(int argc, char **argv)
     const char *first = argc > 1 ? argv[1] : NULL, *second = argc > 2 ? argv[2] : NULL;
     bool names_game = false;
     for (const struct command *c = commands; c < commands_end; c++) {
-        if (!c->game && is(first, c->name))
-            return c->run(argc - 1, argv + 1);
-        if (is(first, c->game) && is(second, c->name))
-            return c->run(argc - 2, argv + 2);
+        int words = c->game ? 2 : 1;
+        if (c->game ? is(first, c->game) && is(second, c->name) : is(first, c->name)) {
+            guard_files(argc - words, argv + words);
+            return c->run(argc - words, argv + words);
+        }
         names_game |= is(first, c->game);
     }
 

@@ -6,6 +6,7 @@
 #include "fuzz/check/text.h"
 #include "fuzz/registry.h"
 #include "ops/candidate/load.h"
+#include "program/files.h"
 #include "program/supervisor.h"
 
 #include <glob.h>
@@ -135,9 +136,8 @@ static int check(void *context)
         return EXIT_WELL;
     }
 
-    for (results_form form = 0; form < FORMS; form++)
-        if (chosen->results_paths[form] && strcmp(chosen->results_paths[form], "-") == 0)
-            self->text = stderr;
+    if (chosen->json_path && is_standard_output(chosen->json_path))
+        self->text = stderr;
     if (!chosen->has_input)
         require_corpus(self);
     tell_backends(self);

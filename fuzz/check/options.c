@@ -33,8 +33,6 @@ static const char help[] =
     "  --save DIR            keep each finding in a folder within DIR\n"
     "  --input FILE          run only this input on one target: a finding's input or case.txt\n"
     "  --bytes HEX           likewise, given in hexadecimal\n"
-    "  --saw crash|hang      used by `fuzz`: save the input as that finding, even if it passes\n"
-    "  --log FILE            used by `fuzz`: the fuzzer's log for the input\n"
     "  --list                print the targets' names\n\n"
     "examples:\n"
     "  flipdrop check\n"
@@ -42,6 +40,7 @@ static const char help[] =
     "  flipdrop check --candidate mine.c --keep-going\n"
     "  flipdrop check --corpus campaign/corpus --time 0\n";
 
+/* --junit and --markdown are check/command.py's. Only `fuzz` gives --saw and --log. */
 static const struct option known[] = {
     {"backend", required_argument, NULL, 'b'},
     {"corpus", required_argument, NULL, 'c'},
@@ -53,8 +52,6 @@ static const struct option known[] = {
     {"keep-going", no_argument, NULL, 'k'},
     {"written", no_argument, NULL, 'w'},
     {"json", required_argument, NULL, 'j'},
-    {"junit", required_argument, NULL, 'u'},
-    {"markdown", required_argument, NULL, 'm'},
     {"save", required_argument, NULL, 'S'},
     {"input", required_argument, NULL, 'i'},
     {"bytes", required_argument, NULL, 'x'},
@@ -87,12 +84,6 @@ static void take_input(options *self, bool is_file)
         self->input.data = (uint8_t *)read_file(optarg, &self->input.size);
     else
         self->input = parse_bytes(optarg);
-}
-
-static void take_results_path(options *self, results_form form, const char *option)
-{
-    require_writable(option, optarg);
-    self->results_paths[form] = optarg;
 }
 
 static void take_option(options *self, int option)
@@ -128,13 +119,7 @@ static void take_option(options *self, int option)
         self->only_written = true;
         break;
     case 'j':
-        take_results_path(self, AS_JSON, "--json");
-        break;
-    case 'u':
-        take_results_path(self, AS_JUNIT, "--junit");
-        break;
-    case 'm':
-        take_results_path(self, AS_MARKDOWN, "--markdown");
+        self->json_path = optarg;
         break;
     case 'S':
         self->save = optarg;
@@ -174,21 +159,11 @@ static const char *shipped_corpus(void)
     return installed_path(in_checkout ? "../corpus" : "share/flipdrop/corpus");
 }
 
-static void remove_old_file(const char *path)
-{
-    struct stat status;
-    if (path && strcmp(path, "-") != 0 && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
-        unlink(path);
-}
-
 options parse_options(int argc, char **argv)
 {
     options self = {.shard = {0, 1}, .threads = processor_count(), .bulk_seconds = -1};
     for (int option; (option = next_option(argc, argv, known)) != -1;)
         take_option(&self, option);
-    /* An earlier run's verdict must not stand for this one's, if this one gives none. */
-    for (results_form form = 0; form < FORMS; form++)
-        remove_old_file(self.results_paths[form]);
     self.patterns = argv + optind;
     self.pattern_count = argc - optind;
     self.has_own_corpus = self.corpus != NULL;

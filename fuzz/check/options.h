@@ -6,12 +6,10 @@
 #include "fuzz/core/verdict.h"
 #include "program/program.h"
 
-typedef enum results_form { AS_JSON, AS_JUNIT, AS_MARKDOWN, FORMS } results_form;
-
 typedef struct options {
     char **patterns;
     int pattern_count;
-    const char *backend, *corpus, *save, *results_paths[FORMS];
+    const char *backend, *corpus, *save, *json_path;
     bool has_own_corpus;
     uint64_t seed;
     shard shard;

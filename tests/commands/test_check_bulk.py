@@ -85,7 +85,7 @@ def test_results_files_agree_and_keep_text_as_text(flipdrop, candidate):
     suite = ElementTree.parse("c.xml").getroot()
     assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["8", "1", "6"]
     assert "<b>&]]>" in suite.find("testcase/failure").text
-    assert "\n    <b>&]]>\n    ```\n" in Path("c.md").read_text()
+    assert "\n<b>&]]>\n```\n" in Path("c.md").read_text().split("````")[1]
 
 
 def test_a_backend_that_stops_early_leaves_the_others_incomplete(flipdrop, candidate):

@@ -10,6 +10,8 @@ from flipdrop.program import HELPERS
 def main(arguments: list[str]) -> int:
     program = HELPERS / "flipdrop-bench"
     project, _, rest = split_arguments(program, arguments, takes_sanitize=False)
+    if not project:
+        children.become([program, *rest])
     candidate = build_candidate(project)
     if "--list" not in rest:
         require_right(candidate)

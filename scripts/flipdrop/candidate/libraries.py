@@ -11,7 +11,7 @@ from typing import NamedTuple
 from flipdrop import cache, children
 from flipdrop.candidate.files import LIBRARY, File, is_shared_library
 from flipdrop.candidate.project import Project, Settings
-from flipdrop.program import Trouble, require_tool
+from flipdrop.program import Trouble, protect, require_tool
 from flipdrop.records.fields import BadFile, visible
 
 _SHOWN_LINES = 40
@@ -44,6 +44,7 @@ def build_libraries(project: Project) -> dict[str, File]:
     settings = project.settings
     assert settings
     path = project.folder / settings.library
+    protect(None)
     built: dict[str, File] = {}
     for name, flags in project.variants().items():
         _run_build(settings, project.folder, flags)

@@ -47,7 +47,7 @@ def refuse_stray_files(patterns: list[str]) -> None:
 
 def split_arguments(
     program: Path, arguments: list[str], *, takes_sanitize: bool
-) -> tuple[Project, argparse.Namespace, list[str]]:
+) -> tuple[Project | None, argparse.Namespace, list[str]]:
     """Takes out the options above. The others are the compiled program's to judge."""
     if "--help" in arguments or "-h" in arguments:
         children.become([program, "--help"])
@@ -59,7 +59,7 @@ def split_arguments(
     refuse_stray_files([word for before, word in zip(["", *rest], rest) if before[:2] != "--"])
     project = choose_project(ours.candidate)
     if not project:
-        children.become([program, *arguments])
+        return None, ours, arguments
     if not {"--corpus", "--list"} & {word.partition("=")[0] for word in rest}:
         project.require_corpus()
     return project, ours, rest

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from flipdrop import cache, children
 from flipdrop.builds import SOURCES
 from flipdrop.processors import processors
+from flipdrop.program import protect
 
 _NO_ROOM = [os.strerror(number) for number in (errno.ENOSPC, errno.EDQUOT, errno.EROFS)]
 _NO_ROOM.append("File size limit exceeded")
@@ -115,6 +116,7 @@ def files_read() -> Iterator[set[Path]]:
 
 
 def _noted(product: cache.Product) -> Path:
+    protect(product.inputs)
     for listener in _listeners:
         listener.update(Path(name).resolve() for name in product.inputs)
     return product.folder
@@ -130,5 +132,6 @@ def _run(step: Step, *options: str) -> bytes:
         said = done.errors.rstrip() or f"{command[0]} {children.describe(done.status)}"
         if any(cause in said for cause in _NO_ROOM):
             raise cache.cache_trouble(f"{command[0]} could not write its output:\n{said}")
+        protect(None)
         raise StepFailed(said)
     return done.stdout

@@ -4,10 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from flipdrop.records.checks import FAILED, INCOMPLETE, PASSED, SKIPPED, Check, Row
-from flipdrop.report import findings, units
+from flipdrop.report import findings, junit, units
 from flipdrop.report.document import (
     NOTHING, Block, Column, Facts, Section, Table, Text, Tone, is_pair,
 )
+
+_OUTCOMES = {
+    PASSED: junit.Outcome.PASSED,
+    FAILED: junit.Outcome.FAILED,
+    INCOMPLETE: junit.Outcome.ERROR,
+    SKIPPED: junit.Outcome.SKIPPED,
+}
 
 
 def section(check: Check) -> Section:
@@ -17,6 +24,22 @@ def section(check: Check) -> Section:
     blocks += _notes(check.rows)
     blocks += [findings.exhibit(finding, Facts({})) for finding in check.findings]
     return Section("Check", str(check.path), verdict([check]), blocks, is_whole=check.is_whole)
+
+
+def as_junit(check: Check) -> str:
+    """A test case for each target and backend."""
+    cases = []
+    for row in check.rows:
+        own = (row.target, row.backend), (row.target, None)
+        found = [each for each in check.findings if (each.target, each.backend or None) in own]
+        lines = [f"{each.message}\n{each.report}" for each in found]
+        lines += ["it was not run to its end"] * (row.status == INCOMPLETE)
+        lines += ["; ".join(filter(None, (f"{row.cases} cases", row.note)))]
+        outcome, message = _OUTCOMES[row.status], "\n".join(lines)
+        cases.append(junit.Case(row.backend or "", outcome, message, row.target, row.seconds))
+    for name in check.skipped_backends:
+        cases.append(junit.Case(name, junit.Outcome.SKIPPED, "it cannot run here", "backends"))
+    return junit.render("flipdrop check", cases, is_wrapped=False)
 
 
 def verdict(checks: Sequence[Check]) -> Text:

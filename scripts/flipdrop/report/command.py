@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, Trouble
-from flipdrop.program import new_parser, wants_colour, write_atomically
-from flipdrop.records.campaigns import RECORD_NAME
+from flipdrop.program import is_standard_output, new_parser, wants_colour, write_output
 from flipdrop.records.fields import BadFile, visible
 from flipdrop.report import benchmarks, markdown, page, spreadsheet, terminal
 from flipdrop.report.brief import brief
@@ -28,7 +27,6 @@ _OUTPUTS = {
     "svg": "write one chart: each workload's speed-up over the reference",
 }
 _STATUSES = {Tone.GOOD: EXIT_WELL, Tone.BAD: EXIT_FINDING, Tone.DOUBT: EXIT_TROUBLE}
-_STANDARD_STREAM = Path("-")
 _HEADLINE_INCHES = 7.5
 
 
@@ -78,16 +76,6 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _refuse_clashes(paths: list[Path], outputs: dict[str, Path]) -> None:
-    inputs = (path / RECORD_NAME if path.is_dir() else path for path in paths)
-    taken = {os.path.realpath(path): "an input" for path in inputs if path != _STANDARD_STREAM}
-    for name, path in outputs.items():
-        place = os.path.realpath(path)
-        if place in taken:
-            raise BadFile(path, f"--{name} would overwrite {taken[place]}")
-        taken[place] = f"the output of --{name}"
-
-
 def _load(paths: list[Path]) -> tuple[Sources, list[str]]:
     """Also tells of each path that could not be read. One named twice counts once."""
     sources, unread = Sources(), []
@@ -100,25 +88,18 @@ def _load(paths: list[Path]) -> tuple[Sources, list[str]]:
     return sources, unread
 
 
-def _write(path: Path, content: str) -> None:
-    if path == _STANDARD_STREAM:
-        sys.stdout.buffer.write(content.encode())
-    else:
-        write_atomically(path, content)
-
-
 def _report_briefly(sources: Sources, problems: list[str], outputs: dict[str, Path]) -> int:
     """The summary comes last, and comes even if a file cannot be written."""
     written = {}
     for name, path in outputs.items():
         try:
-            _write(path, _content(name, sources, problems))
+            write_output(path, _content(name, sources, problems))
             written[name] = str(path)
         except Trouble as error:
             print(f"flipdrop: {error}", file=sys.stderr)
             problems = [*problems, f"{path} could not be written."]
     answers = brief(sources, problems)
-    if _STANDARD_STREAM not in outputs.values():
+    if not any(map(is_standard_output, outputs.values())):
         colour = wants_colour(sys.stdout)
         print(terminal.render_brief(answers, written.get("html", ""), colour), end="")
     return _STATUSES[answers.faults.verdict.tone]
@@ -129,11 +110,11 @@ def _report_in_full(sources: Sources, problems: list[str], outputs: dict[str, Pa
     sections = sources.details() + sources.overview()
     if not sections:
         return EXIT_TROUBLE
-    if _STANDARD_STREAM not in outputs.values():
+    if not any(map(is_standard_output, outputs.values())):
         print(terminal.render(sections, wants_colour(sys.stdout)), end="", flush=True)
     for name, path in outputs.items():
-        _write(path, _content(name, sources, problems))
-        if path != _STANDARD_STREAM:
+        write_output(path, _content(name, sources, problems))
+        if not is_standard_output(path):
             print(f"Wrote {visible(path)}", file=sys.stderr)
     return exit_status(sections)
 
@@ -146,7 +127,6 @@ def main(arguments: list[str]) -> int:
     if not options.paths and not options.problem:
         parser.error("the following arguments are required: PATH")
     outputs = {name: path for name in _OUTPUTS if (path := getattr(options, name))}
-    _refuse_clashes(options.paths, outputs)
     sources, unread = _load(options.paths)
     report = _report_briefly if options.brief else _report_in_full
     status = report(sources, unread + options.problem, outputs)

@@ -22,9 +22,12 @@ class Case(NamedTuple):
     name: str
     outcome: Outcome
     message: str
+    group: str = ""  # in place of the suite's name
+    seconds: float | None = None
 
 
-def render(suite_name: str, cases: Sequence[Case]) -> str:
+def render(suite_name: str, cases: Sequence[Case], *, is_wrapped: bool = True) -> str:
+    """The root is <testsuites>, or without `is_wrapped` the one <testsuite> itself."""
     counts = Counter(case.outcome for case in cases)
     totals = {
         "tests": str(len(cases)),
@@ -34,13 +37,16 @@ def render(suite_name: str, cases: Sequence[Case]) -> str:
     top = ElementTree.Element("testsuites", totals)
     skipped = str(counts[Outcome.SKIPPED])
     suite = ElementTree.SubElement(top, "testsuite", totals, name=suite_name, skipped=skipped)
-    for name, outcome, message in cases:
-        case = ElementTree.SubElement(suite, "testcase", name=visible(name), classname=suite_name)
+    for name, outcome, message, group, seconds in cases:
+        names = {"name": visible(name), "classname": visible(group or suite_name)}
+        timed = {} if seconds is None else {"time": f"{seconds:.3f}"}
+        case = ElementTree.SubElement(suite, "testcase", names | timed)
         # XML has no way to write most control characters.
         lines = [visible(line) for line in message.split("\n")]
         headline = {} if outcome is Outcome.PASSED else {"message": lines[0]}
         ElementTree.SubElement(case, outcome.value, headline).text = "\n".join(lines)
-    ElementTree.indent(top)
+    root = top if is_wrapped else suite
+    ElementTree.indent(root)
     # In ASCII, so that it is right in any locale.
-    text: bytes = ElementTree.tostring(top, "us-ascii", xml_declaration=True)
+    text: bytes = ElementTree.tostring(root, "us-ascii", xml_declaration=True)
     return text.decode() + "\n"

@@ -17,7 +17,7 @@ from flipdrop.program import (
     duration,
     new_parser,
     whole_number,
-    write_atomically,
+    write_output,
 )
 from flipdrop.stress import hints, report, solutions
 from flipdrop.stress.blocks import Blocks
@@ -45,8 +45,6 @@ def main(arguments: list[str]) -> int:
     options = _parse(arguments)
     game = _GAMES[options.game](options.seed)
     given = _read_input(game, options.input) if options.input else []
-    if options.save:
-        _check_save(options.save, options.source)
     with scratch_folder("flipdrop-stress-") as scratch, closing(Runner(scratch)) as runner:
         return _stress(options, game, given, runner)
 
@@ -81,13 +79,6 @@ def _read_input(game: Game, name: str) -> list[Case]:
     return cases
 
 
-def _check_save(path: Path, source: Path | None) -> None:
-    if path.is_dir() or not path.parent.is_dir():
-        raise Trouble(f"{path}: --save needs the name of a file in a folder that exists")
-    if source and source.exists() and path.exists() and path.samefile(source):
-        raise Trouble(f"{path}: --save would overwrite the solution")
-
-
 def _stress(options: argparse.Namespace, game: Game, given: list[Case], runner: Runner) -> int:
     language = solutions.open_source(options.source, game, runner) if options.source else None
     others = [other(options.seed) for other in _GAMES.values() if other.name != game.name]
@@ -116,7 +107,7 @@ def _stress(options: argparse.Namespace, game: Game, given: list[Case], runner: 
         text += f"\nseed: {options.seed}\n"
     _print(text, language, *result.notes)
     if result.failure and options.save:
-        write_atomically(options.save, game.saved(result.failure.case.rows))
+        write_output(options.save, game.saved(result.failure.case.rows))
         print(f"Saved the input; retry it with --input {options.save}", file=sys.stderr)
     return EXIT_FINDING if result.failure else EXIT_TROUBLE if result.is_inconclusive else EXIT_WELL
 
