@@ -4,7 +4,6 @@ The sources are copied into the cache and built there, so nothing is written bes
 make never meets a path with a space.
 """
 
-import functools
 import hashlib
 import os
 import re
@@ -15,6 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flipdrop import cache, children
+from flipdrop.compilers import compiler_identity as compiler_identity
+from flipdrop.compilers import has_plain_options, reads_unseen_files
 from flipdrop.processors import processors
 from flipdrop.program import HELPERS, SHARE, Trouble, require_tool
 
@@ -35,6 +36,7 @@ _SETTINGS = re.compile(
     r"CC|CFLAGS|CPPFLAGS|LDFLAGS|LDLIBS|LINKER|AR|OBJCOPY|KERNEL_CFLAGS|LOWER_AVX512|SANITIZERS"
     r"|FUZZING_ENGINE|CPATH|C_INCLUDE_PATH|LIBRARY_PATH|LD_RUN_PATH|AFL_(CC|PATH|USE_\w+|LLVM_\w+)"
 )
+_COMMAND_PARTS = ("CC", "CFLAGS", "CPPFLAGS", "KERNEL_CFLAGS", "LDFLAGS", "LDLIBS", "LINKER")
 # Any time long past, in seconds: make takes files of one age to be up to date with each other.
 _LONG_AGO = 10**9
 
@@ -50,12 +52,6 @@ class Source(NamedTuple):
 
 def read_source(path: Path) -> Source:
     return Source(path.read_bytes(), os.access(path, os.X_OK))
-
-
-def compiler_identity(compiler: Sequence[str]) -> str:
-    """Changes when the compiler is upgraded or replaced."""
-    path = shutil.which(compiler[0])
-    return _identity(path, *compiler[1:]) if path else "not installed"
 
 
 def run_make(tree: Path, goals: Sequence[str], variables: Mapping[str, str]) -> None:
@@ -81,11 +77,16 @@ def build_tree(
     what: str, sources: Mapping[str, Source], goals: Sequence[str], variables: Mapping[str, str]
 ) -> Path:
     """Returns the top of a tree in which `goals` were made from `sources`. It is only to read."""
+    settings, compilers = _tools(goals, variables)
+    # Only the sources are compared with an earlier build's, so no setting may lead to other files.
+    words = " ".join(settings.get(name, "") for name in _COMMAND_PARTS).split()
+    is_known = has_plain_options(words) and not any(word[:2] in ("-I", "-i") for word in words)
+    is_known &= settings.keys().isdisjoint(("CPATH", "C_INCLUDE_PATH"))
 
     def make(tree: Path, earlier: Iterator[Path]) -> list[str]:
         # Coverage is reported under the paths that were compiled, so they must share one tree.
         bases = (base for base in earlier if _can_follow(base, sources))
-        if "with-coverage" not in goals and (base := next(bases, None)):
+        if is_known and "with-coverage" not in goals and (base := next(bases, None)):
             _copy_as_up_to_date(base, tree)
         _write_changes(sources, tree)
         try:
@@ -97,25 +98,13 @@ def build_tree(
     version = hashlib.sha256()
     for name, (content, is_executable) in sorted(sources.items()):
         version.update(ascii((name, len(content), is_executable)).encode() + content)
-    key = sorted(goals), sorted(variables.items()), _tools(goals, variables)
-    tree = cache.cached(key, make, version.hexdigest(), title=what).folder
+    key = sorted(goals), sorted(variables.items()), sorted(settings.items()), compilers
+    tree = cache.cached(key, make, version.hexdigest() if is_known else None, title=what).folder
     cache.hold(tree)
     return tree
 
 
-@functools.cache
-def _identity(program: str, *options: str) -> str:
-    # AFL++'s compilers answer --version for the clang beneath them, and -h for themselves.
-    questions = ["--version", "-h"] if Path(program).name.startswith("afl-") else ["--version"]
-    answers = [
-        children.run([program, *options, question], accept=children.ANY_STATUS, env={"LC_ALL": "C"})
-        for question in questions
-    ]
-    file = os.stat(program)
-    return ascii([file.st_size, int(file.st_mtime), *(answer.stdout for answer in answers)])
-
-
-def _tools(goals: Sequence[str], variables: Mapping[str, str]) -> list[object]:
+def _tools(goals: Sequence[str], variables: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
     """All that decides a build's outcome, beside its sources and its command."""
     names = set(filter(_SETTINGS.fullmatch, os.environ)) - set(variables)
     compilers = [[name] for goal in sorted(goals) for name in _INSTRUMENTING.get(goal, [])]
@@ -126,18 +115,20 @@ def _tools(goals: Sequence[str], variables: Mapping[str, str]) -> list[object]:
             compilers.append(shlex.split(variables.get("CC", os.environ.get("CC", ""))) or ["cc"])
         except ValueError as error:
             raise Trouble(f"CC cannot be split into words: {error}") from None
-    settings = [(name, os.environ[name]) for name in sorted(names)]
-    return [os.uname().machine, settings, *map(compiler_identity, compilers)]
+    settings = {name: os.environ[name] for name in names}
+    return settings, [os.uname().machine, *map(compiler_identity, compilers)]
 
 
 def _can_follow(base: Path, sources: Mapping[str, Source]) -> bool:
     """Whether make can bring an earlier tree up to date. It would not notice a changed rule,
-    a source that has gone, or a new header that hides another."""
+    a source that has gone, a new header that hides another, or a file that the assembler reads."""
     names = (str(path.relative_to(base)) for path in base.rglob("*") if path.is_file())
     before = {name for name in names if not name.startswith("build/")}
     rules = (name for name in sources if name.endswith(("Makefile", ".mk")))
+    code = (source.content for name, source in sources.items() if name.endswith((".c", ".h")))
     return (
         before <= sources.keys()
+        and not any(map(reads_unseen_files, code))
         and all(name in before for name in sources if name.endswith(".h"))
         and all(name in before and read_source(base / name) == sources[name] for name in rules)
     )

@@ -36,7 +36,7 @@ class Product(NamedTuple):
 
 
 class _Record(NamedTuple):
-    version: str
+    version: str | None
     inputs: dict[str, Stamp]
     outputs: dict[str, str]  # a digest of each file
 
@@ -44,17 +44,18 @@ class _Record(NamedTuple):
 def cached(
     key: object,
     make: Callable[[Path, Iterator[Path]], Iterable[str]],
-    version: str = "",
+    version: str | None = "",
     title: str = "",
 ) -> Product:
     """The build of `key` and `version`, made now unless its inputs and outputs are as they were.
 
     `make` gets an empty folder to fill and the key's other builds, last used first, and returns
-    the files whose change should outdate its work. A `title` announces a long build.
+    the files whose change should outdate its work. Where those cannot all be known, `version` is
+    None, and the build is always made again. A `title` announces a long build.
     """
     with locked_folder(key, title=title) as entry:
         records = _records(entry)
-        for folder, record in records.items():
+        for folder, record in records.items() if version is not None else ():
             is_current = all(stamp(name) == then for name, then in record.inputs.items())
             if record.version == version and is_current and _is_intact(folder, record):
                 _record_path(folder).touch()
@@ -80,6 +81,8 @@ def cached(
             write_atomically(_record_path(folder), json.dumps(record._asdict()))
         except Trouble as trouble:
             raise cache_trouble(str(trouble)) from None
+        if version is None:
+            hold(folder)  # other runs that start now will each drop an older build
         return Product(folder, list(inputs))
 
 

@@ -215,8 +215,13 @@ def test_linker_variables_and_a_changed_archive(flipdrop, candidate, folder, mon
         ("a.cpp", f"#include <stdint.h>\n{FLIPS_OF} {{ return 0; }}", 'Put extern "C" before'),
         ("a.cpp", flips() + "int candidate_init(int) { return 0; }", r"init has C\+\+ linkage"),
         ("a.h", "", r"a\.h: a candidate is C"),
+        ("a.c", flips() + "void candidate_otehllo8_mvoes(void) {}", "mean candidate_othello8_mov"),
+        ("a.cpp", flips() + "void Candidate_Init() {}", "mean candidate_init"),
+        ("a.c", "void candidate_blocks_solve(void) {}\nstatic void candidate_init(void) {}",
+         "candidate_init is static or inline"),
     ],
-    ids=["error", "empty", "static", "misspelt", "mangled", "partly mangled", "header"],
+    ids=["error", "empty", "static", "misspelt", "mangled", "partly mangled", "header",
+         "two swaps", "misspelt and mangled", "partly static"],
 )
 def test_unusable_files_are_explained(flipdrop, candidate, name, text, message):
     done = flipdrop("check", *candidate(text, name), status=2)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from flipdrop import builds, cache
+from flipdrop import builds, cache, compilers
 from flipdrop.builds import Source
 from flipdrop.candidate.steps import Step, compile_object, link_module
 from flipdrop.program import Trouble
@@ -47,7 +47,7 @@ def tree_of(files, goal="all"):
 def build(files=FILES, goal="all"):
     """The product, and what was compiled for it."""
     Path("log").write_text("")
-    builds._identity.cache_clear()
+    compilers._identity.cache_clear()
     product = (tree_of(files, goal) / "build/whole").read_text()
     return product, "".join(sorted(Path("log").read_text().split()))
 
@@ -212,3 +212,9 @@ def test_no_home_is_explained(monkeypatch):
     with pytest.raises(Trouble, match="no home folder") as trouble:
         build()
     assert is_explained(trouble.value, "~/.cache/flipdrop")
+
+
+@pytest.mark.parametrize("flags", ["@flags", "-include mine.h", "-fplugin=mine.so", "-Wl,-T,mine"])
+def test_flags_that_may_name_a_file_rebuild_everything(monkeypatch, flags):
+    monkeypatch.setenv("CFLAGS", flags)
+    assert build() == build() == ("<a><b>", "ab")

@@ -1,20 +1,21 @@
-"""Compiler and linker runs, each repeated only when a file that it read has changed.
+"""Compiler and linker runs. One is reused only if all that it read is known, and is unchanged.
 
 Make is no use here, since the user's paths may hold any character.
 """
 
 import errno
-import functools
+import hashlib
 import os
 import re
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from flipdrop import cache, children
 from flipdrop.builds import SOURCES
+from flipdrop.compilers import has_plain_options, reads_unseen_files
 from flipdrop.processors import processors
 from flipdrop.program import protect
 
@@ -37,21 +38,27 @@ class Step(NamedTuple):
 
 
 def compile_object(step: Step) -> Path:
-    @functools.cache
-    def included() -> list[str]:
+    # The preprocessor's output shows what no file's date can: a new header that hides another,
+    # __has_include, __DATE__, and the macros that a wrapper adds.
+    is_ours = Path(step.command[-1]).is_relative_to(SOURCES) and not step.folder
+    code = b"" if is_ours else _run(step, "-E", "-fpch-preprocess", "-w", "-MF", os.devnull, "-MD")
+    is_known = is_ours or has_plain_options(step.command) and not reads_unseen_files(code)
+
+    def make(folder: Path, _: object) -> list[str]:
+        preprocessed(folder / "object.o").write_bytes(code)
+        _run(step, "-c", "-o", str(folder / "object.o"))
         rules = os.fsdecode(_run(step, "-E", "-M", "-MT", "inputs", "-MF", "-"))
         rule = rules.replace("\\\n", " ").partition("inputs:")[2].partition("\n")[0]
         names = re.findall(r"(?:\\[ \t#]|\S)+", rule)
         plain = (re.sub(r"\\([ \t#])", r"\1", name).replace("$$", "$") for name in names)
         return [os.path.join(step.folder or "", name) for name in plain]
 
-    def make(folder: Path, _: object) -> list[str]:
-        _run(step, "-c", "-o", str(folder / "object.o"))
-        return included()
+    return _reused(step, make, hashlib.sha256(code).hexdigest() if is_known else None) / "object.o"
 
-    # A new header of the user's can hide another, though no file that was read has changed.
-    is_ours = Path(step.command[-1]).is_relative_to(SOURCES)
-    return _noted(cache.cached((step, is_ours or included()), make)) / "object.o"
+
+def preprocessed(built: Path) -> Path:
+    """The text of one of the user's objects."""
+    return built.with_suffix(".i")
 
 
 def link_module(step: Step, objects: Sequence[str]) -> Path:
@@ -62,7 +69,11 @@ def link_module(step: Step, objects: Sequence[str]) -> Path:
         paths = (os.path.join(step.folder or "", name) for name in names)
         return [*objects, *filter(os.path.isfile, paths)]
 
-    return _noted(cache.cached(step, make)) / "module.so"
+    # An archive or a script of the user's may lead to files that the trace leaves out.
+    words = (word for word in step.command[1:] if word not in objects and not word.endswith(".h"))
+    others = (os.path.join(step.folder or "", word) for word in words)
+    is_known = has_plain_options(step.command) and not any(map(os.path.isfile, others))
+    return _reused(step, make, "" if is_known else None) / "module.so"
 
 
 def publish_module(module: Path, libraries: Sequence[Path], variant: str) -> Path:
@@ -93,16 +104,22 @@ def lower_bitcode(step: Step, bitcode: Path) -> Path:
 
     def make(folder: Path, _: object) -> list[str]:
         _run(step, "-w", "-fPIC", "-c", "-o", str(folder / "object.o"), "-x", "ir", str(bitcode))
+        preprocessed(folder / "object.o").symlink_to(preprocessed(bitcode))
         return [str(bitcode)]
 
-    return cache.cached((step, bitcode), make).folder / "object.o"
+    return cache.cached(("lowered", step, bitcode), make).folder / "object.o"
 
 
 def link_stub(step: Step, library: Path) -> Path:
     """An empty library, to link in place of `library` so that it is loaded by its path. Of
     several with one soname, every module would otherwise get the first."""
     options = ["-shared", "-Xlinker", f"-soname={library}", "-x", "c", os.devnull]
-    return link_module(step._replace(command=[*step.command, *options]), [])
+
+    def make(folder: Path, _: object) -> list[str]:
+        _run(step, *options, "-o", str(folder / "stub.so"))
+        return []
+
+    return cache.cached((step, library), make).folder / "stub.so"
 
 
 @contextmanager
@@ -115,8 +132,9 @@ def files_read() -> Iterator[set[Path]]:
         _listeners.pop()
 
 
-def _noted(product: cache.Product) -> Path:
-    protect(product.inputs)
+def _reused(step: Step, make: Callable[[Path, object], list[str]], version: str | None) -> Path:
+    product = cache.cached(step, make, version)
+    protect(None if version is None else product.inputs)
     for listener in _listeners:
         listener.update(Path(name).resolve() for name in product.inputs)
     return product.folder

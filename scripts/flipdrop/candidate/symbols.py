@@ -1,15 +1,15 @@
 """Which of the candidate's functions the user's files define, and which they only meant to."""
 
-import difflib
+import os
 import re
-import sys
 from collections.abc import Mapping, Sequence
+from itertools import product
 from pathlib import Path
 
 from flipdrop import children
 from flipdrop.candidate.files import LIBRARY, File, label
 from flipdrop.candidate.libraries import needs_of
-from flipdrop.candidate.steps import StepFailed
+from flipdrop.candidate.steps import StepFailed, preprocessed
 from flipdrop.program import Trouble, require_tool
 
 INIT = "candidate_init"
@@ -27,6 +27,9 @@ KERNELS = [
 # The fuzzers' and sanitizers' symbols, which the program that loads a module defines.
 _RUNTIME = re.compile(r"__(afl|asan|cmplog|lsan|sancov|sanitizer|ubsan|st(art|op)___sancov)")
 
+_DEFINITION = re.compile(rb"\b(candidate_\w+)\s*\([^(){};]*\)\s*(?:noexcept\s*)?(?:->[^;{}]*)?\{")
+_LOCAL = "static "
+
 _NONE_DEFINED = """\
 {files}: none of a candidate's functions is defined. Define at least one of these, neither
 static nor inline{exported}:
@@ -42,27 +45,39 @@ _MANGLED = """\
 
 
 def defined_names(file: File, built: Path) -> set[str]:
-    """Of global symbols. A C++ function's name comes with its parameters."""
+    """Of global functions, and of our own symbols. A C++ function's name comes with its
+    parameters. A compiler drops unused static functions, so these are looked for in the source."""
     command = [require_tool("nm", "binutils"), "--demangle", "--defined-only", "--extern-only"]
     command += ["--dynamic"] * (file.kind == LIBRARY)
     done = children.run([*command, built], accept=children.ANY_STATUS)
     if done.status != 0 or "__gnu_lto_slim" in done.output:
         raise StepFailed(done.errors.rstrip())
-    return {line.split(maxsplit=2)[-1].partition("@")[0] for line in done.output.splitlines()}
+    symbols = (line.partition("@")[0].split(maxsplit=2) for line in done.output.splitlines())
+    names = {name for *_, kind, name in symbols if kind in "TWi" or name.startswith("flipdrop_")}
+    code = b"" if file.kind == LIBRARY else preprocessed(built).read_bytes()
+    written = {name.decode() for name in _DEFINITION.findall(code)}
+    return names | {_LOCAL + name for name in written - names}
 
 
 def require_kernels(names: Mapping[File, set[str]]) -> None:
     """A function that was meant for us and is passed over would seem to have been checked."""
     defined = set().union(*names.values())
+    known = [INIT, *KERNELS]
     for file in names:
         for name in sorted(names[file]):
             mangled = re.fullmatch(r"(?:\w+::)*(\w+)\([^()]*\)", name)
-            if mangled and mangled[1] in (INIT, *KERNELS) and mangled[1] not in defined:
-                raise Trouble(_MANGLED.format(file=label([file]), function=mangled[1]))
-            _warn_if_misspelt(file, name, defined)
+            plain = mangled[1] if mangled else name.removeprefix(_LOCAL)
+            if mangled and plain in known and plain not in defined:
+                raise Trouble(_MANGLED.format(file=label([file]), function=plain))
+            # candidate_init is short enough to be like a helper's name, such as candidate_bit.
+            is_helper = name.startswith(_LOCAL) or "::" in name
+            _refuse_misspelling(file, plain, KERNELS if is_helper else known, defined)
     if defined.isdisjoint([*KERNELS, PAIRS]):
         exported = ", and export it" * any(file.kind == LIBRARY for file in names)
         raise Trouble(_NONE_DEFINED.format(files=label(list(names)), exported=exported))
+    for file, name in product(names, known):
+        if _LOCAL + name in names[file] and name not in defined:
+            raise Trouble(f"{label([file])}: {name} is static or inline, so it cannot be called")
 
 
 def require_resolved(files: Sequence[File], library: Path, *, with_calls: bool) -> None:
@@ -81,10 +96,21 @@ def explain_undefined(names: Sequence[str]) -> str:
     )
 
 
-def _warn_if_misspelt(file: File, name: str, defined: set[str]) -> None:
-    if name in (INIT, *KERNELS) or not name.isidentifier():
-        return
-    absent = [each for each in (INIT, *KERNELS) if each not in defined]
-    for meant in difflib.get_close_matches(name, absent, n=1, cutoff=0.9):
-        warning = f"{label([file])}: {name} is never called; did you mean {meant}?"
-        print(f"flipdrop: warning: {warning}", file=sys.stderr)
+def _refuse_misspelling(file: File, name: str, known: Sequence[str], defined: set[str]) -> None:
+    # An absent function is the likelier to be meant, as when a 6 and an 8 are equally close.
+    for edits, meant in product((1, 2), sorted(known, key=lambda each: each in defined)):
+        if name not in known and _is_within(edits, name, meant):
+            raise Trouble(
+                f"{label([file])}: {name} would never be called; did you mean {meant}? "
+                "If not, give it a name that is less alike"
+            )
+
+
+def _is_within(edits: int, a: str, b: str) -> bool:
+    """An edit adds, drops or changes a letter, or swaps two neighbours."""
+    if edits == 0 or abs(len(a) - len(b)) > edits:
+        return a == b
+    same = len(os.path.commonprefix([a, b]))
+    a, b = a[same:], b[same:]
+    rests = [(a[1:], b), (a, b[1:]), (a[1:], b[1:])] + [(a[2:], b[2:])] * (a[:2] == b[1::-1])
+    return any(_is_within(edits - 1, *rest) for rest in rests)
