@@ -12,8 +12,8 @@ from flipdrop import children
 _PLAIN_OPTION = re.compile(
     r"-[DUIOgx].*|-std=.*|-m(?!llvm).*|-W[^,]*|-i(system|quote|nclude|macros|dirafter)"
     r"|-f(?!plugin|pass-plugin|.*(profile|module|probabilities|list=)).*"
-    r"|-(w|MM?D|MP|pipe|pthread|pedantic.*|shared|l(m|pthread|dl|rt))"
-    r"|-Wl(,(-z|defs|now|lazy|-Bsymbolic|--gc-sections|--no-as-needed))+",
+    r"|-(w|MM?D|MP|pipe|pthread|pedantic.*|save-temps|shared|l(m|pthread|dl|rt))"
+    r"|-Wl(,(-z|defs|now|lazy|-Bsymbolic|--gc-sections|--no-as-needed|-plugin-opt=save-temps))+",
     re.DOTALL,
 )
 # The assembler's own ways to read a file, and precompiled headers.

@@ -67,7 +67,8 @@ def link_module(step: Step, objects: Sequence[str]) -> Path:
         # Linkers differ in how they list an archive's members, and some list temporary files.
         names = (re.sub(r"\(.*\)$", "", line) for line in trace.splitlines())
         paths = (os.path.join(step.folder or "", name) for name in names)
-        return [*objects, *filter(os.path.isfile, paths)]
+        read = (path for path in paths if not Path(path).is_relative_to(folder))
+        return [*objects, *filter(os.path.isfile, read)]
 
     # An archive or a script of the user's may lead to files that the trace leaves out.
     words = (word for word in step.command[1:] if word not in objects and not word.endswith(".h"))
