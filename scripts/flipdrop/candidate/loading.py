@@ -12,7 +12,7 @@ from pathlib import Path
 from flipdrop import children, git
 from flipdrop.candidate import libraries, toolchain
 from flipdrop.candidate.files import CPP, LIBRARY, C, File
-from flipdrop.candidate.module import build_module
+from flipdrop.candidate.module import Module, build_module
 from flipdrop.candidate.project import Project
 from flipdrop.candidate.steps import join_variants
 from flipdrop.candidate.toolchain import Toolchain
@@ -27,8 +27,9 @@ CHECK = HELPERS / "flipdrop-check"
 class Candidate:
     project: Project
     builds: Mapping[str, Sequence[File]]  # the files of each variant that can run here
-    skipped: Sequence[str]  # a sentence on each of the others
-    folder: Path  # of the modules that are built for timing
+    skipped: Mapping[str, str]  # why each of the others cannot
+    modules: Mapping[str, Module]  # as built for timing, by variant
+    folder: Path  # that holds those
     commit: str
     naming: Sequence[str]  # the options that name it, in a command that repeats a finding
 
@@ -85,8 +86,8 @@ class Candidate:
     def instrumented_environment(self, fuzzer: str, sanitize: str) -> dict[str, str]:
         """Likewise, for the programs that were built for `fuzzer`."""
         tools = toolchain.for_fuzzing(fuzzer, sanitize)
-        folder = _build_all(self.project, self.builds, tools, inlined=False)
-        return self._environment(folder, ["--sanitize", sanitize])
+        modules = _build_all(self.project, self.builds, tools, inlined=False)
+        return self._environment(_joined(modules), ["--sanitize", sanitize])
 
     @property
     def _language(self) -> str:
@@ -109,17 +110,23 @@ class Candidate:
         return {f"FLIPDROP_CANDIDATE{suffix}": value for suffix, value in values.items()}
 
 
-def build_candidate(project: Project) -> Candidate:
-    skipped: list[str] = []
+def build_candidate(
+    project: Project, *, movable: bool = False, only_runnable: bool = False
+) -> Candidate:
+    """A variant that cannot run here must still build, unless `only_runnable`."""
+    skipped = _unrunnable_variants(project)
     if project.is_built_by_command:
         builds = {name: [file] for name, file in libraries.build_libraries(project).items()}
     else:
-        builds = {name: list(project.files) for name in _runnable_variants(project, skipped)}
-    folder = _build_all(project, builds, toolchain.for_timing(), inlined=True)
+        builds = {name: list(project.files) for name in project.variants()}
+    runnable = {name: files for name, files in builds.items() if name not in skipped}
+    wanted = runnable if only_runnable else builds
+    built = _build_all(project, wanted, toolchain.for_timing(), inlined=True, movable=movable)
+    modules = {name: built[name] for name in runnable}
     named = project.named_files()
     commit = git.work_tree_commit(named[0].parent, *{*named, *(f.path for f in project.files)})
     naming = [word for path in named for word in ("--candidate", str(path))]
-    return Candidate(project, builds, skipped, folder, commit, naming)
+    return Candidate(project, runnable, skipped, modules, _joined(modules), commit, naming)
 
 
 def run_check(
@@ -147,34 +154,36 @@ def _complaint(done: children.Done) -> str:
     return done.errors.strip().removeprefix("flipdrop: ")
 
 
-def _runnable_variants(project: Project, skipped: list[str]) -> list[str]:
+def _unrunnable_variants(project: Project) -> dict[str, str]:
     """One that is built for another processor would crash here, though it may be right."""
-    runnable = []
+    reasons = {}
     language = CPP if any(file.kind == CPP for file in project.files) else C
     for name, flags in project.variants().items():
         if lacked := toolchain.for_timing().lacked_features(language, flags):
+            reasons[name] = f"this processor lacks {', '.join(lacked)}"
             who = f"the variant {name}" if name else project.label
-            skipped.append(f"{who} is not run: this processor lacks {', '.join(lacked)}.")
-            print(f"flipdrop: warning: {skipped[-1]}", file=sys.stderr)
-        else:
-            runnable.append(name)
-    if not runnable:
+            print(f"flipdrop: {who} is not run: {reasons[name]}.", file=sys.stderr)
+    if len(reasons) == len(project.variants()):
         raise Trouble(f"nothing in {project.label} can run on this processor")
-    return runnable
+    return reasons
 
 
 def _build_all(
-    project: Project, builds: Mapping[str, Sequence[File]], tools: Toolchain, *, inlined: bool
-) -> Path:
-    def build(name: str) -> Path:
+    project: Project, builds: Mapping[str, Sequence[File]], tools: Toolchain, **manner: bool
+) -> dict[str, Module]:
+    def build(name: str) -> Module:
         flags = [] if project.is_built_by_command else project.variants()[name]
         with project.naming_faults(name):
             own_tools = replace(tools, flags=flags, folder=project.folder)
-            return build_module(builds[name], own_tools, name, inlined=inlined)
+            return build_module(builds[name], own_tools, name, **manner)
 
     pool = ThreadPoolExecutor(processors())
     try:
-        folders = dict(zip(builds, pool.map(build, builds)))
+        return dict(zip(builds, pool.map(build, builds)))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _joined(modules: Mapping[str, Module]) -> Path:
+    folders = {name: module.folder for name, module in modules.items()}
     return folders.get("") or join_variants(folders)

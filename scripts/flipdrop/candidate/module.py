@@ -5,11 +5,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from flipdrop.builds import SOURCES
-from flipdrop.candidate import steps, symbols
+from flipdrop.candidate import layouts, steps, symbols
 from flipdrop.candidate.files import CPP, LIBRARY, C, File, label
 from flipdrop.candidate.steps import Step, StepFailed, compile_object
 from flipdrop.candidate.toolchain import Toolchain, link_flags, user_flags, words
@@ -29,24 +30,36 @@ class _NoInlining(Trouble):
     """A failure that may be the toolchain's, and may go away without link-time optimisation."""
 
 
-def build_module(files: Sequence[File], tools: Toolchain, variant: str, *, inlined: bool) -> Path:
-    """Returns the folder that engine/ops/candidate/module.h describes. Its contents never
-    change, so that editing the source does not disturb a run that is under way."""
+class Module(NamedTuple):
+    # As engine/ops/candidate/module.h describes it. Its contents never change, so that editing
+    # the source does not disturb a run that is under way.
+    folder: Path
+    wrappers: list[File]  # those that define what flipdrop calls
+    movable: layouts.Movable | None
+
+
+def build_module(
+    files: Sequence[File], tools: Toolchain, variant: str, *, inlined: bool, movable: bool = False
+) -> Module:
+    """Only code that is all given as source can be `movable`."""
+    is_source = [file.kind != LIBRARY for file in files]
+    build = _Build(files, tools, inlined and any(is_source), movable and all(is_source))
     try:
-        module = _Build(files, tools, inlined and any(f.kind != LIBRARY for f in files)).run()
+        built = build.run()
     except _NoInlining as failure:
-        module = _Build(files, tools, False).run()
+        built = replace(build, inlined=False).run()
         print(
             "flipdrop: warning: link-time optimisation failed, so the candidate's functions are "
             f"not inlined and its times include the calls. With it, {failure}",
             file=sys.stderr,
         )
+    module = built.folder / "module.so"
     libraries = [file.path for file in files if file.kind == LIBRARY]
     for library in libraries:
         symbols.require_resolved(files, library, with_calls=True)
     if tools.is_instrumented:
         symbols.require_resolved(files, module, with_calls=False)
-    return steps.publish_module(module, libraries, variant)
+    return built._replace(folder=steps.publish_module(module, libraries, variant))
 
 
 @dataclass(frozen=True)
@@ -54,12 +67,13 @@ class _Build:
     files: Sequence[File]
     tools: Toolchain
     inlined: bool
+    is_movable: bool
 
     @property
     def language(self) -> str:
         return CPP if any(file.kind == CPP for file in self.files) else C
 
-    def run(self) -> Path:
+    def run(self) -> Module:
         with ThreadPoolExecutor(processors()) as pool:
             built = dict(zip(self.files, pool.map(self._compile_theirs, self.files)))
             with self._explained("cannot be read"):
@@ -69,9 +83,12 @@ class _Build:
             with self._explained("cannot be linked with the harness"):
                 loops = pool.submit(self._compile_loops, CPP if CPP in callees else C)
                 ours = [*pool.map(self._compile_ours, _OURS), loops.result()]
+        entries = {*symbols.KERNELS, symbols.INIT, symbols.PAIRS}
+        wrappers = [file for file in self.files if not names[file].isdisjoint(entries)]
         with self._explained("does not link"):
             theirs = [self._stub(file) if file.is_copy else built[file] for file in built]
-            return self._link([str(path) for path in (*ours, *theirs)])
+            module, movable = self._link([*ours, *theirs])
+        return Module(module.parent, wrappers, movable)
 
     def _defined_names(self, file: File, built: Path) -> set[str]:
         if file.kind != LIBRARY and built.read_bytes().startswith(_BITCODE):
@@ -103,18 +120,28 @@ class _Build:
         command = [*self.tools.harness_command(self.language), "-std=c11", *_INCLUDES]
         return compile_object(self._step(self.language, [*command, "-x", C, str(source)]))
 
-    def _link(self, objects: list[str]) -> Path:
+    def _link(self, objects: list[Path]) -> tuple[Path, layouts.Movable | None]:
         # The fuzzers' runtimes are in the program that loads an instrumented module.
         binding = "-Wl,-z,lazy" if self.tools.is_instrumented else "-Wl,-z,defs,-z,now"
         command = self._user_command(self.language)
         command += ["-shared", "-Wl,-Bsymbolic,--gc-sections", binding]
         # The loops' references are weak, which would not count as needing a library.
-        command += [*words("LDFLAGS"), "-Wl,--no-as-needed", *objects]
-        command += [*link_flags(self.tools.flags), "-lm"]
-        return steps.link_module(self._step(self.language, command, self.tools.folder), objects)
+        command += [*words("LDFLAGS"), "-Wl,--no-as-needed"]
+        start = self._step(self.language, command, self.tools.folder)
+        names, libraries = list(map(str, objects)), [*link_flags(self.tools.flags), "-lm"]
+        keeping = layouts.keeping_flags(self._is_clang(self.language))
+        rest = [*keeping * (self.is_movable and self.inlined), *names, *libraries]
+        module = steps.link_module(start._replace(command=[*command, *rest]), names)
+        if not self.is_movable:
+            return module, None
+        return module, layouts.movable(start, module, objects, libraries)
 
     def _user_command(self, language: str) -> list[str]:
-        return self.tools.user_command(language, ["-flto"] * self.inlined)
+        unaligned = layouts.compile_flags(self._is_clang(language)) if self.is_movable else []
+        return self.tools.user_command(language, [*["-flto"] * self.inlined, *unaligned])
+
+    def _is_clang(self, language: str) -> bool:
+        return self.is_movable and "clang" in self.tools.version(language)
 
     def _step(self, language: str, command: list[str], place: Path | None = None) -> Step:
         return Step(command, self.tools.environment, self.tools.identity(language), place)

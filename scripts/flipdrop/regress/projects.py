@@ -53,7 +53,7 @@ def gate_project(
         sides = as_program(revision, old, settings), as_program(_WORK_TREE, new, settings)
         found = compare_programs(*sides, settings)
         changes = _excuse_corrections(found.changes, old, revision)
-    warnings = [*notes, *new.skipped, *found.warnings]
+    warnings = [*notes, *new.skipped.values(), *found.warnings]
     return replace(found, changes=changes, warnings=warnings, checks=checks, is_strict=is_strict)
 
 
@@ -87,7 +87,7 @@ def _untimed(revision: str, commit: str, new: Candidate, checks: list[Check]) ->
     release = children.run([FLIPDROP, "--version"]).output.split()[-1]
     old_side = Side(revision, Build(release, commit[:12], "", "", ""))
     new_side = Side(_WORK_TREE, Build(release, new.commit, "", new.compiler, new.flags))
-    return Findings(old_side, new_side, True, [], list(new.skipped), checks)
+    return Findings(old_side, new_side, True, [], list(new.skipped.values()), checks)
 
 
 def _excuse_corrections(changes: list[Change], old: Candidate, revision: str) -> list[Change]:
