@@ -109,7 +109,8 @@ void require_writable(const char *option, const char *path)
         return;
     FILE *file = fopen(place.partial, "w");
     if (!file)
-        fail("%s: %s%s", path, strerror(errno), errno == ENOENT ? "; its folder is missing" : "");
+        fail("%s: %s%s", path, strerror(errno),
+             errno == ENOENT ? "; its folder is missing, so choose a folder that exists" : "");
     fclose(file);
     unlink(place.partial);
 }

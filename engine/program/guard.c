@@ -126,7 +126,8 @@ static void refuse_clashes(const file_list *all, const named_file *output)
     for (const named_file *each = all->files; each < all->files + all->count; each++) {
         if (!*each->option && is_same_file(&each->status, &output->status) &&
             !is_standard_output(output->name))
-            fail("%s: %s would overwrite an input", output->name, output->option);
+            fail("%s: %s would overwrite %s", output->name, output->option,
+                 strcmp(output->option, "--save") ? "an input" : "the solution or its input");
         if (*each->option && each < output && is_same_place(each, output))
             fail("%s: %s and %s name the same place", output->name, each->option, output->option);
     }

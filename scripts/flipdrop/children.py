@@ -210,7 +210,7 @@ def run(
     *,
     accept: Container[int] = (0,),
     limit: float = math.inf,
-    input: bytes = b"",
+    input: bytes | IO[bytes] = b"",
     env: Mapping[str, str | None] = {},
     cwd: Path | None = None,
     stdout: Stream = PIPE,
@@ -223,10 +223,10 @@ def run(
     """
     new_file = tempfile.TemporaryFile
     with new_file() as given, new_file() as output, new_file() as errors:
-        given.write(input)
+        given.write(input if isinstance(input, bytes) else b"")
         given.seek(0)
         with Child(
-            command, env=env, cwd=cwd, stdin=given,
+            command, env=env, cwd=cwd, stdin=given if isinstance(input, bytes) else input,
             stdout=output if stdout == PIPE else stdout,
             stderr=errors if stderr == PIPE else stderr,
         ) as child:

@@ -34,6 +34,8 @@ def stress(flipdrop, path, verdict, *options, seconds=None):
     passes = verdict == "passed"
     if passes and not seconds and "--input" not in options:
         options = [*options, "--input", "-"]
+    if "--input" in options:
+        seconds = seconds or 0.01  # or Python would be run under every hash seed
     options = ["--time", seconds or 60, *options]
     env = {**os.environ, "PATH": PATH}
     done = flipdrop("stress", game, path, *options, stdin=FEW[game], status=1 - passes, env=env)

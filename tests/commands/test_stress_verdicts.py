@@ -138,7 +138,7 @@ def test_an_error_in_the_solution_is_not_taken_for_test_code(flipdrop, tmp_path)
 @pytest.mark.parametrize(
     "language, kind, size, status, said",
     [
-        ("c", resource.RLIMIT_AS, 8 << 30, 0, "but the run under sanitizers could not be done"),
+        ("c", resource.RLIMIT_AS, 8 << 30, 2, "but the run under sanitizers could not be done"),
         ("c", resource.RLIMIT_FSIZE, 4096, 2, "even an empty c program"),
         ("java", resource.RLIMIT_AS, 1 << 30, 2, "java"),
     ],

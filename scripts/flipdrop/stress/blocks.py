@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 from random import Random
 
-from flipdrop.program import Trouble
 from flipdrop.stress import grids
-from flipdrop.stress.game import Case, Game, Rows, Stage, Twin, ask, ask_about_file
+from flipdrop.stress.game import Case, Game, Rows, Stage, Twin, ask
 
 # The contest's promises. No other Python file states them.
 MIN_SIDE, MAX_SIDE, MAX_ID = 4, 50, 200
@@ -25,6 +24,9 @@ class Blocks(Game):
     time_limit = 10
     has_function_form = True
     answer_form = r"\d+"
+    noun = "board"
+    constraints = f"a square of side {MIN_SIDE} to {MAX_SIDE}, with ids up to {MAX_ID}"
+    reading = ("blocks", "solve", "--explain", "--output", "jsonl")
 
     def stages(self) -> list[Stage]:
         layouts = self._layouts()
@@ -66,17 +68,8 @@ class Blocks(Game):
         pairs = zip(boards, answers, strict=True)
         return [Case(board, answer) for board, answer in pairs if answer != "invalid"]
 
-    def read(self, name: str, content: bytes) -> list[Case]:
-        solve = ("blocks", "solve", "--explain", "--output", "jsonl")
-        lines = ask_about_file(*solve, name=name, content=content).splitlines()
-        boards = [_as_rows(json.loads(line)["cells"]) for line in lines]
-        for number, board in enumerate(boards, 1):
-            if not _is_within_promises(board):
-                raise Trouble(
-                    f"{name}: board {number} is outside the problem's constraints:"
-                    f" a square of side {MIN_SIDE} to {MAX_SIDE}, with ids up to {MAX_ID}"
-                )
-        return self.cases(boards)
+    def parse(self, line: bytes) -> Rows:
+        return _as_rows(json.loads(line)["cells"])
 
     def size(self, rows: Rows) -> tuple[int, ...]:
         ids = grids.ids(rows)

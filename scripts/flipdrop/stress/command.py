@@ -8,20 +8,14 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from flipdrop.candidate.toolchain import SANITIZERS
 from flipdrop.children import scratch_folder
-from flipdrop.program import (
-    EXIT_FINDING,
-    EXIT_TROUBLE,
-    EXIT_WELL,
-    Trouble,
-    duration,
-    new_parser,
-    whole_number,
-    write_output,
-)
+from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL
+from flipdrop.program import duration, new_parser, whole_number, write_output
 from flipdrop.stress import hints, report, solutions
 from flipdrop.stress.blocks import Blocks
-from flipdrop.stress.game import Case, Game
+from flipdrop.stress.game import Game
+from flipdrop.stress.given import GivenCases
 from flipdrop.stress.languages.language import Language
 from flipdrop.stress.othello import Othello
 from flipdrop.stress.runner import Runner
@@ -44,8 +38,8 @@ _EXAMPLES = """\
 def main(arguments: list[str]) -> int:
     options = _parse(arguments)
     game = _GAMES[options.game](options.seed)
-    given = _read_input(game, options.input) if options.input else []
     with scratch_folder("flipdrop-stress-") as scratch, closing(Runner(scratch)) as runner:
+        given = GivenCases(game, options.input, scratch) if options.input else None
         return _stress(options, game, given, runner)
 
 
@@ -60,6 +54,9 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add_seconds("--time-limit", help="time limit for one case (default: the judge's)")
     add("--save", type=Path, metavar="FILE", help="write the failing input")
     add("--input", metavar="FILE", help="try this input alone; - is standard input")
+    add("--sanitize", choices=SANITIZERS, default="all",
+        help="what also counts as a fault in C and C++: memory errors and undefined behaviour "
+             "(all, the default), memory errors alone (address), or neither")
     add("--seed", type=whole_number, default=0, metavar="S", help="random seed (default 0)")
     split = arguments.index("--") if "--" in arguments else len(arguments)
     options = parser.parse_intermixed_args(arguments[:split])
@@ -71,21 +68,16 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     return options
 
 
-def _read_input(game: Game, name: str) -> list[Case]:
-    content = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
-    cases = game.read(name, content)
-    if not cases:
-        raise Trouble(f"{name}: the file holds no input")
-    return cases
-
-
-def _stress(options: argparse.Namespace, game: Game, given: list[Case], runner: Runner) -> int:
+def _stress(
+    options: argparse.Namespace, game: Game, given: GivenCases | None, runner: Runner
+) -> int:
     language = solutions.open_source(options.source, game, runner) if options.source else None
     others = [other(options.seed) for other in _GAMES.values() if other.name != game.name]
     time_limit = game.time_limit
     if language:
+        language.sanitizers = language.sanitizers and SANITIZERS[options.sanitize]
         try:
-            program = solutions.build(language, game, runner)
+            program, seen = solutions.build(language, game, runner)
         except CompileError as error:
             if not re.search(r":\d+: error: ", str(error)):  # about a line of the source
                 language.check_tools()
@@ -97,11 +89,11 @@ def _stress(options: argparse.Namespace, game: Game, given: list[Case], runner: 
         form = "a function solution(board)" if program.is_function else "a whole program"
         print(f"Testing {subject} as {form} in {language.name}.", file=sys.stderr)
     else:
-        program = solutions.from_command(options.command)
+        program, seen = solutions.from_command(options.command), None
         subject = shlex.join(options.command)
     time_limit = options.time_limit or time_limit
     trial = Trial(game, runner, program, language, given, options.time, time_limit)
-    result = trial.run()
+    result = trial.run(seen)
     text = report.verdict(subject, trial, result, hints.about_failure(trial, result, others))
     if not given:
         text += f"\nseed: {options.seed}\n"

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from flipdrop import children
-from flipdrop.program import EXIT_FINDING, EXIT_WELL, FLIPDROP, Trouble
+from flipdrop.program import EXIT_FINDING, EXIT_WELL, FLIPDROP
 
 # A board's rows, or a log's moves. Both are written as a count and then the rows.
 Rows = tuple[tuple[int, ...], ...]
@@ -48,6 +48,9 @@ class Game(ABC):
     time_limit: float
     has_function_form: bool
     answer_form: str  # a pattern
+    noun: str  # for one input
+    constraints: str
+    reading: Sequence[object]  # the command that prints each input in a user's file as one line
     # What the contest's judge does differently.
     time_limits_by_language: Mapping[str, float] = {}
     judge_macros: Sequence[str] = ("ONLINE_JUDGE",)
@@ -75,8 +78,8 @@ class Game(ABC):
         """Those proposals that keep the contest's promises, with their answers."""
 
     @abstractmethod
-    def read(self, name: str, content: bytes) -> list[Case]:
-        """The inputs in a user's file."""
+    def parse(self, line: bytes) -> Rows:
+        """One input, as `reading` prints it."""
 
     @abstractmethod
     def size(self, rows: Rows) -> tuple[int, ...]:
@@ -118,17 +121,5 @@ def as_text(rows: Rows) -> str:
 
 def ask(*arguments: object, text: str = "") -> str:
     """What the flipdrop command prints. Invalid records are expected among the proposals."""
-    return _run(arguments, text.encode(), (EXIT_WELL, EXIT_FINDING)).output
-
-
-def ask_about_file(*arguments: object, name: str, content: bytes) -> str:
-    """Likewise, but any fault in the user's file is trouble."""
-    done = _run(arguments, content, children.ANY_STATUS)
-    if done.status != EXIT_WELL:
-        raise Trouble(f"{name} cannot be used: {done.errors.strip().removeprefix('flipdrop: ')}")
-    return done.output
-
-
-def _run(arguments: Sequence[object], data: bytes, statuses: Sequence[int]) -> children.Done:
     command = [str(part) for part in (FLIPDROP, *arguments, "--threads", 1)]
-    return children.run(command, input=data, accept=statuses)
+    return children.run(command, input=text.encode(), accept=(EXIT_WELL, EXIT_FINDING)).output

@@ -11,6 +11,10 @@ from flipdrop.stress.solutions import open_source, score
 from flipdrop.stress.trial import Result, Trial
 from flipdrop.stress.verdicts import CompileError, Verdict
 
+_CHANCE = """Chance: it failed on this input, and was right when it was run again.
+Look for random numbers, the clock, threads, or memory that is never initialised."""
+_OTHER_HASH_SEEDS = 4
+
 
 def about_compile_error(language: Language, other_games: Sequence[Game]) -> str:
     for other in other_games:
@@ -22,6 +26,8 @@ def about_compile_error(language: Language, other_games: Sequence[Game]) -> str:
 def about_failure(trial: Trial, result: Result, other_games: Sequence[Game]) -> str:
     if not (failure := result.failure) or failure.verdict is Verdict.UNDEFINED_BEHAVIOUR:
         return ""
+    if failure.is_rare:
+        return _CHANCE
     answer = trial.game.answer_in(failure.outcome.output)
     if failure.verdict is Verdict.WRONG_ANSWER and (hint := _about_layout(failure, answer)):
         return hint
@@ -30,12 +36,27 @@ def about_failure(trial: Trial, result: Result, other_games: Sequence[Game]) -> 
             if _solves(other, trial):
                 return _wrong_problem(other)
     judge = Judge(trial.game, trial.runner, trial.program, trial.time_limit)
+    if not failure.outcome.broken_limit and (hint := _about_hashing(judge, trial, failure)):
+        return hint
     for twin in [] if failure.outcome.broken_limit else trial.game.twins(failure.case.rows):
         if not judge.run_anew(failure.case._replace(rows=twin.rows)):
             if twin.is_whole_cause:
                 return twin.lesson
             result.notes.append(twin.lesson)
             break
+    return ""
+
+
+def _about_hashing(judge: Judge, trial: Trial, failure: Failure) -> str:
+    failing = trial.runner.hash_seed
+    for seed in trial.program.hash_seeds[:_OTHER_HASH_SEEDS]:
+        trial.runner.hash_seed = seed
+        if not judge.run_anew(failure.case):
+            return _CHANCE if seed == failing else (
+                "The order of a set of strings, which differs from run to run.\n"
+                f"It fails with PYTHONHASHSEED={failing}, and is right with {seed}."
+            )
+    trial.runner.hash_seed = failing
     return ""
 
 

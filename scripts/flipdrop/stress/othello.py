@@ -7,8 +7,7 @@ from itertools import combinations, islice, product
 from random import Random
 from typing import NamedTuple
 
-from flipdrop.program import Trouble
-from flipdrop.stress.game import Case, Game, Rows, Stage, as_text, ask, ask_about_file
+from flipdrop.stress.game import Case, Game, Rows, Stage, as_text, ask
 
 _SIDE = 6
 _SQUARES = list(product(range(1, _SIDE + 1), repeat=2))
@@ -18,6 +17,7 @@ _LONGEST = _SIDE * _SIDE - 4
 _GAMES_A_DRAW = 40
 # Few games end before the board is full, so this many are searched for the shortest.
 _GAMES_A_SEARCH = 5000
+_REMEMBERED_LOGS = 200_000
 
 
 class _Position(NamedTuple):
@@ -30,6 +30,9 @@ class Othello(Game):
     time_limit = 2
     has_function_form = False
     answer_form = r"([.BW]+\n)+(Black|White)"
+    noun = "log"
+    constraints = "at least one move, no pass and no tie"
+    reading = (*_REPLAY, "--output", "transcript")
     time_limits_by_language = {"Python": 3 * time_limit + 2, "Java": 2 * time_limit + 1}
     judge_macros = ("ONLINE_JUDGE", "BOJ")
 
@@ -50,6 +53,9 @@ class Othello(Game):
         return list(islice(self._unfinished(), 1))
 
     def cases(self, proposals: Sequence[Rows]) -> list[Case]:
+        if len(self._positions) > _REMEMBERED_LOGS:
+            self._positions.clear()
+        proposals = list(filter(None, proposals))
         self._replay(proposals)
         logs = [log for log in proposals if (end := self._positions[log]) and not end.is_tied]
         # Replay infers a pass silently. It shows in a prefix after which there is no move.
@@ -60,18 +66,8 @@ class Othello(Game):
         boards = ask(*_REPLAY, "--format", "boj", text="".join(map(as_text, logs))).split("\n\n")
         return [Case(log, board.strip()) for log, board in zip(logs, boards, strict=True)]
 
-    def read(self, name: str, content: bytes) -> list[Case]:
-        lines = ask_about_file(*_REPLAY, "--output", "transcript", name=name, content=content)
-        logs = list(map(_from_transcript, lines.splitlines()))
-        cases = self.cases(list(filter(None, logs)))
-        kept = {case.rows for case in cases}
-        for number, log in enumerate(logs, 1):
-            if log not in kept:
-                raise Trouble(
-                    f"{name}: log {number} is outside the problem's constraints:"
-                    " at least one move, no pass and no tie"
-                )
-        return cases
+    def parse(self, line: bytes) -> Rows:
+        return _from_transcript(line.decode().strip())
 
     def size(self, rows: Rows) -> tuple[int, ...]:
         return (len(rows),)

@@ -38,18 +38,17 @@ def verdict(subject: str, trial: Trial, result: Result, hint: str) -> str:
 
 def _summary(subject: str, result: Result) -> str:
     right = f"{subject} is right on {_count(result.stages)}"
+    if result.sanitizer_trouble:
+        advice = "--sanitize none does without it"
+        return f"inconclusive: {right}, but the run under sanitizers could not be done; {advice}"
     if result.is_inconclusive:
         first = result.stages[0]
         seconds = math.ceil(_TIME_MARGIN * first.seconds * first.quota / first.passed)
         return f"inconclusive: {right}, too few to tell; {first.name} needs about --time {seconds}"
-    gaps = []
     stages = [*result.stages, *result.sanitized_stages]
-    if result.sanitizer_trouble:
-        gaps.append("the run under sanitizers could not be done")
-        stages = [*result.stages]
-    if late := sum(not stage.is_complete for stage in stages):
-        gaps.append(f"{late} of {len(stages)} stages need more --time")
-    return f"passed: {right}" + (", but " + " and ".join(gaps) if gaps else "")
+    late = sum(not stage.is_complete for stage in stages)
+    gap = f", but {late} of {len(stages)} stages need more --time" if late else ""
+    return f"passed: {right}{gap}"
 
 
 def _failure(

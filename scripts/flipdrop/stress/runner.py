@@ -28,6 +28,7 @@ from flipdrop.stress import limits
 from flipdrop.stress.verdicts import Verdict
 
 _KEPT_BYTES = 1 << 16
+_LONGEST_HISTORY = 20_000
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Program:
     is_function: bool = False
     environment: Mapping[str, str] = field(default_factory=dict)
     start_seconds: float = 0  # allowed on top of the time limit, for the runtime to start
+    shares_process: bool = False  # between the cases that it serves
+    hash_seeds: Sequence[int] = ()  # for Python, whose sets have another order under each
 
 
 class Outcome(NamedTuple):
@@ -93,6 +96,8 @@ class Runner:
         self._pipes: list[int] = []
         self._status = 0
         self._inspected_at = 0.0
+        self.history: list[str] = []  # the inputs that the latest driver was given
+        self.hash_seed = 0
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self._scratch))
@@ -114,10 +119,12 @@ class Runner:
         self._prepare(text)
         if self._child is None:
             seconds += program.start_seconds
+            self.history = []
+        self.history.append(text)
         child = self._child or self._start_server(program)
         os.write(self._requests, b"\n")
         broken = limits.watch(child, self._replies_within, self._printed, seconds)
-        if broken or self._is_cluttered(child):
+        if broken or len(self.history) == _LONGEST_HISTORY or self._is_cluttered(child):
             self.close()
         return self._outcome(program, broken)
 
@@ -153,6 +160,8 @@ class Runner:
         environment = {**program.environment, "PWD": str(self._folder)}
         environment["TMPDIR"] = str(self._temporary)
         environment |= {name: str(descriptor) for name, descriptor in pipes.items()}
+        if program.hash_seeds:
+            environment["PYTHONHASHSEED"] = str(self.hash_seed)
         if program.is_function:
             environment["FLIPDROP_ANSWER"] = self._answer.path
         with limits.inherited():

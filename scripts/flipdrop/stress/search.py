@@ -31,19 +31,20 @@ def smallest_failure(
     if found is None:
         return None
     failure, stage = found
-    if failure.outcome.broken_limit and not shrinks_runaways:
+    if failure.is_rare or (failure.outcome.broken_limit and not shrinks_runaways):
         return failure
+    # All smaller inputs have been tried already, unless the failure came from a later stage.
     if stage is not stages[0]:
         return _Shrinker(judge, failure).shrink(stages[0].cases)
     if failure.verdict is Verdict.TIME_LIMIT:
-        return failure  # tidier ids are not worth another wait
+        return failure  # shrinking could only lower its ids, at the cost of a time limit each
     return _Shrinker(judge, failure).shrink([])
 
 
 def _first_failure(
     judge: Judge, stages: Sequence[Stage], seconds: float
 ) -> tuple[Failure, Stage] | None:
-    """Shares out time and not cases, so that a slow solution still meets every stage."""
+    """Shares out time rather than cases, so that a slow solution still meets every stage."""
     start = time.monotonic()
     waiting = list(stages)
     while waiting:
@@ -56,7 +57,7 @@ def _first_failure(
         if case is None:
             waiting.remove(stage)
             continue
-        if failure := judge.check(case):
+        if failure := judge.check_in_turn(case):
             return failure, stage
         stage.passed += 1
         stage.seconds += time.monotonic() - began
@@ -69,7 +70,7 @@ def _finish(judge: Judge, stage: Stage, seconds: float) -> tuple[Failure, Stage]
     notice_at = stage.seconds + _NOTICEABLE_SECONDS
     began = time.monotonic() - stage.seconds
     while stage.seconds < seconds and (case := next(stage.cases, None)):
-        if failure := judge.check(case):
+        if failure := judge.check_in_turn(case):
             return failure, stage
         stage.passed += 1
         stage.seconds = time.monotonic() - began
@@ -101,7 +102,8 @@ class _Shrinker:
             self._reduce()
         if self._smallest is self._failure.case:
             return self._failure
-        return self._judge.check(self._smallest) or self._failure
+        confirmed = self._judge.check(self._smallest)
+        return confirmed if confirmed and not confirmed.is_rare else self._failure
 
     def _rivals(self) -> Iterator[Case]:
         return islice(self._game.rivals(self._smallest.rows), _RIVALS)

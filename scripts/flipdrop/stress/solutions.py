@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flipdrop.program import Trouble
 from flipdrop.stress.game import Game
-from flipdrop.stress.judge import Judge
+from flipdrop.stress.judge import Failure, Judge
 from flipdrop.stress.languages.java import Java
 from flipdrop.stress.languages.javascript import JavaScript
 from flipdrop.stress.languages.language import Language
@@ -34,11 +34,17 @@ done"""
 
 
 class Score(NamedTuple):
-    """On the probes. The greater is the likelier to be the form that the author meant."""
+    """On the probes."""
 
     right: int
     answered: int  # in the right form
     was_stopped: bool  # a slow solution is likelier than a file that does nothing
+    failure: Failure | None
+
+    @property
+    def rank(self) -> tuple[int, int, bool]:
+        """The greater is the likelier to be the form that the author meant."""
+        return self.right, self.answered, self.was_stopped
 
 
 def open_source(path: Path, game: Game, runner: Runner) -> Language:
@@ -52,15 +58,15 @@ def open_source(path: Path, game: Game, runner: Runner) -> Language:
     return language(path, game, runner)
 
 
-def build(language: Language, game: Game, runner: Runner) -> Program:
-    """Raises CompileError."""
-    program = _in_best_form(language, game, runner)
+def build(language: Language, game: Game, runner: Runner) -> tuple[Program, Failure | None]:
+    """Also gives any failure that was seen while its form was chosen. Raises CompileError."""
+    program, failure = _in_best_form(language, game, runner)
     if language.source.data_files:
         _drop_unused_data_files(language.source, Judge(game, runner, program, _PROBE_SECONDS))
-    return program
+    return program, failure
 
 
-def _in_best_form(language: Language, game: Game, runner: Runner) -> Program:
+def _in_best_form(language: Language, game: Game, runner: Runner) -> tuple[Program, Failure | None]:
     source = language.source
     has_function = game.has_function_form and source.has(language.defines_function)
     reads_input = source.has(language.reads_input)
@@ -68,7 +74,7 @@ def _in_best_form(language: Language, game: Game, runner: Runner) -> Program:
         function = ", nor to define solution(board)" if game.has_function_form else ""
         source.note(f"The file does not seem to read standard input{function}.")
     if not (has_function and reads_input):
-        return language.build(has_function)
+        return language.build(has_function), None
     # The reading may be the solution's own, or a leftover in some format of the author's.
     text, notes = source.text, source.notes
     forms, errors = [], []
@@ -81,10 +87,10 @@ def _in_best_form(language: Language, game: Game, runner: Runner) -> Program:
             errors.append(error)
     if not forms:
         raise errors[-1]
-    _, best, source.text, source.notes = max(forms, key=lambda form: form[0])
+    its_score, best, source.text, source.notes = max(forms, key=lambda form: form[0].rank)
     if best.is_function:
         source.note("Only solution(board) was tested: the file fails on a size and a grid.")
-    return best
+    return best, its_score.failure
 
 
 def from_command(words: Sequence[str]) -> Program:
@@ -102,15 +108,17 @@ def from_command(words: Sequence[str]) -> Program:
 def score(game: Game, runner: Runner, program: Program) -> Score:
     judge = Judge(game, runner, program, _PROBE_SECONDS)
     right = plausible = 0
+    seen = None
     for case in game.probes():
         failure = judge.run_anew(case)
         if failure is None:
             right += 1
         elif failure.outcome.broken_limit:
-            return Score(right, right + plausible, was_stopped=True)
+            return Score(right, right + plausible, True, seen)
         elif re.fullmatch(game.answer_form, game.answer_in(failure.outcome.output)):
             plausible += 1
-    return Score(right, right + plausible, was_stopped=False)
+        seen = seen or failure
+    return Score(right, right + plausible, False, seen)
 
 
 def _drop_unused_data_files(source: Source, judge: Judge) -> None:

@@ -1,10 +1,12 @@
 """One solution's whole trial: search, shrink, and the same again under sanitizers."""
 
 import re
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from flipdrop.stress.game import Case, Game, Stage
+from flipdrop.stress.game import Game, Stage
+from flipdrop.stress.given import GivenCases
 from flipdrop.stress.judge import Failure, Judge
 from flipdrop.stress.languages.language import BrokenTools, Language
 from flipdrop.stress.runner import Program, Runner
@@ -13,6 +15,7 @@ from flipdrop.stress.verdicts import CompileError, Verdict
 
 _SANITIZED_SHARE = 0.4
 _LEAST_SANITIZED_LIMIT = 2
+_REHASHING_SECONDS = 5
 # A sanitized build needs more stack and memory, so running out of them is not among these.
 _COMPLAINT = re.compile(
     r"ERROR: AddressSanitizer: (?!stack-overflow|.*out of memory)|runtime error: |Assertion .* fail"
@@ -34,7 +37,8 @@ class Result:
 
     @property
     def is_inconclusive(self) -> bool:
-        return not self.failure and not self.stages[0].is_complete
+        is_whole = self.stages[0].is_complete and not self.sanitizer_trouble
+        return not self.failure and not is_whole
 
 
 @dataclass
@@ -43,24 +47,27 @@ class Trial:
     runner: Runner
     program: Program
     language: Language | None
-    given: Sequence[Case]  # if any, these are run in place of the game's stages, and not shrunk
+    given: GivenCases | None  # these are run in place of the game's stages, and not shrunk
     seconds: float
     time_limit: float
 
-    def run(self) -> Result:
-        has_sanitizers = self.language is not None and self.language.has_sanitizers
+    def run(self, seen: Failure | None) -> Result:
+        """A failure that was `seen` beforehand counts, if the search finds none."""
+        has_sanitizers = bool(self.language and self.language.sanitizers)
         judge = Judge(self.game, self.runner, self.program, self.time_limit)
         result = Result(self._stages())
         share = 1 - _SANITIZED_SHARE if has_sanitizers else 1
         result.failure = self._search(judge, result.stages, share)
+        if seen and not result.failure:
+            result.failure = judge.check(seen.case) or seen._replace(is_rare=True)
         if self.language and result.failure:
             self.language.check_modules(result.failure.outcome)
             if result.passed == 0 and result.failure.verdict is not Verdict.WRONG_ANSWER:
                 self.language.check_tools()
-        if judge.false_alarms:
+        if judge.had_false_alarms:
             result.notes.append(
-                "A failure did not happen again in a new process. Unless the machine was"
-                " disturbed, look for uninitialised memory or randomness."
+                "A failure did not happen again in a new process. It came from a disturbed machine,"
+                " or from state that an earlier case left in the interpreter."
             )
         if result.is_inconclusive:
             return result
@@ -78,13 +85,22 @@ class Trial:
 
     def _search(self, judge: Judge, stages: Sequence[Stage], share: float) -> Failure | None:
         if self.given:
-            for case in stages[0].cases:
-                if failure := judge.check(case):
-                    return failure
-                stages[0].passed += 1
-            return None
+            return self._try_given(judge, stages[0], self.given)
         is_plain = judge.program is self.program
         return smallest_failure(judge, stages, share * self.seconds, shrinks_runaways=is_plain)
+
+    def _try_given(self, judge: Judge, stage: Stage, given: GivenCases) -> Failure | None:
+        """All of them once, and then again under further hash seeds for as long as time allows."""
+        deadline = time.monotonic() + min(self.seconds, _REHASHING_SECONDS)
+        for seed in range(len(judge.program.hash_seeds) or 1):
+            judge.change_hash_seed()
+            for case in given:
+                if seed > 0 and time.monotonic() > deadline:
+                    return None
+                if failure := judge.check(case):
+                    return failure
+                stage.passed += seed == 0
+        return None
 
     def _sanitize(self, result: Result) -> None:
         assert self.language
@@ -107,6 +123,8 @@ class Trial:
         plain = Judge(self.game, self.runner, self.program, self.time_limit)
         if plain_failure := plain.check(failure.case):
             return plain_failure
+        if failure.is_rare and not result.complaint and not failure.outcome.broken_limit:
+            return failure
         if result.complaint or failure.verdict is Verdict.WRONG_ANSWER:
             return failure._replace(verdict=Verdict.UNDEFINED_BEHAVIOUR)
         result.sanitizer_trouble = failure.outcome.errors.strip("=\n") or failure.verdict.value

@@ -41,7 +41,10 @@ class Java(Language):
         command += [f"-D{name}=true" for name in self.game.judge_macros]
         command += ["-cp", classes, "flipdrop.Driver", classes, *types]
         # Class names in Hangul need a locale that can name their files.
-        return Program(command, command, is_function, {"LC_ALL": "C.UTF-8"}, start_seconds=0.5)
+        locale = {"LC_ALL": "C.UTF-8"}
+        return Program(
+            command, command, is_function, locale, start_seconds=0.5, shares_process=True
+        )
 
     def _compile_somehow(self, is_function: bool, root: Path) -> Path:
         """As it is; or else without its tests; or else with the classes around it, too."""

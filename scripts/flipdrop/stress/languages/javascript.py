@@ -33,7 +33,9 @@ class JavaScript(Language):
         command = driver if is_function else [node, copy]
         packages = ":".join(f"{at}/node_modules" for at in [self.folder, *self.folder.parents])
         environment = {"NODE_PATH": f"{os.environ.get('NODE_PATH', '')}:{packages}"}
-        return Program(command, driver, is_function, environment, start_seconds=0.2)
+        return Program(
+            command, driver, is_function, environment, start_seconds=0.2, shares_process=True
+        )
 
     def _locate(self, found: re.Match[str]) -> str:
         self.source.note(f"It names your own module {found[2]}, which a judge lacks.")

@@ -28,7 +28,7 @@ class BrokenTools(Trouble):
 class Language(ABC):
     name: str
     comments = SLASH_COMMENTS
-    has_sanitizers = False
+    sanitizers: Sequence[str] = ()  # the compiler's flags for them
     defines_function: str  # a pattern in the code
     reads_input: str  # likewise
     missing_module = ""  # a pattern in a crash's message, whose group is the module
@@ -54,6 +54,7 @@ class Language(ABC):
         """Builds and runs an empty program. Raises BrokenTools."""
         path = self.write_copy(f"empty{self.source.path.suffix}", self.empty_program)
         empty = type(self)(path, self.game, self._runner)
+        empty.sanitizers = self.sanitizers
         try:
             program = empty.build_sanitized(False) if sanitized else empty.build(False)
             for _ in range(_SANITIZED_STARTS if sanitized else 1):

@@ -5,16 +5,17 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from flipdrop.candidate.toolchain import SANITIZERS
 from flipdrop.program import require_tool
 from flipdrop.stress.game import Game
 from flipdrop.stress.languages.language import DRIVERS, TEST_CODE_NOTE, Language
 from flipdrop.stress.runner import Program, Runner
 from flipdrop.stress.verdicts import CompileError
 
+_REWINDS = "-DFLIPDROP_REWINDS"  # see drivers/serve.c
 _PLAIN = ["-O2"]
-_SANITIZED = ["-Og", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-# Sees an index past a vector's size even where it is within the capacity.
-_SANITIZED += ["-D_GLIBCXX_ASSERTIONS"]
+# The library's assertions see an index past a vector's size even where it is within the capacity.
+_SANITIZED = ["-Og", "-g", "-D_GLIBCXX_ASSERTIONS"]
 _SANITIZER_OPTIONS = {
     "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0"
     ":handle_abort=1:quarantine_size_mb=16:color=never",
@@ -38,7 +39,7 @@ _VOID_MAIN = r"\bvoid\s+main\s*\("
 
 
 class Native(Language):
-    has_sanitizers = True
+    sanitizers = SANITIZERS["all"]
     defines_function = r"\bsolution\s*\((?!\s*(void)?\s*\))[^()]*\)\s*(noexcept\s*)?(\{|->)"
     reads_input = r"\b(cin|stdin|scanf(_s)?|getchar(_unlocked)?|gets|ifstream|fopen|read)\b"
     compiler: str
@@ -92,7 +93,7 @@ class Native(Language):
 
     def build_sanitized(self, is_function: bool) -> Program:
         # With -fPIC, the library's variables, such as cout, are not among those rewound.
-        flags = [*_SANITIZED, "-DFLIPDROP_REWINDS", "-fPIC"] if is_function else _SANITIZED
+        flags = [*_SANITIZED, *self.sanitizers, *[_REWINDS, "-fPIC"] * is_function]
         try:
             # No sanitizer here sees an uninitialised variable, but junk in it spoils the answer.
             return self._build(is_function, [*flags, "-ftrivial-auto-var-init=pattern"])
@@ -114,7 +115,8 @@ class Native(Language):
             command += ["-Wl,--wrap=main", "-include", DRIVERS / "call.h"]
             drivers += ["-x", "c", DRIVERS / "call.c"]  # g++ heeds -x for one file
         self.compile([*command, copy, *drivers, "-o", binary, "-lm", "-pthread"])
-        return Program([binary], [binary], is_function, _SANITIZER_OPTIONS)
+        rewinds = _REWINDS in flags
+        return Program([binary], [binary], is_function, _SANITIZER_OPTIONS, shares_process=rewinds)
 
     def _mend_void_main(self) -> None:
         """C++ rejects it, and in C its exit status is whatever a register held."""

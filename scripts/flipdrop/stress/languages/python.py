@@ -14,9 +14,10 @@ from flipdrop.stress.source import HASH_COMMENTS
 from flipdrop.stress.verdicts import CompileError
 
 _DRIVER = DRIVERS / "driver.py"
+# Few enough that --input can try them all, and so repeat any failure.
+_HASH_SEEDS = range(32)
 _ENVIRONMENT = {
     "PYTHONUTF8": "1",
-    "PYTHONHASHSEED": "0",  # so that a failure can be repeated
     "PYTHONDONTWRITEBYTECODE": "1",
     "OPENBLAS_NUM_THREADS": "1",  # numpy's threads would not survive a fork
 }
@@ -51,7 +52,10 @@ class Python(Language):
                 environment["PYTHONPATH"] = os.pathsep.join(map(str, [*module_path, *folders]))
         driver: list[str | Path] = [python, _DRIVER, "run", copy]
         command = driver if is_function else [python, copy]
-        return Program(command, driver, is_function, environment, start_seconds=0.2)
+        return Program(
+            command, driver, is_function, environment, start_seconds=0.2, shares_process=True,
+            hash_seeds=_HASH_SEEDS,
+        )
 
     def _choose_interpreter(self, copy: Path) -> _Interpreter:
         """The user's own python3 and ours may differ in syntax and in packages."""
