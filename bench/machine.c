@@ -2,7 +2,7 @@
 
 #include "build_facts.h"
 #include "ops/candidate/load.h"
-#include "ops/candidate/module.h"
+#include "ops/candidate/settings.h"
 
 #include <flipdrop.h>
 #include <stdbool.h>
@@ -47,17 +47,17 @@ static void name_processor(char *name, size_t room, const char *architecture)
 }
 
 /* With a candidate, it is the user's build that the figures are about. */
-static const char *build_fact(const char *variable, const char *ours)
+static const char *build_fact(const char *key, const char *ours)
 {
-    const char *theirs = getenv(variable);
+    const char *theirs = candidate_setting(key, 0);
     return !candidate_label() ? ours : theirs ? theirs : "unknown";
 }
 
 machine machine_here(void)
 {
-    machine self = {.commit = build_fact(CANDIDATE_COMMIT, built_commit),
-                    .compiler = build_fact(CANDIDATE_COMPILER, COMPILER),
-                    .flags = build_fact(CANDIDATE_FLAGS, built_flags),
+    machine self = {.commit = build_fact("commit", built_commit),
+                    .compiler = build_fact("compiler", COMPILER),
+                    .flags = build_fact("flags", built_flags),
                     .harness_commit = built_commit};
     struct utsname system = {0};
     uname(&system);

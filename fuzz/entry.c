@@ -6,7 +6,7 @@
 #include "fuzz/core/differential.h"
 #include "fuzz/core/features.h"
 #include "fuzz/core/finding.h"
-#include "fuzz/core/subjects.h"
+#include "fuzz/core/isolation.h"
 #include "fuzz/registry.h"
 #include "program/program.h"
 
@@ -74,6 +74,10 @@ static void mark_for_afl(uint32_t slot)
 static void print_divergence(const verdict *found)
 {
     running.verdict = *found;
+    if (scene_in_hand()->has_input) { /* the target has spelt out what it made of the bytes */
+        running.data = scene_in_hand()->input;
+        running.size = scene_in_hand()->input_size;
+    }
     print_headline(stderr, running.test, found);
     print_input(stderr, &running);
     fputs("To reproduce and shrink it:\n", stderr);
@@ -164,7 +168,7 @@ int LLVMFuzzerInitialize(UNUSED int *argc, char ***argv)
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
 {
     size = LLVMFuzzerMutate(data, size, room);
-    if (running.test->kind)
+    if (takes_trials(running.test))
         trial_steer_length(running.test->kind, data, size, seed);
     return size;
 }

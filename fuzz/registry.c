@@ -8,10 +8,10 @@
 #include <string.h>
 
 /* The only place in the generic code that names the games. */
-extern const suite othello_suite, blocks_suite, pairs_suite, library_suite;
+extern const suite othello_suite, blocks_suite, pairs_suite, games_suite, library_suite;
 static const suite readers_suite = {.targets = reader_targets};
-static const suite *const suites[] = {&othello_suite, &blocks_suite, &pairs_suite, &library_suite,
-                                      &readers_suite};
+static const suite *const suites[] = {&othello_suite, &blocks_suite,  &pairs_suite,
+                                      &games_suite,   &library_suite, &readers_suite};
 
 static target *targets;
 static size_t target_count;
@@ -47,6 +47,7 @@ static void add_target(target added)
     if (added.encoded_like) {
         added.operation = operation_named(added.encoded_like);
         added.kind = kind_of(added.operation);
+        added.run = added.kind->run ? added.kind->run : added.run;
     }
     APPEND(targets, target_count, added);
 }

@@ -21,6 +21,7 @@ static const struct command {
     {"othello", "perft", othello_perft_command, "count the leaves of the game tree"},
     {NULL, "backends", backends_command, "list the backends that can run here"},
     {NULL, "check", run_compiled_helper, "compare every backend with the reference"},
+    {NULL, "perft", run_python_helper, "count the game tree of your own engine and its naive twin"},
     {NULL, "prove", run_python_helper, "show that code is right for every position"},
     {NULL, "bench", run_compiled_helper, "time every operation on every backend"},
     {NULL, "fuzz", run_python_helper, "run libFuzzer and AFL++"},

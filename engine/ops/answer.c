@@ -10,6 +10,9 @@ void print_unsigned(FILE *out, uint64_t number)
     fprintf(out, "%" PRIu64, number);
 }
 
+const value_type word_type = {sizeof(uint64_t), .fields = (const value_field[]){
+                                                    {WHOLE_VALUE(uint64_t, print_unsigned)}, {0}}};
+
 static size_t value_bytes(const answer *self, int output)
 {
     return self->operation->outputs[output].type->bytes;

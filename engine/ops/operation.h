@@ -40,6 +40,8 @@ typedef struct value_type {
     uint64_t (*digest)(uint64_t digest, const void *value);
 } value_type;
 
+extern const value_type word_type; /* a uint64_t that is a plain number */
+
 /* What a case consists of. Operations that share a kind share its generators and shrinkers. */
 typedef struct input_kind {
     const value_type *columns[MAX_COLUMNS]; /* NULL past the last */

@@ -2,15 +2,15 @@
 
 #include "ops/blocks/blocks.h"
 #include "ops/candidate/load.h"
+#include "ops/candidate/manifest.h"
 #include "ops/othello/othello.h"
-#include "ops/pairs/pairs.h"
 #include "program/program.h"
 
 #include <string.h>
 
 /* The only place in the generic code that names the games. */
 static const operation *(*const games[])(size_t index) = {othello_operation_at, blocks_operation_at,
-                                                          pair_operation_at};
+                                                          declared_operation_at};
 
 const operation *operation_at(size_t index)
 {
@@ -47,7 +47,7 @@ static const offer *gather_offers(void)
     for (size_t i = 0; variant_at(i); i++)
         for (size_t made = 0; made < variant_at(i)->offer_count; made++)
             APPEND(all, count, variant_at(i)->offers[made]);
-    for (const offer *each = pair_offers(); each && each->operation; each++)
+    for (const offer *each = declared_offers(); each && each->operation; each++)
         APPEND(all, count, *each);
     APPEND(all, count, (offer){0});
     return all;

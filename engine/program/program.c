@@ -49,6 +49,17 @@ void *allocate(size_t count, size_t size)
     return memory;
 }
 
+char *formatted(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&text, format, arguments) < 0)
+        fail("%s", flipdrop_error_text(FLIPDROP_ERROR_MEMORY));
+    va_end(arguments);
+    return text;
+}
+
 void *duplicate(const void *bytes, size_t size)
 {
     void *copy = allocate(size, 1);

@@ -19,6 +19,8 @@ void fail_on_error(flipdrop_error error);
 /* Zeroed memory, or fail(). */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Text as printf would give it. The caller frees it. */
+char *formatted(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 /* A copy, exactly sized. */
 void *duplicate(const void *bytes, size_t size) __attribute__((returns_nonnull));
 /* An array of `count` elements, with room for one more. It may have moved. */

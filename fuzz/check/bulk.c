@@ -62,18 +62,22 @@ static void end_run(run *self)
     implementation_close(&self->oracle);
 }
 
+static size_t draw_length(const run *self, randomness *random)
+{
+    size_t most = self->room.cases.count;
+    if (self->test->kind->draw_length && !tests_candidate())
+        return self->test->kind->draw_length(random, most);
+    if (draw_below(random, 4) == 0)
+        return most - draw_below(random, (uint32_t)(most + 1) / 2);
+    return 1 + draw_below(random, most < SHORT_BATCH ? (uint32_t)most : SHORT_BATCH);
+}
+
 /* It borrows the room's columns. */
 static batch random_batch(run *self, uint64_t number)
 {
     randomness random = random_start(self->plan->seed, self->test->name, number);
     batch cases = self->room.cases;
-    if (self->test->kind->draw_length && !tests_candidate())
-        cases.count = self->test->kind->draw_length(&random, cases.count);
-    else if (draw_below(&random, 4) == 0)
-        cases.count -= draw_below(&random, (uint32_t)(cases.count + 1) / 2);
-    else
-        cases.count = 1 + draw_below(&random, cases.count < SHORT_BATCH ? (uint32_t)cases.count
-                                                                        : SHORT_BATCH);
+    cases.count = draw_length(self, &random);
     self->test->kind->generate(&random, &cases, self->keeps_promises);
     return cases;
 }
@@ -104,6 +108,23 @@ static void compare(run *self, const batch *cases)
     answer_free(&expected);
     self->scene->is_in_batch = false;
     note_progress();
+}
+
+/* Returns how many cases it held. */
+static uint64_t compare_random_batch(run *self, uint64_t number)
+{
+    const case_kind *kind = self->test->kind;
+    if (!kind->explore) {
+        batch cases = random_batch(self, number);
+        compare(self, &cases);
+        return cases_counted(&cases);
+    }
+    randomness random = random_start(self->plan->seed, self->test->name, number);
+    self->scene->is_in_batch = kind->generate != NULL;
+    uint64_t compared = kind->explore(self->test, &random, draw_length(self, &random));
+    self->scene->is_in_batch = false;
+    note_progress();
+    return compared;
 }
 
 /* Whether `share` of the time has gone. Time for which the machine was paused does not count. */
@@ -161,13 +182,12 @@ void run_bulk_stage(const target *test, const bulk_plan *plan, scene *own)
 
     reached->batch = reached->batch ? reached->batch : plan->part.index;
     for (uint64_t round = 1; plan->cases == 0 || reached->cases < plan->cases; round++) {
-        batch cases = random_batch(&self, reached->batch);
-        compare(&self, &cases);
-        reached->cases += cases_counted(&cases);
+        reached->cases += compare_random_batch(&self, reached->batch);
         reached->batch += plan->part.count;
         if ((reached->most_cases || round % CLOCK_PERIOD == 0) && is_past(&self, 1))
             break;
     }
+    own->has_input = false;
     end_run(&self);
 }
 
@@ -205,8 +225,9 @@ void measure_pace(const target *test, uint64_t seed, scene *own)
         end_run(&self);
     }
     double affordable = most_seconds * timed / seconds;
-    *reached = (bookmark){
-        .most_cases = affordable < (double)test->kind->longest ? 1 + (size_t)affordable : 0};
+    *reached = (bookmark){.most_cases = timed > 0 && affordable < (double)test->kind->longest
+                                            ? 1 + (size_t)affordable
+                                            : 0};
 }
 
 static void put_on_scene(const run *self, const batch *cases)

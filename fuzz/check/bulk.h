@@ -17,7 +17,7 @@ typedef struct bulk_plan {
 
 static inline bool has_bulk_stage(const target *test)
 {
-    return test->is_differential && test->kind->generate;
+    return test->is_differential && (test->kind->generate || test->kind->explore);
 }
 
 /* Goes on from the scene's bookmark, and returns only if all was well. */

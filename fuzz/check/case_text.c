@@ -25,7 +25,7 @@ static bool take_input_beside(const target *test, const char *text_path, byte_st
     snprintf(path, sizeof path, "%.*sinput", (int)(name - text_path), text_path);
     if (strcmp(name, "input") == 0 || access(path, R_OK) != 0)
         return false;
-    finding beside = {.test = test};
+    finding beside = {test, .verdict.backend = ""};
     beside.data = (uint8_t *)read_file(path, &beside.size);
     char *text;
     FILE *out = text_stream(&text);
@@ -52,6 +52,12 @@ void decode_case_text(const target *test, const char *path, byte_string *input)
 {
     if (!test->kind || take_input_beside(test, path, input))
         return;
+    if (form_of(test)) {
+        const char *complaint = form_of(test)->read_text(input);
+        if (complaint)
+            fail("%s cannot be read as a case of %s: %s", path, test->name, complaint);
+        return;
+    }
     batch cases = batch_new(test->operation, 0);
     const char *complaint =
         test->kind->read_cases
@@ -80,7 +86,7 @@ static bool is_text(const byte_string *input)
     return text == end && input->size >= SHORTEST_CASE;
 }
 
-static void warn_of_other_target(const target *test, const char *input_path)
+static void refuse_other_target(const target *test, const char *input_path)
 {
     char path[PATH_MAX], member[128];
     snprintf(path, sizeof path, "%.*sfinding.json", (int)(basename(input_path) - input_path),
@@ -88,7 +94,8 @@ static void warn_of_other_target(const target *test, const char *input_path)
     snprintf(member, sizeof member, "\"target\": \"%s\"", test->name);
     char *record = access(path, R_OK) == 0 ? read_file(path, &(size_t){0}) : NULL;
     if (record && !strstr(record, member))
-        fprintf(stderr, "flipdrop: warning: %s is of another target than %s\n", path, test->name);
+        fail("%s is of another target than %s; copy the input away from it to run it there", path,
+             test->name);
     free(record);
 }
 
@@ -96,7 +103,7 @@ void decode_input(const target *test, options *chosen)
 {
     if (!chosen->input_path || chosen->seen_log) /* a fuzzer's input is raw, however it looks */
         return;
-    warn_of_other_target(test, chosen->input_path);
+    refuse_other_target(test, chosen->input_path);
     if (is_named_as_text(chosen->input_path) || is_text(&chosen->input))
         decode_case_text(test, chosen->input_path, &chosen->input);
 }

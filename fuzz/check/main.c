@@ -1,19 +1,19 @@
 /* flipdrop check: every backend against the reference, with no fuzzer. */
 #include "fuzz/check/case_text.h"
+#include "fuzz/check/perft.h"
 #include "fuzz/check/quick.h"
 #include "fuzz/check/results.h"
 #include "fuzz/check/schedule.h"
 #include "fuzz/check/text.h"
 #include "fuzz/registry.h"
 #include "ops/candidate/load.h"
+#include "ops/candidate/manifest.h"
 #include "program/files.h"
 #include "program/supervisor.h"
 
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { HANG_SECONDS = 30, CANDIDATE_HANG_SECONDS = 10 };
 
 static bool is_named(const target *test, char **patterns, int count)
 {
@@ -23,14 +23,26 @@ static bool is_named(const target *test, char **patterns, int count)
     return false;
 }
 
+static bool is_offered(const target *test)
+{
+    bool is_offered = false;
+    for (size_t i = 0; subject_at(i); i++)
+        is_offered |= target_applies_to(test, subject_at(i));
+    return is_offered;
+}
+
 static void require_matches(const options *chosen)
 {
     for (int i = 0; i < chosen->pattern_count; i++) {
-        size_t at = 0;
-        while (target_at(at) && !is_named(target_at(at), &chosen->patterns[i], 1))
-            at++;
-        if (!target_at(at))
+        const target *each, *named = NULL;
+        for (size_t at = 0; (each = target_at(at)) && !(named && is_offered(named)); at++)
+            named = is_named(each, &chosen->patterns[i], 1) ? each : named;
+        if (!named)
             fail("no target matches '%s'; `flipdrop check --list` names them", chosen->patterns[i]);
+        if (!is_offered(named))
+            fail("%s lacks %s, so '%s' cannot be checked",
+                 candidate_label() && !chosen->backend ? candidate_label() : subject_at(0)->name,
+                 named->name, chosen->patterns[i]);
     }
 }
 
@@ -117,6 +129,11 @@ static int check(void *context)
     checkup *self = context;
     options *chosen = &self->chosen;
     start_apart(chosen);
+    if (chosen->shows_manifest) {
+        write_manifest(results_stream());
+        finish_output();
+        return EXIT_WELL;
+    }
     if (chosen->time_limit == 0)
         chosen->time_limit = candidate_label() ? CANDIDATE_HANG_SECONDS : HANG_SECONDS;
     open_subjects(chosen->backend, chosen->threads);
@@ -153,6 +170,8 @@ static int check(void *context)
 int main(int argc, char **argv)
 {
     static checkup run; /* so that a leak search finds what it points to still in use */
+    if (argc > 1 && strcmp(argv[1], "--perft") == 0)
+        return perft_command(argc - 1, argv + 1);
     run.chosen = parse_options(argc, argv);
     return candidate_label() ? supervise(check, &run) : check(&run);
 }

@@ -15,6 +15,7 @@ static const char help[] =
     "and then random cases in bulk. A PATTERN is a shell glob over the names of targets.\n\n"
     "  --candidate FILE      test your own C, C++ or shared library instead; repeat it\n"
     "                        for code in several files (default: any flipdrop.toml here)\n"
+    "  --positions FILE      start games from these positions, and test their perft counts\n"
     "  --written             test only the candidate's functions, not operations built on them\n"
     "  --sanitize WHICH      build the candidate with sanitizers: all, address or none\n"
     "  --backend NAME        test only this backend\n"
@@ -58,6 +59,9 @@ static const struct option known[] = {
     {"saw", required_argument, NULL, 'e'},
     {"log", required_argument, NULL, 'L'},
     {"sanitize", required_argument, NULL, 'z'},
+    {"survey", no_argument, NULL, 'v'},
+    {"manifest", no_argument, NULL, 'M'},
+    {"positions", required_argument, NULL, 'P'},
     {"list", no_argument, NULL, 'l'},
     {"help", no_argument, NULL, 'h'},
     {0},
@@ -138,6 +142,14 @@ static void take_option(options *self, int option)
         break;
     case 'z':
         fail("--sanitize goes with --candidate");
+    case 'P':
+        fail("--positions goes with --candidate");
+    case 'v':
+        self->only_surveys = true;
+        break;
+    case 'M':
+        self->shows_manifest = true;
+        break;
     case 'l':
         self->lists = true;
         break;

@@ -6,6 +6,8 @@
 #include "fuzz/core/verdict.h"
 #include "program/program.h"
 
+enum { HANG_SECONDS = 30, CANDIDATE_HANG_SECONDS = 10 };
+
 typedef struct options {
     char **patterns;
     int pattern_count;
@@ -17,6 +19,7 @@ typedef struct options {
     double time_limit;   /* 0 if not given */
     double bulk_seconds; /* below 0 if not given */
     bool lists, keeps_going, only_written;
+    bool only_surveys, shows_manifest; /* for the scripts */
     /* With --input or --bytes, only this is run. */
     bool has_input;
     byte_string input;

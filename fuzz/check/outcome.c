@@ -1,18 +1,10 @@
 #include "fuzz/check/outcome.h"
 
+#include "ops/candidate/settings.h"
 #include "ops/registry.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-grouped group_digits(uint64_t number)
-{
-    grouped self = number < 1000 ? (grouped){""} : group_digits(number / 1000);
-    size_t used = strlen(self.text);
-    snprintf(self.text + used, sizeof self.text - used, used ? ",%03d" : "%d",
-             (int)(number % 1000));
-    return self;
-}
 
 static bool is_accused(const outcome *self, const char *backend)
 {
@@ -78,7 +70,7 @@ const char *skipped_backend(const checkup *self, size_t index)
     for (size_t i = 0; !self->chosen.backend && subject_at(0)->engine && any_backend_name(i); i++)
         if (subject_index(any_backend_name(i)) == subject_count() && index-- == 0)
             return any_backend_name(i);
-    return NULL;
+    return self->chosen.backend ? NULL : candidate_setting("skipped", index);
 }
 
 static void add_remark(note *self, const char *remark)
@@ -92,6 +84,13 @@ note note_on(const checkup *run, const outcome *self)
     note made = {""};
     if (self->phase == SKIPPED)
         add_remark(&made, self->reason);
+    if (*self->remark)
+        add_remark(&made, self->remark);
+    if (self->rejected > 0) {
+        char remark[64];
+        snprintf(remark, sizeof remark, "%s more were rejected", group_digits(self->rejected).text);
+        add_remark(&made, remark);
+    }
     if (self->was_cut_short)
         add_remark(&made, "the code is slow, so it got fewer cases");
     else if (self->ran_out_of_time)

@@ -25,7 +25,8 @@ typedef struct outcome {
     /* Summed over the children, as in their bookmarks. */
     size_t most_cases;
     bool was_cut_short, ran_out_of_time;
-    uint64_t swept[MAX_SWEEPS];
+    uint64_t swept[MAX_SWEEPS], rejected;
+    char remark[sizeof((bookmark){0}.remark)];
 } outcome;
 
 typedef struct checkup {
@@ -62,11 +63,5 @@ typedef struct note {
     char text[256];
 } note;
 note note_on(const checkup *run, const outcome *self);
-
-/* With commas between the thousands. */
-typedef struct grouped {
-    char text[32];
-} grouped;
-grouped group_digits(uint64_t number);
 
 #endif

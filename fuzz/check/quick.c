@@ -4,7 +4,7 @@
 #include "fuzz/core/trial.h"
 #include "fuzz/registry.h"
 #include "ops/candidate/load.h"
-#include "ops/candidate/module.h"
+#include "ops/candidate/settings.h"
 #include "program/files.h"
 
 #include <dirent.h>
@@ -46,11 +46,11 @@ static void require_encoding(const char *corpus)
 /* Replayed as well as the shipped one, unless --corpus replaces both. NULL if there is none. */
 static const char *project_corpus(const options *chosen)
 {
-    const char *folder = getenv(CANDIDATE_CORPUS);
-    return candidate_label() && !chosen->has_own_corpus && folder && *folder ? folder : NULL;
+    const char *folder = candidate_setting("corpus", 0);
+    return chosen->has_own_corpus ? NULL : folder;
 }
 
-static void require_inputs(const char *corpus, bool may_be_empty)
+static void require_inputs(const options *chosen, const char *corpus, bool may_be_empty)
 {
     struct dirent **entries;
     int count = scandir(corpus, &entries, is_visible, alphasort), folders = 0;
@@ -63,9 +63,12 @@ static void require_inputs(const char *corpus, bool may_be_empty)
         fail("%s holds no target's folder, such as %s; a campaign keeps those in its corpus folder",
              corpus, target_at(0)->name);
     for (int i = 0; i < count; i++) {
-        if (entries[i]->d_type == DT_DIR && !target_named(entries[i]->d_name))
-            fprintf(stderr, "flipdrop: warning: %s/%s is not run: no target has that name\n",
-                    corpus, entries[i]->d_name);
+        /* A pair that was renamed would lose its stored findings. One that is declared only in a
+         * variant that cannot run here has not. */
+        if (entries[i]->d_type == DT_DIR && !target_named(entries[i]->d_name) &&
+            chosen->pattern_count == 0 && !candidate_setting("skipped", 0))
+            fail("%s/%s would not be run, as no target has that name; rename or remove it", corpus,
+                 entries[i]->d_name);
         free(entries[i]);
     }
     free(entries);
@@ -81,7 +84,7 @@ static bool has_folder(const char *corpus, const target *test)
 void require_corpus(const checkup *run)
 {
     const options *chosen = &run->chosen;
-    require_inputs(chosen->corpus, false);
+    require_inputs(chosen, chosen->corpus, false);
     bool serves = !chosen->has_own_corpus;
     for (size_t i = 0; i < run->count; i++)
         serves |=
@@ -90,7 +93,7 @@ void require_corpus(const checkup *run)
         fail("%s holds no folder for the chosen targets, so none of it would be replayed",
              chosen->corpus);
     if (project_corpus(chosen))
-        require_inputs(project_corpus(chosen), true);
+        require_inputs(chosen, project_corpus(chosen), true);
 }
 
 static void start_part(stage *self, bool is_limited)
@@ -168,6 +171,7 @@ static void run_gathered(gatherer *gathered)
     stage *self = (stage *)gathered;
     batch cases = batch_slice(&gathered->cases, 0, gathered->held);
     offer_input(self, trial_encode(self->test->kind, &cases));
+    gathered->is_done = !has_time(self);
     batch_free(&cases);
 }
 
@@ -235,6 +239,13 @@ static void run_known_answers(stage *self)
     } while ((subject = next_subject(test, subject)));
 }
 
+static double search_seconds(const options *chosen)
+{
+    const double usual = 3, least = 1, share = 0.25;
+    double seconds = chosen->bulk_seconds < 0 ? usual : share * chosen->bulk_seconds;
+    return seconds < least ? least : seconds;
+}
+
 void run_quick_stage(const target *test, const options *chosen, scene *own)
 {
     stage self = {.test = test, .reached = &own->reached};
@@ -249,4 +260,6 @@ void run_quick_stage(const target *test, const options *chosen, scene *own)
     run_ladder(&self, chosen->seed);
     run_random(&self, chosen->seed);
     run_known_answers(&self);
+    if (test->kind && test->kind->search)
+        test->kind->search(test, search_seconds(chosen));
 }

@@ -17,8 +17,8 @@ enum { BULK_SECONDS = 24, SECONDS_A_WEIGHT = 2, WRITTEN_WEIGHT = 3 };
 enum { MOST_KILLS = 3 };
 enum { PACE = -2, QUICK = -1 };
 
-/* One child's work. A target has one for its quick stage, then one for each thread. A candidate's
- * pace is measured first, apart, so that any state that it keeps starts afresh. */
+/* One child's work. A target has one for its quick stage, then one for each thread. A candidate is
+ * surveyed and its pace is measured first, apart, so that any state that it keeps starts afresh. */
 typedef struct job {
     const checkup *run;
     outcome *outcome;
@@ -50,12 +50,13 @@ static bool is_written(const outcome *self)
 static bool takes_bulk_stage(const checkup *run, const outcome *self)
 {
     return self->phase != SKIPPED && has_bulk_stage(self->test) && !run->chosen.has_input &&
-           run->chosen.bulk_seconds != 0;
+           run->chosen.bulk_seconds != 0 && !run->chosen.only_surveys;
 }
 
 static double weight_of(const outcome *self)
 {
-    return is_written(self) ? WRITTEN_WEIGHT : self->test->kind->bulk_weight;
+    bool is_kernel = is_written(self) && self->test->operation->on_engine;
+    return is_kernel ? WRITTEN_WEIGHT : self->test->kind->bulk_weight;
 }
 
 static bulk_plan plan_piece(const checkup *run, const outcome *self, int piece)
@@ -89,7 +90,10 @@ static void plan_jobs(schedule *self, bool derived)
             continue;
         if (candidate_label() && has_bulk_stage(each->test) && !run->chosen.has_input)
             APPEND(self->jobs, self->count, ((job){run, each, .piece = PACE}));
-        APPEND(self->jobs, self->count, ((job){run, each, .piece = QUICK}));
+        if (!run->chosen.only_surveys)
+            APPEND(self->jobs, self->count, ((job){run, each, .piece = QUICK}));
+        else if (!has_bulk_stage(each->test))
+            each->phase = COMPLETED;
     }
     for (outcome *each = run->outcomes; each < run->outcomes + run->count; each++)
         for (int i = 0;
@@ -97,6 +101,24 @@ static void plan_jobs(schedule *self, bool derived)
              i++)
             APPEND(self->jobs, self->count,
                    ((job){run, each, i, .plan = plan_piece(run, each, i)}));
+}
+
+static void run_chosen_input(const target *test, const options *chosen, const scene *own)
+{
+    run_input(test, chosen->input.data, chosen->input.size);
+    uint64_t compared = 0;
+    for (size_t i = 0; i < subject_count(); i++)
+        compared += own->tallies[i].cases;
+    if (compared == 0 && own->reached.rejected > 0 && !chosen->seen_log)
+        fail("%s rejects this input, so nothing was compared", test->name);
+}
+
+static void look_over(const target *test, const options *chosen, scene *own)
+{
+    if (test->kind->survey)
+        test->kind->survey(test);
+    if (test->kind->generate)
+        measure_pace(test, chosen->seed, own);
 }
 
 static void do_job(const void *context, scene *own)
@@ -107,9 +129,9 @@ static void do_job(const void *context, scene *own)
     own->reached = self->start;
     own->reached.most_cases = self->outcome->most_cases;
     if (chosen->has_input)
-        run_input(test, chosen->input.data, chosen->input.size);
+        run_chosen_input(test, chosen, own);
     else if (self->piece == PACE)
-        measure_pace(test, chosen->seed, own);
+        look_over(test, chosen, own);
     else if (self->piece == QUICK)
         run_quick_stage(test, chosen, own);
     else
@@ -156,6 +178,9 @@ static void credit(job *self)
     }
     for (int i = 0; i < MAX_SWEEPS; i++)
         whole->swept[i] += left->reached.swept[i] - self->start.swept[i];
+    whole->rejected += left->reached.rejected - self->start.rejected;
+    if (*left->reached.remark)
+        memcpy(whole->remark, left->reached.remark, sizeof whole->remark);
     whole->was_cut_short |= left->reached.was_cut_short;
     whole->most_cases = left->reached.most_cases;
     self->start = left->reached;
@@ -258,8 +283,7 @@ static void take_fuzzers_word(schedule *self, job *passed)
         chosen->input.data,
         chosen->input.size,
         .is_alone = true};
-    snprintf(found.verdict.backend, sizeof found.verdict.backend, "%s",
-             chosen->backend ? subject_at(0)->name : "");
+    found.verdict.backend = chosen->backend ? subject_at(0)->name : "";
     FILE *log = fopen(chosen->seen_log, "r");
     if (!log)
         fail("%s: %s", chosen->seen_log, strerror(errno));
@@ -271,9 +295,7 @@ static void take_fuzzers_word(schedule *self, job *passed)
 static void take_trouble(schedule *self, job *failed)
 {
     clear_progress();
-    rewind(failed->child->log);
-    for (int byte; (byte = getc(failed->child->log)) != EOF;)
-        putc(byte, stderr);
+    tell_trouble(failed->outcome->test, failed->child);
     abandon(self, failed->outcome);
 }
 
@@ -296,10 +318,10 @@ static void take_ending(schedule *self, job *ended)
         complete(self, ended);
         if (self->run->chosen.seen)
             take_fuzzers_word(self, ended);
-    } else if (left->verdict.kind == TROUBLED) {
-        take_trouble(self, ended);
     } else if (left->verdict.kind == KILLED) {
         take_kill(self, ended);
+    } else if (left->verdict.kind == TROUBLED || left->verdict.backend == input_maker.name) {
+        take_trouble(self, ended);
     } else {
         take_failure(self, ended, left);
     }

@@ -30,6 +30,17 @@ void tell_backends(const checkup *self)
     finish_output();
 }
 
+void tell_trouble(const target *test, child *failed)
+{
+    rewind(failed->log);
+    for (int byte; (byte = getc(failed->log)) != EOF;)
+        putc(byte, stderr);
+    const verdict *found = &scene_of(failed)->verdict;
+    if (found->kind != TROUBLED)
+        fprintf(stderr, "flipdrop: %s cannot be tested, for a %s in %s: %s\n", test->name,
+                ending_name(found->kind), found->backend, found->message);
+}
+
 void tell_fault(const checkup *self, const outcome *target_outcome)
 {
     clear_progress();
@@ -68,7 +79,7 @@ void tell_outcome(const checkup *self, const outcome *target_outcome)
         tally most = {0};
         for (const tally *each = target_outcome->tallies;
              each < target_outcome->tallies + subject_count(); each++)
-            most = each->cases > most.cases || most.runs == 0 ? *each : most;
+            most = each->cases > most.cases || most.runs + most.cases == 0 ? *each : most;
         note remarks = note_on(self, target_outcome);
         fprintf(self->text, "ok    %-23s %5" PRIu64 " input%s %15s case%s",
                 target_outcome->test->name, most.runs, most.runs == 1 ? " " : "s",

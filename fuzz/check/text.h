@@ -6,6 +6,8 @@
 
 void tell_backends(const checkup *self);
 /* The target's latest fault. */
+/* Passes on why a child could not do its work. */
+void tell_trouble(const target *test, child *failed);
 void tell_fault(const checkup *self, const outcome *target_outcome);
 /* Once it is no longer UNFINISHED. */
 void tell_outcome(const checkup *self, const outcome *target_outcome);

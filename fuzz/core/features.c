@@ -7,6 +7,11 @@ void listen_to_features(void (*mark)(uint32_t slot))
     mark_slot = mark;
 }
 
+bool is_fuzzing(void)
+{
+    return mark_slot != NULL;
+}
+
 void note_feature(const char *name, unsigned value)
 {
     if (!mark_slot)

@@ -10,6 +10,8 @@ enum { FEATURE_SLOTS = 1 << 14 };
 /* Until a fuzzer listens, no features are worked out. */
 void listen_to_features(void (*mark)(uint32_t slot));
 
+bool is_fuzzing(void);
+
 /* Rewards the first input to show each value of a feature, which `name` tells from others. */
 void note_feature(const char *name, unsigned value);
 

@@ -14,6 +14,15 @@ enum { SHOWN_BYTES = 400 };
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): NULL in a program with no sanitizer */
 void __asan_init(void) __attribute__((weak));
 
+grouped group_digits(uint64_t number)
+{
+    grouped self = number < 1000 ? (grouped){""} : group_digits(number / 1000);
+    size_t used = strlen(self.text);
+    snprintf(self.text + used, sizeof self.text - used, used ? ",%03d" : "%d",
+             (int)(number % 1000));
+    return self;
+}
+
 const char *ending_name(ending kind)
 {
     return kind == DIVERGED ? "divergence"
@@ -33,8 +42,9 @@ static batch cases_of(const finding *self)
     return batch_given(self->test, self->verdict.backend, self->data, self->size);
 }
 
-static void print_escaped(FILE *out, const uint8_t *text, size_t size)
+void print_escaped(FILE *out, const void *bytes, size_t size)
 {
+    const uint8_t *text = bytes;
     fputc('"', out);
     for (size_t i = 0; i < size; i++)
         fprintf(out, isprint(text[i]) && text[i] != '"' && text[i] != '\\' ? "%c" : "\\x%02x",
@@ -42,13 +52,8 @@ static void print_escaped(FILE *out, const uint8_t *text, size_t size)
     fputc('"', out);
 }
 
-void print_input(FILE *out, const finding *self)
+static void print_trial(FILE *out, const finding *self)
 {
-    if (!self->test->operation) {
-        print_escaped(out, self->data, self->size < SHOWN_BYTES ? self->size : SHOWN_BYTES);
-        fprintf(out, " (%zu bytes)\n", self->size);
-        return;
-    }
     batch cases = cases_of(self);
     if (cases.count > 1 && cases.operation->is_summed)
         fprintf(out, "%zu cases:\n", cases.count);
@@ -61,15 +66,30 @@ void print_input(FILE *out, const finding *self)
     batch_free(&cases);
 }
 
+void print_input(FILE *out, const finding *self)
+{
+    if (self->test->kind) {
+        (takes_trials(self->test) ? print_trial : form_of(self->test)->print)(out, self);
+    } else {
+        print_escaped(out, self->data, self->size < SHOWN_BYTES ? self->size : SHOWN_BYTES);
+        fprintf(out, " (%zu bytes)\n", self->size);
+    }
+    fputs(self->verdict.details, out);
+}
+
 void print_shell_word(FILE *out, const char *word)
 {
     const char *plain = word;
     while (isalnum((unsigned char)*plain) || *plain == '_' || *plain == '-')
         plain++;
-    if (*word && !*plain) {
+    if (*word && !*plain)
         fputs(word, out);
-        return;
-    }
+    else
+        print_quoted(out, word);
+}
+
+void print_quoted(FILE *out, const char *word)
+{
     fputc('\'', out);
     for (; *word; word++)
         *word == '\'' ? fputs("'\\''", out) : fputc(*word, out);
@@ -80,7 +100,7 @@ void start_command_for(FILE *out, const char *name, const finding *self)
 {
     const char *backend = self->verdict.backend;
     start_command(out, name, self->test->name);
-    if (self->verdict.kind == HUNG && strcmp(name, "check") == 0)
+    if (self->verdict.kind == HUNG && strcmp(name, "fuzz") != 0)
         fprintf(out, " --time-limit %g", self->time_limit);
     if (subject_index(backend) < subject_count()) {
         fputs(" --backend ", out);
@@ -90,6 +110,10 @@ void start_command_for(FILE *out, const char *name, const finding *self)
 
 void print_command(FILE *out, const finding *self, const char *path)
 {
+    if (form_of(self->test)) {
+        form_of(self->test)->print_command(out, self);
+        return;
+    }
     /* What a sanitizer saw may need one again, and `fuzz` builds with them. */
     bool is_plain = self->verdict.kind == DIVERGED || !path || !__asan_init;
     start_command_for(out, is_plain ? "check" : "fuzz", self);
@@ -108,6 +132,10 @@ bool has_cases(const finding *self)
 
 void print_cases(FILE *out, const finding *self)
 {
+    if (form_of(self->test)) {
+        form_of(self->test)->write_text(out, self);
+        return;
+    }
     batch cases = cases_of(self);
     for (size_t i = 0; i < cases.count; i++)
         self->test->kind->write_case(out, &cases, i);
@@ -116,7 +144,7 @@ void print_cases(FILE *out, const finding *self)
 
 static void print_json_board(FILE *out, const finding *self)
 {
-    batch cases = has_cases(self) ? cases_of(self) : (batch){0};
+    batch cases = has_cases(self) && takes_trials(self->test) ? cases_of(self) : (batch){0};
     if (self->verdict.culprit < cases.count && self->test->kind->write_json)
         self->test->kind->write_json(out, &cases, self->verdict.culprit);
     else

@@ -40,15 +40,28 @@ static void leave(UNUSED const verdict *found)
     child_finish();
 }
 
-void run_input(const target *test, const uint8_t *data, size_t size)
+scene *scene_in_hand(void)
+{
+    static scene unseen;
+    return own_scene ? own_scene : &unseen;
+}
+
+void leave_input(const uint8_t *data, size_t size)
 {
     if (size > MAX_INPUT_BYTES)
         fail("an input may be at most %d bytes long", MAX_INPUT_BYTES);
+    scene *own = scene_in_hand();
+    if (size > 0)
+        memcpy(own->input, data, size);
+    own->input_size = size;
+    own->has_input = true;
+}
+
+void run_input(const target *test, const uint8_t *data, size_t size)
+{
+    leave_input(data, size);
     /* An exactly sized copy lets a sanitizer see a read past its end. */
     uint8_t *copy = duplicate(data, size);
-    memcpy(own_scene->input, copy, size);
-    own_scene->input_size = size;
-    own_scene->has_input = true;
     note_progress();
     run_target(test, copy, size);
     own_scene->has_input = false;
@@ -70,6 +83,7 @@ static void run_errand(const void *context, void *shared)
     set_hang_limit(self->rules.time_limit);
     self->work(self->context, own_scene);
     set_hang_limit(0);
+    blame_function(NULL, NULL);
     bool leaks =
         !is_hasty && __lsan_do_recoverable_leak_check && __lsan_do_recoverable_leak_check();
     own_scene->verdict.kind = leaks ? LEAKED : PASSED;
@@ -110,11 +124,13 @@ scene *scene_of(child *ended)
                                      [CHILD_GAVE_UP] = TROUBLED};
     scene *left = ended->shared;
     verdict *found = &left->verdict;
+    found->backend = found->backend ? found->backend : "";
     if (ended->state == CHILD_FINISHED && (found->kind == PASSED || found->kind == DIVERGED))
         return left;
     if (found->kind != LEAKED && found->kind != CRASHED)
         found->kind = endings[ended->state];
-    snprintf(found->message, sizeof found->message, "%s", ended->cause);
+    snprintf(found->message, sizeof found->message, found->function[0] ? "%s in %s%s" : "%s",
+             ended->cause, found->function[0], found->function[1]);
     quote_sanitizer(ended->log, found);
     if (found->kind == CRASHED && !*found->topic)
         snprintf(found->topic, sizeof found->topic, "%s", ended->cause);

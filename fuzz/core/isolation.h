@@ -16,6 +16,8 @@ typedef struct bookmark {
     uint64_t batch, cases; /* the batch in hand, and the random cases before it */
     uint64_t swept[MAX_SWEEPS];
     double seconds;
+    uint64_t rejected; /* cases that the user's code would not have */
+    char remark[128];  /* on how far the quick stage went, for the user */
 } bookmark;
 
 /* What a child leaves behind, however it ends. */
@@ -43,6 +45,12 @@ scene *scene_of(child *ended);
 
 /* Runs one input in a new child, to its end. One that is killed from outside is run again. */
 child *run_isolated(isolation rules, const target *test, const uint8_t *data, size_t size);
+
+/* This process's own. Outside a child, nobody else sees it. */
+scene *scene_in_hand(void);
+
+/* Puts an input on it, as the one that any failure from now on belongs to. */
+void leave_input(const uint8_t *data, size_t size);
 
 /* For a child to call: runs one input, which stays on the scene if it fails. */
 void run_input(const target *test, const uint8_t *data, size_t size);

@@ -9,6 +9,8 @@
 typedef struct trial trial;
 typedef struct shrinker shrinker;
 typedef struct gatherer gatherer;
+typedef struct target target;
+typedef struct finding finding;
 
 enum { MAX_SWEEPS = 2 };
 
@@ -20,8 +22,32 @@ typedef struct sweep {
     void (*enumerate)(gatherer *out, bool keeps_promises);
 } sweep;
 
+/* For a kind whose input is not a trial of cases, and so has none of the hooks that take a batch.
+ */
+typedef struct input_form {
+    /* As shrink() in shrink.h. */
+    byte_string (*shrink)(shrinker *self, const uint8_t *data, size_t size);
+    /* These print a finding's input for people, a command that repeats it, and its case.txt. */
+    void (*print)(FILE *out, const finding *found);
+    void (*print_command)(FILE *out, const finding *found);
+    void (*write_text)(FILE *out, const finding *found);
+    /* Replaces such text by its input. Returns NULL, or why it cannot. */
+    const char *(*read_text)(byte_string *input);
+} input_form;
+
 typedef struct case_kind {
     const input_kind *input;
+    const input_form *form; /* NULL if its inputs are trials */
+
+    /* Optional, for kinds that the user declares. Their sides may give no answer that can be
+     * compared as bytes, so they run an input, and a step of the bulk stage, by themselves. */
+    void (*run)(const target *test, const uint8_t *data, size_t size);
+    /* Returns the cases that it compared. With `generate`, they are those that that would make. */
+    uint64_t (*explore)(const target *test, randomness *random, size_t length);
+    /* Comes first, and fails if the user's code is such that a pass would mean nothing. */
+    void (*survey)(const target *test);
+    /* Ends the quick stage, and takes about so many seconds. */
+    void (*search)(const target *test, double seconds);
 
     /* The encoding. Any bytes decode to a case that the operation takes, and every such case can
      * be encoded. Corpora and findings depend on it, so it is frozen: see docs/reference.md. */
@@ -37,13 +63,16 @@ typedef struct case_kind {
     /* Optional: changes a case as little as it takes to be one that a candidate is promised.
      * If it is still not one, it is left out. */
     void (*keep_promises)(batch *cases, size_t index);
-    bool has_no_batch_form; /* a candidate takes one case at a time, so copies test nothing */
+    /* A candidate's function takes one case at a time. The copies that fill a batch to test its
+     * lanes are then left out. */
+    bool has_no_batch_form;
 
     int random_inputs;              /* for `check`: as many as take about a tenth of a second */
     void (*exhaust)(gatherer *out); /* optional: every small case */
 
-    /* The bulk stage, if `generate` is set. That fills in all cases and settings. Where
-     * cases draw values, it keeps as many cases as draw no more than the batch was long. */
+    /* The bulk stage, if `generate` or `explore` is set. `generate` fills in all cases and
+     * settings. Where cases draw values, it keeps as many cases as draw no more than the batch was
+     * long. */
     void (*generate)(randomness *random, batch *cases, bool keeps_promises);
     size_t bulk_length; /* of a batch: enough to fill any vector, and little enough for the cache */
     uint64_t bulk_cases; /* with no --time */

@@ -8,21 +8,24 @@
 /* Of the children's own time, so that a loaded machine gives the same result. */
 enum { PATIENCE_SECONDS = 15 };
 
-static bool is_patient(const shrinker *self)
+bool is_patient(const shrinker *self)
 {
     return self->seconds_left > 0 && !stop_signal();
 }
 
-static bool still_fails(shrinker *self, const uint8_t *data, size_t size)
+bool still_fails(shrinker *self, const uint8_t *data, size_t size, byte_string *left)
 {
     if (!is_patient(self))
         return false;
     child *run = run_isolated(self->rules, self->test, data, size);
-    const verdict *found = &scene_of(run)->verdict, *first = &self->failure;
+    const scene *end = scene_of(run);
+    const verdict *found = &end->verdict, *first = &self->failure;
     bool same = found->kind == first->kind && strcmp(found->backend, first->backend) == 0 &&
                 strcmp(found->topic, first->topic) == 0 &&
                 (!self->keeps_place ||
                  (found->has_place == first->has_place && found->place == first->place));
+    if (same && left)
+        put_bytes(left, end->input, end->input_size);
     self->seconds_left -= run->seconds;
     child_free(run);
     return same;
@@ -31,7 +34,7 @@ static bool still_fails(shrinker *self, const uint8_t *data, size_t size)
 bool try_batch(shrinker *self, batch changed)
 {
     byte_string input = trial_encode(self->test->kind, &changed);
-    bool fails = still_fails(self, input.data, input.size);
+    bool fails = still_fails(self, input.data, input.size, NULL);
     free(input.data);
     batch_free(fails ? &self->best : &changed);
     if (fails)
@@ -164,7 +167,7 @@ static byte_string shrink_bytes(shrinker *self, const uint8_t *data, size_t size
             byte_string next = {0};
             put_bytes(&next, best.data, start);
             put_bytes(&next, best.data + start + chunk, best.size - start - chunk);
-            bool fails = still_fails(self, next.data, next.size);
+            bool fails = still_fails(self, next.data, next.size, NULL);
             free(fails ? best.data : next.data);
             if (fails)
                 best = next;
@@ -183,7 +186,9 @@ byte_string shrink(const finding *found, isolation rules, bool keeps_place)
     rules.is_hasty = found->verdict.kind != LEAKED;
     shrinker self = {found->test, found->verdict, rules, keeps_place,
                      .seconds_left = PATIENCE_SECONDS};
-    if (!still_fails(&self, found->data, found->size))
+    if (!still_fails(&self, found->data, found->size, NULL))
         return (byte_string){0};
+    if (form_of(found->test))
+        return form_of(found->test)->shrink(&self, found->data, found->size);
     return (found->test->operation ? shrink_trial : shrink_bytes)(&self, found->data, found->size);
 }

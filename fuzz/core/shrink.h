@@ -19,6 +19,12 @@ struct shrinker {
     batch best;
 };
 
+/* Whether the input fails as the first did. If so, and `left` is not NULL, adds to it the input
+ * that the target left on its scene. Once time is up, nothing fails. */
+bool still_fails(shrinker *self, const uint8_t *data, size_t size, byte_string *left);
+/* Whether there is time for more attempts. */
+bool is_patient(const shrinker *self);
+
 /* Makes `changed` the best batch if it fails too, and otherwise frees it. */
 bool try_batch(shrinker *self, batch changed);
 /* Likewise for the batch that has case 0 of `changed` at `index`, and at the copies of that

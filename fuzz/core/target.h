@@ -8,8 +8,6 @@
 
 #include "fuzz/core/kind.h"
 
-typedef struct target target;
-
 /* What some operations need beyond the comparison of one plain call. All are optional. */
 typedef struct extras {
     const char *operations; /* a glob over their names; NULL ends a list */
@@ -45,6 +43,17 @@ typedef struct suite {
     /* Optional: a fast implementation of all its operations that shares nothing with the engine. */
     const implementation *(*walker)(void);
 } suite;
+
+/* Whether its bytes are a trial of cases. If not, they are raw, or have a form of their own. */
+static inline bool takes_trials(const target *self)
+{
+    return self->kind && !self->kind->form;
+}
+
+static inline const input_form *form_of(const target *self)
+{
+    return self->kind ? self->kind->form : NULL;
+}
 
 /* Whether `rules` has what the target calls. */
 static inline bool target_applies_to(const target *self, const implementation *rules)

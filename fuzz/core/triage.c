@@ -36,10 +36,12 @@ static void quote_end_of(FILE *log, FILE *out)
 static void print_way_to_repeat(FILE *out, const triage_rules *rules, const dossier *self)
 {
     const finding *found = self->found;
-    if (found->is_alone && !*self->input_path && found->size > MOST_PASTED_BYTES)
+    bool is_too_long =
+        !*self->input_path && !form_of(found->test) && found->size > MOST_PASTED_BYTES;
+    if (found->is_alone && is_too_long)
         fputs("To keep it as a file, add --save DIR. ", out);
     fputs("To reproduce it:\n", out);
-    if (found->is_alone && (*self->input_path || found->size <= MOST_PASTED_BYTES)) {
+    if (found->is_alone && !is_too_long) {
         print_command(out, found, *self->input_path ? self->input_path : NULL);
     } else {
         start_command_for(out, "check", found);
@@ -134,8 +136,8 @@ fault describe_finding(const triage_rules *rules, const finding *found, FILE *lo
         fputs("This is undefined behaviour, not a wrong answer. To ignore it, use "
               "--sanitize address.\n",
               out);
-    print_way_to_repeat(out, rules, &self);
     fputs(remark ? remark : "", out);
+    print_way_to_repeat(out, rules, &self);
     close_text(out);
     if (*self.folder)
         save(&self);
@@ -146,13 +148,13 @@ fault describe_finding(const triage_rules *rules, const finding *found, FILE *lo
     return described;
 }
 
-/* Describes the input if it fails alone as `first` did. */
-static fault describe_if_repeated(const triage_rules *rules, isolation alone, const finding *first,
-                                  const uint8_t *data, size_t size)
+fault describe_if_repeated(const triage_rules *rules, isolation alone, const finding *first,
+                           const uint8_t *data, size_t size)
 {
     alone.shows_output = true;
     child *again = run_isolated(alone, first->test, data, size);
-    finding found = {first->test, scene_of(again)->verdict, data, size, .is_alone = true};
+    const scene *left = scene_of(again);
+    finding found = {first->test, left->verdict, left->input, left->input_size, .is_alone = true};
     fault described = {0};
     if (found.verdict.kind == first->verdict.kind)
         described = describe_finding(rules, &found,

@@ -23,7 +23,10 @@ typedef struct fault {
 /* Describes the failure of a child that ran `test`. A hang that is not confirmed gives no report.
  */
 fault triage(const triage_rules *rules, const target *test, child *failed);
-/* Describes a finding as it is. `log` is what to quote, and `remark` comes last; either may be
+/* Describes the input if it fails alone as `first` did, and otherwise gives no report. */
+fault describe_if_repeated(const triage_rules *rules, isolation alone, const finding *first,
+                           const uint8_t *data, size_t size);
+/* Describes a finding as it is. `log` is what to quote, and `remark` follows it; either may be
  * NULL. */
 fault describe_finding(const triage_rules *rules, const finding *found, FILE *log,
                        const char *remark);

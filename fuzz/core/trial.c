@@ -199,8 +199,8 @@ byte_string trial_encode(const case_kind *kind, const batch *input)
 
 void trial_steer_length(const case_kind *kind, uint8_t *data, size_t size, uint32_t chance)
 {
-    /* A kind's longest batch is in keeping with what a case costs. It is left one time in this
-     * many, and one that is so many times shorter is always left. */
+    /* Costly kinds have a shorter longest batch. A batch of that length keeps its filler one time
+     * in this many, and a batch that is this many times shorter always does. */
     enum { ODDS_OF_LONGEST = 128 };
     /* Mutation alone seldom hits on a long batch, and a kernel may have a form just for those. */
     enum { ODDS_OF_NEW_LENGTH = 128, LENGTH_BYTES = 4 };

@@ -1,5 +1,7 @@
 #include "fuzz/core/verdict.h"
 
+#include "program/program.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,19 +12,29 @@ static void print_message(const verdict *found)
     fprintf(stderr, "%s: %s\n", found->backend, found->message);
 }
 
-static verdict own;
+const implementation input_maker = {.name = "the draw function"};
+
+static verdict own = {.backend = ""};
 static verdict *current = &own;
 static void (*announce)(const verdict *found) = print_message;
 
 void redirect_verdicts(verdict *place, void (*on_divergence)(const verdict *found))
 {
     current = place;
+    blame(NULL);
     announce = on_divergence;
 }
 
 void blame(const implementation *rules)
 {
-    strncpy(current->backend, rules ? rules->name : "", sizeof current->backend - 1);
+    current->backend = rules ? rules->name : "";
+    current->function[0] = NULL;
+}
+
+void blame_function(const char *stem, const char *suffix)
+{
+    current->function[0] = stem;
+    current->function[1] = suffix;
 }
 
 void blame_case(size_t index)
@@ -40,6 +52,14 @@ void blame_values(uint64_t expected, uint64_t actual)
 {
     current->expected = expected;
     current->actual = actual;
+}
+
+FILE *open_details(void)
+{
+    FILE *out = fmemopen(current->details, sizeof current->details - 1, "w");
+    if (!out)
+        fail_on_error(FLIPDROP_ERROR_MEMORY);
+    return out;
 }
 
 void diverge(const char *topic, const char *format, ...)

@@ -8,14 +8,20 @@ typedef enum ending { UNDECIDED, PASSED, DIVERGED, CRASHED, HUNG, LEAKED, KILLED
 
 typedef struct verdict {
     ending kind;
-    char backend[96]; /* the one that was running; empty if none was */
-    char topic[64];   /* what was wrong, without the values: the same for every case of a fault */
+    /* These point to text that was there before any child started. */
+    const char *backend;     /* the one that was running; empty if none was */
+    const char *function[2]; /* the two parts of the name of the user's function; or NULL */
+    char topic[64]; /* what was wrong, without the values: the same for every case of a fault */
     char message[512];
+    char details[8192];        /* lines that only the failing process could draw */
     size_t culprit;            /* the case at fault, or 0 if the batch is judged as a whole */
     uint64_t expected, actual; /* the numbers that differed, if any did */
     bool has_place;
     int place; /* of a wrong answer, as the kind of input numbers them */
 } verdict;
+
+/* To be blamed while the user's code makes an input. A fault there leaves no case to report. */
+extern const implementation input_maker;
 
 /* Sends verdicts to `place`, and has `on_divergence` end the process once there is one.
  * Until this is called, a divergence is printed and aborts. */
@@ -23,10 +29,15 @@ void redirect_verdicts(verdict *place, void (*on_divergence)(const verdict *foun
 
 /* Notes which implementation is about to run, or NULL for none. */
 void blame(const implementation *rules);
+/* Notes which of its functions, to be named if it crashes or hangs. */
+void blame_function(const char *stem, const char *suffix);
 void blame_case(size_t index);
 /* A place below 0 is none. */
 void blame_place(int place);
 void blame_values(uint64_t expected, uint64_t actual);
+
+/* A stream that fills in the details of a divergence. The caller closes it. */
+FILE *open_details(void);
 
 /* `topic` and the formatted text make up the message, as in "flips: expected a1, got none". */
 _Noreturn void diverge(const char *topic, const char *format, ...)

@@ -62,7 +62,7 @@ bool try_known_leaves(const implementation *rules, const operation *op, size_t i
     answer leaves = ask(rules, &root, SUBJECT_JUNK);
     char topic[64];
     snprintf(topic, sizeof topic, "perft %d in convention %d", depth, convention);
-    expect_value(topic, &leaves_type,
+    expect_value(topic, &word_type,
                  depth < 9 ? &shallow_leaves[size == 8][depth]
                            : &deep_leaves[size == 8][convention][depth - 9],
                  leaves.values[0]);

@@ -3,19 +3,41 @@
 #ifndef FUZZ_PAIRS_HOOKS_H
 #define FUZZ_PAIRS_HOOKS_H
 
-#include "fuzz/core/kind.h"
+#include "fuzz/core/target.h"
+#include "ops/candidate/view.h"
 #include "ops/pairs/pairs.h"
 
-/* edges.c */
-void exhaust_edges(gatherer *out);
+/* compare.c */
+void compare_trial(const target *test, const uint8_t *data, size_t size);
+uint64_t compare_random_cases(const target *test, randomness *random, size_t length);
+void generate_cases(randomness *random, batch *cases, bool keeps_promises);
+/* Draws a case anew for a line, and takes what its naive function gives. Says whether the line
+ * asked for the same draws. */
+bool show_naive_answer(const flipdrop_line *line, drawn_case drawn, view *seen);
+/* Fails unless doing so gives `seen` again. */
+void require_repeatable(const flipdrop_line *line, drawn_case drawn, const view *seen);
+
+/* survey.c */
+void survey_pair(const target *test);
+
+/* small_cases.c */
+void gather_small_cases(gatherer *out);
 
 /* shrink.c */
-bool shrink_arguments(shrinker *self, size_t index);
+bool shrink_draws(shrinker *self, size_t index);
 
 /* show.c */
-void draw_call(FILE *out, const batch *cases, const verdict *found);
+_Noreturn void report_result(const flipdrop_line *line, uint64_t expected, uint64_t actual);
+void print_case(FILE *out, const batch *cases, const verdict *found);
 void draw_failing_squares(FILE *out, const operation *op, uint64_t squares);
-void write_arguments(FILE *out, const batch *cases, size_t index);
-const char *read_arguments(const char *text, size_t size, batch *cases);
+
+/* case_text.c */
+void print_values_drawn(FILE *out, drawn_case drawn);
+void write_draws(FILE *out, const batch *cases, size_t index);
+const char *read_draws(const char *text, size_t size, batch *cases);
+
+/* features.c */
+void reward_draws(const trial *test, const answer *expected);
+void reward_output(const view *seen);
 
 #endif

@@ -1,119 +1,164 @@
-/* A pair's case as boards, as calls for a debugger, and as a line of case.txt. */
+/* A pair's case for people: its named draws or, for FLIPDROP_PAIR, boards and calls. */
+#include "fuzz/core/pictures.h"
 #include "fuzz/pairs/hooks.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PICTURE_WIDTH = 20 };
+/* More draws than this are printed without the zeros among them. */
+enum { FEW_DRAWS = 16, FEW_BITS = 8 };
 
-typedef struct picture {
-    char title[PICTURE_WIDTH];
-    uint64_t bits;
-} picture;
+typedef struct name_taker {
+    replayer replayer;
+    uint64_t (*choose)(drawer *self, const draw *asked, const char *name);
+    char **names;
+    size_t count;
+} name_taker;
 
-/* Side by side, with bit 0 at the top left. Each square in `marked` is * if clear and @ if set. */
-static void draw_pictures(FILE *out, const picture *pictures, int count, uint64_t marked)
+static uint64_t take_name(drawer *base, const draw *asked, const char *name)
 {
-    for (int line = -2; count > 0 && line < 8; line++) {
-        for (int i = 0; i < count; i++) {
-            char text[PICTURE_WIDTH] = "  a b c d e f g h";
-            if (line == -2)
-                snprintf(text, sizeof text, "  %.16s", pictures[i].title);
-            for (int column = 0, square = 8 * line; line >= 0 && column < 8; column++, square++) {
-                text[0] = (char)('1' + line);
-                text[2 + 2 * column] =
-                    ".#*@"[(pictures[i].bits >> square & 1) + 2 * (marked >> square & 1)];
-            }
-            fprintf(out, "%-*s", i + 1 < count ? PICTURE_WIDTH : 0, text);
-        }
-        fputc('\n', out);
-    }
+    name_taker *self = (name_taker *)base;
+    APPEND(self->names, self->count, formatted("%s", name));
+    return self->choose(base, asked, name);
 }
 
-static void print_arguments(FILE *out, const batch *cases, size_t index)
+static void print_draw(FILE *out, const draw *made)
 {
-    for (int which = 0; which < argument_count(cases->operation); which++)
-        fprintf(out, is_board(cases->operation, which) ? "%s0x%016" PRIx64 : "%s%" PRIu64,
-                which ? ", " : "", ARGUMENT(cases, which)[index]);
+    fprintf(out, made->bound ? " = %" PRIu64 : " = 0x%016" PRIx64, made->value);
+    int bits = __builtin_popcountll(made->value);
+    for (uint64_t rest = made->value; !made->bound && bits <= FEW_BITS && rest; rest &= rest - 1)
+        fprintf(out, "%s%d%s",
+                rest != made->value ? ", "
+                : bits > 1          ? " (bits "
+                                    : " (bit ",
+                __builtin_ctzll(rest), rest & (rest - 1) ? "" : ")");
+    fputc('\n', out);
+}
+
+/* A name that repeats gets an index, from 0. */
+static void print_draws(FILE *out, const batch *cases, size_t index)
+{
+    name_taker taker = {.replayer = replayer_of(DRAWN(cases)[index])};
+    taker.choose = taker.replayer.drawer.choose;
+    taker.replayer.drawer.choose = take_name;
+    batch one = batch_like(cases, 1);
+    draw_case(&taker.replayer.drawer, &one, 0);
+    size_t zeros = 0;
+    for (size_t i = 0; i < taker.count; i++) {
+        const draw *made = &DRAWN(&one)->draws[i];
+        if (taker.count > FEW_DRAWS && made->value == 0) {
+            zeros++;
+            continue;
+        }
+        size_t earlier = 0, alike = 0;
+        for (size_t other = 0; other < taker.count; other++) {
+            earlier = other == i ? alike : earlier;
+            alike += strcmp(taker.names[other], taker.names[i]) == 0;
+        }
+        fprintf(out, alike > 1 ? "%s[%zu]" : "%s", taker.names[i], earlier);
+        print_draw(out, made);
+    }
+    if (zeros > 0)
+        fprintf(out, "%s %zu draws are 0.\n", zeros < taker.count ? "The other" : "All", zeros);
+    for (size_t i = 0; i < taker.count; i++)
+        free(taker.names[i]);
+    free(taker.names);
+    batch_free(&one);
+}
+
+typedef struct marked_board {
+    uint64_t bits, marked;
+} marked_board;
+
+/* Each square in `marked` is * if clear and @ if set. */
+static void show_board(flipdrop_view *to, const void *value)
+{
+    const marked_board *board = value;
+    uint8_t cells[64];
+    for (int i = 0; i < 64; i++)
+        cells[i] = (uint8_t) ".#*@"[(board->bits >> i & 1) + 2 * (board->marked >> i & 1)];
+    flipdrop_show_cells(to, "", cells, 8, 8);
+}
+
+static void draw_boards(FILE *out, const char **titles, const uint64_t *boards, int count,
+                        uint64_t marked)
+{
+    view views[MAX_COLUMNS + 2] = {0};
+    picture pictures[LENGTH(views)] = {0};
+    for (int i = 0; i < count; i++) {
+        view_take(&views[i], show_board, &(marked_board){boards[i], marked});
+        pictures[i] = (picture){titles[i], next_shown(&views[i], NULL)};
+    }
+    draw_pictures(out, pictures, count, 0, 0);
+    for (int i = 0; i < count; i++)
+        view_free(&views[i]);
+}
+
+/* An unsigned word is most likely a board, if the function is given a board or a square. */
+static bool gives_board(const flipdrop_line *line)
+{
+    bool takes_board = false;
+    for (size_t i = 0; i < LENGTH(line->pair->kinds) && line->pair->kinds[i]; i++)
+        takes_board |= line->pair->kinds[i] <= FLIPDROP_EMPTY_SQUARE;
+    return takes_board && line->pair->gives_unsigned_word;
+}
+
+void report_result(const flipdrop_line *line, uint64_t expected, uint64_t actual)
+{
+    blame_values(expected, actual);
+    if (gives_board(line))
+        diverge("result",
+                "expected 0x%016" PRIx64 ", got 0x%016" PRIx64 " (%" PRIu64 " and %" PRIu64 ")",
+                expected, actual, expected, actual);
+    if (line->pair->gives_unsigned_word)
+        diverge("result", "expected %" PRIu64 ", got %" PRIu64, expected, actual);
+    diverge("result", "expected %" PRId64 ", got %" PRId64, (int64_t)expected, (int64_t)actual);
 }
 
 static void print_call(FILE *out, const char *function, const batch *cases, size_t index)
 {
     fprintf(out, "%.*s(", (int)strcspn(function, "-"), function); /* less a variant's name */
-    print_arguments(out, cases, index);
+    print_values_drawn(out, DRAWN(cases)[index]);
     fputs(")\n", out);
 }
 
-void draw_call(FILE *out, const batch *cases, const verdict *found)
+static void print_arguments(FILE *out, const batch *cases, const verdict *found)
 {
-    const operation *op = cases->operation;
-    picture pictures[MAX_COLUMNS + 2];
+    static const char *const names[] = {"argument 1", "argument 2", "argument 3", "argument 4"};
+    const flipdrop_line *line = first_line(cases->operation);
+    drawn_case drawn = DRAWN(cases)[found->culprit];
+    const char *titles[MAX_COLUMNS + 2];
+    uint64_t boards[LENGTH(titles)], squares = 0;
     int count = 0;
-    uint64_t squares = 0;
-    for (int which = 0; which < argument_count(op); which++) {
-        uint64_t value = ARGUMENT(cases, which)[found->culprit];
-        squares |= is_square(op, which) ? UINT64_C(1) << value : 0;
-        pictures[count].bits = value;
-        if (is_board(op, which))
-            snprintf(pictures[count++].title, PICTURE_WIDTH, "argument %d", which + 1);
+    for (uint32_t i = 0; i < drawn.count; i++) {
+        squares |=
+            drawn.draws[i].form == FLIPDROP_SQUARE_ ? UINT64_C(1) << drawn.draws[i].value : 0;
+        titles[count] = names[i];
+        boards[count] = drawn.draws[i].value;
+        count += drawn.draws[i].form == FLIPDROP_BITS_;
     }
-    if (found->kind == DIVERGED && line_of(op)->result_bytes == sizeof(uint64_t)) {
-        pictures[count++] = (picture){"expected", found->expected};
-        pictures[count++] = (picture){"got", found->actual};
+    for (int side = 0; side < 2 && found->expected != found->actual && gives_board(line); side++) {
+        titles[count] = side ? "got" : "expected";
+        boards[count++] = side ? found->actual : found->expected;
     }
-    draw_pictures(out, pictures, count, squares);
-    print_call(out, line_of(op)->naive_name, cases, found->culprit);
+    draw_boards(out, titles, boards, count, squares);
+    print_call(out, line->naive_name, cases, found->culprit);
     if (*found->backend && strcmp(found->backend, REFERENCE) != 0)
         print_call(out, found->backend, cases, found->culprit);
 }
 
+void print_case(FILE *out, const batch *cases, const verdict *found)
+{
+    if (is_plain(first_line(cases->operation)))
+        print_arguments(out, cases, found);
+    else
+        print_draws(out, cases, found->culprit);
+}
+
 void draw_failing_squares(FILE *out, UNUSED const operation *op, uint64_t squares)
 {
-    draw_pictures(out, &(picture){"wrong at #", squares}, 1, 0);
+    draw_boards(out, &(const char *){"wrong at #"}, &squares, 1, 0);
     for (; squares; squares &= squares - 1)
         fprintf(out, "%d%s", __builtin_ctzll(squares), squares & (squares - 1) ? " " : "\n");
-}
-
-void write_arguments(FILE *out, const batch *cases, size_t index)
-{
-    print_arguments(out, cases, index);
-    fputc('\n', out);
-}
-
-static const char *read_line(const char **text, batch *cases, size_t index)
-{
-    const operation *op = cases->operation;
-    uint64_t given[MAX_COLUMNS] = {0};
-    for (int which = 0; which < argument_count(op); which++) {
-        char *end;
-        *text += strspn(*text, ", \t");
-        errno = 0;
-        given[which] = strtoull(*text, &end, strncasecmp(*text, "0x", 2) == 0 ? 16 : 10);
-        if (!isdigit((unsigned char)**text) || errno)
-            return "each line must have a number for each argument, in decimal or after 0x";
-        if (!is_board(op, which) && given[which] >= bound_of(op, which))
-            return "a number is too large for its kind of argument";
-        ARGUMENT(cases, which)[index] = given[which];
-        *text = end;
-    }
-    separate_boards(cases, index, 1);
-    for (int which = 0; which < argument_count(op); which++)
-        if (ARGUMENT(cases, which)[index] != given[which])
-            return "a board has a bit that its kind of argument forbids";
-    *text += strspn(*text, " \t\r");
-    return **text && **text != '\n' ? "a line goes on after its last argument" : NULL;
-}
-
-const char *read_arguments(const char *text, size_t size, batch *cases)
-{
-    const char *complaint = strlen(text) < size ? "it is not ASCII text" : NULL;
-    text += strncmp(text, "\ufeff", strlen("\ufeff")) == 0 ? strlen("\ufeff") : 0;
-    while (!complaint && *(text += strspn(text, " \t\r\n"))) {
-        batch_resize(cases, cases->count + 1);
-        complaint = read_line(&text, cases, cases->count - 1);
-    }
-    return complaint || cases->count > 0 ? complaint : "it holds no case";
 }

@@ -37,6 +37,11 @@ _protected: set[Path] = set()
 _STREAM = re.compile(r"/dev/std(out|err)|/dev/fd/.*|/proc/.*/fd/.*")
 
 
+def is_declared(name: str) -> bool:
+    """Whether an operation or a workload is a pair or a game of the user's."""
+    return name.startswith(("pair.", "game."))
+
+
 class Trouble(Exception):
     """The command cannot do its job. The message names the place and the cause."""
 

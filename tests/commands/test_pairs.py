@@ -75,7 +75,7 @@ def test_cpp_enums_and_templates_compile_under_strict_warnings(compiler, folder)
         namespace chess { template <int N> bool has(uint64_t b, Square s) { return b >> s & N; } }
         template <class Board> static int naive(Board b, int s) { return b >> s & 1; }
         FLIPDROP_PAIR(bit, naive, chess::has<1>, FLIPDROP_BOARD, FLIPDROP_BELOW(64));
-        int main() { return flipdrop_pair_lines_1->result_bytes != 4; }""")
+        int main() { return flipdrop_lines_2->pair->gives_unsigned_word; }""")
     strict = "-std=c++11 -Wall -Wextra -Wconversion -Wold-style-cast -Werror".split()
     subprocess.run([compiler, *strict, f"-I{INCLUDE}", folder / "a.cpp"], check=True)
     subprocess.run(["./a.out"], check=True)

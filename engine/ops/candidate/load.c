@@ -1,18 +1,18 @@
 #include "ops/candidate/load.h"
 
 #include "ops/candidate/module.h"
+#include "ops/candidate/settings.h"
 #include "program/program.h"
 #include "program/supervisor.h"
 
 #include <dlfcn.h>
 #include <limits.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 volatile uint64_t candidate_calls;
 
-static variant *variants;
+static variant *variants, *judge;
 static size_t variant_count;
 static double start_seconds = 30; /* for each variant, under a supervisor */
 
@@ -20,21 +20,10 @@ const char *candidate_label(void)
 {
     static const char *label;
     static bool is_known;
-    if (!is_known && getenv(CANDIDATE_FOLDER))
-        label = getenv(CANDIDATE_LABEL);
+    if (!is_known)
+        label = candidate_setting("label", 0);
     is_known = true;
     return label;
-}
-
-__attribute__((format(printf, 1, 2))) static char *formatted(const char *format, ...)
-{
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    if (vasprintf(&text, format, arguments) < 0)
-        fail("out of memory");
-    va_end(arguments);
-    return text;
 }
 
 static _Noreturn void fail_to_load(void)
@@ -45,7 +34,7 @@ static _Noreturn void fail_to_load(void)
 }
 
 /* Empties the list, since a later library may add to the same one. */
-static void take_lines(variant *self, flipdrop_pair_line **list)
+static void take_lines(variant *self, flipdrop_line **list)
 {
     for (; list && *list; *list = (*list)->next)
         APPEND(self->lines, self->line_count, *list);
@@ -56,9 +45,11 @@ static void *load(variant *self, const char *path, int binding)
     void *handle = dlopen(path, binding);
     if (!handle)
         fail_to_load();
+    if (dlsym(handle, "flipdrop_pair_lines_1"))
+        fail("%s was built with an older <flipdrop/pair.h>; build it again", path);
     /* Its lines are in a list of its own, or in ours if this program exports its symbols. */
-    take_lines(self, dlsym(handle, "flipdrop_pair_lines_1"));
-    take_lines(self, &flipdrop_pair_lines_1);
+    take_lines(self, dlsym(handle, "flipdrop_lines_2"));
+    take_lines(self, &flipdrop_lines_2);
     return handle;
 }
 
@@ -85,11 +76,18 @@ static offer renamed(offer made, const char *name)
     return made;
 }
 
-static void add_variant(const char *name)
+static int in_written_order(const void *left, const void *right)
 {
-    const char *label = candidate_label();
-    char *who = name ? formatted("variant %s of %s", name, label) : formatted("%s", label);
-    char *folder = formatted("%s/%s", getenv(CANDIDATE_FOLDER), name ? name : ".");
+    const flipdrop_line *a = *(flipdrop_line *const *)left, *b = *(flipdrop_line *const *)right;
+    int by_file = strcmp(a->file, b->file);
+    return by_file              ? by_file
+           : a->line != b->line ? a->line - b->line
+                                : strcmp(a->fast_name, b->fast_name);
+}
+
+/* Frees `who` and `folder`. */
+static variant load_variant(const char *name, char *who, char *folder)
+{
     char *path = formatted("%s/module.so", folder);
     name_suspect(who, "in candidate_init or a static constructor", start_seconds);
 
@@ -102,28 +100,43 @@ static void add_variant(const char *name)
         fail_to_load();
     for (const offer *each = entry(&candidate_calls); each->operation; each++)
         APPEND(self.offers, self.offer_count, renamed(*each, name));
-    APPEND(variants, variant_count, self);
+    if (self.lines)
+        qsort(self.lines, self.line_count, sizeof(flipdrop_line *), in_written_order);
 
     clear_suspect();
     free(path);
     free(folder);
     free(who);
+    return self;
+}
+
+static void load_all(const char *label)
+{
+    results_stream(); /* set aside before the user's code can print */
+    const char *name, *folder = candidate_setting("folder", 0);
+    for (size_t i = 0; (name = candidate_setting("variant", i)); i++)
+        APPEND(variants, variant_count,
+               load_variant(name, formatted("variant %s of %s", name, label),
+                            formatted("%s/%s", folder, name)));
+    if (!variants)
+        APPEND(variants, variant_count,
+               load_variant(NULL, formatted("%s", label), formatted("%s", folder)));
+    if ((folder = candidate_setting("judge", 0))) {
+        variant base = load_variant(NULL, formatted("the base revision"), formatted("%s", folder));
+        judge = duplicate(&base, sizeof base);
+    }
 }
 
 const variant *variant_at(size_t index)
 {
-    if (!variants && candidate_label()) {
-        results_stream(); /* set aside before the user's code can print */
-        const char *names = getenv(CANDIDATE_VARIANTS);
-        while (names && *names) {
-            size_t length = strcspn(names, " ");
-            add_variant(formatted("%.*s", (int)length, names));
-            names += length + strspn(names + length, " ");
-        }
-        if (!variants)
-            add_variant(NULL);
-    }
+    if (!variants && candidate_label())
+        load_all(candidate_label());
     return index < variant_count ? &variants[index] : NULL;
+}
+
+const variant *judge_variant(void)
+{
+    return judge;
 }
 
 void start_candidate(double hang_seconds)
@@ -135,7 +148,8 @@ void start_candidate(double hang_seconds)
 
 void start_command(FILE *out, const char *command, const char *subject)
 {
-    const char *variables = getenv(CANDIDATE_VARIABLES), *options = getenv(CANDIDATE_OPTIONS);
+    const char *variables = candidate_setting("variables", 0);
+    const char *options = candidate_setting("options", 0);
     fprintf(out, "%sflipdrop %s %s%s", variables ? variables : "", command, subject,
             options ? options : "");
 }

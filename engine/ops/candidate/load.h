@@ -11,7 +11,7 @@ typedef struct variant {
     const char *name; /* NULL if the code has only one build */
     offer *offers;    /* by the functions of <flipdrop/candidate.h> */
     size_t offer_count;
-    flipdrop_pair_line **lines;
+    flipdrop_line **lines; /* its pairs and games, in the order written */
     size_t line_count;
 } variant;
 
@@ -25,10 +25,13 @@ void start_candidate(double hang_seconds);
 /* NULL past the last. */
 const variant *variant_at(size_t index);
 
+/* The build of another revision whose naive sides judge the variants, or NULL. */
+const variant *judge_variant(void);
+
 /* Prints `flipdrop COMMAND SUBJECT`, with the words that name any candidate again. */
 void start_command(FILE *out, const char *command, const char *subject);
 
-/* Rises as long as a derived operation gets answers from the user's code. */
+/* Rises as long as our own loops get answers from the user's code. */
 extern volatile uint64_t candidate_calls;
 
 #endif

@@ -56,9 +56,6 @@ const value_type outcome_type = {
     sizeof(uint8_t), .fields = (const value_field[]){{WHOLE_VALUE(uint8_t, print_outcome)}, {0}}};
 const value_type score_type = {
     sizeof(int8_t), .fields = (const value_field[]){{WHOLE_VALUE(int8_t, print_score)}, {0}}};
-const value_type leaves_type = {
-    sizeof(uint64_t),
-    .fields = (const value_field[]){{WHOLE_VALUE(uint64_t, print_unsigned)}, {0}}};
 
 static const value_field game_fields[] = {{BYTE_ARRAY(flipdrop_game, moves, print_move)},
                                           {MEMBER(flipdrop_game, length, print_unsigned)},

@@ -45,8 +45,7 @@ static inline bool has_squares(const batch *cases)
     return cases->operation->input == &moves_kind;
 }
 
-extern const value_type squares_type, outcome_type, game_type, result_type, ply_type, leaves_type,
-    score_type;
+extern const value_type squares_type, outcome_type, game_type, result_type, ply_type, score_type;
 
 /* Plain calls on any implementation. Each keeps the contract of its namesake in the library. */
 flipdrop_error othello_moves(const implementation *rules, int size, const uint64_t *mover,

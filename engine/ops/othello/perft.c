@@ -25,7 +25,7 @@ static flipdrop_error on_reference(UNUSED void *context, const batch *in, answer
     return FLIPDROP_OK;
 }
 
-const operation perft_operation[] = {BOTH_SIZES("perft", &trees_kind, {{"leaves", &leaves_type}},
+const operation perft_operation[] = {BOTH_SIZES("perft", &trees_kind, {{"leaves", &word_type}},
                                                 on_engine, .reference.function = on_reference,
                                                 .is_summed = true)};
 

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from flipdrop import children, git
+from flipdrop import cache, children, git
 from flipdrop.candidate import libraries, toolchain
 from flipdrop.candidate.files import CPP, LIBRARY, C, File
 from flipdrop.candidate.module import Module, build_module
@@ -32,6 +32,8 @@ class Candidate:
     folder: Path  # that holds those
     commit: str
     naming: Sequence[str]  # the options that name it, in a command that repeats a finding
+    # Another revision, whose naive sides, corpus and positions stand in for its own.
+    judge: "Candidate | None" = None
 
     @property
     def label(self) -> str:
@@ -94,20 +96,31 @@ class Candidate:
         return CPP if any(file.kind == CPP for file in self.files) else C
 
     def _environment(self, folder: Path, options: list[str]) -> dict[str, str]:
-        """engine/ops/candidate/module.h describes these."""
+        """engine/ops/candidate/settings.h describes these."""
         given = [name for name in toolchain.VARIABLES if os.environ.get(name)]
-        values = {
-            "": str(folder),
-            "_VARIANTS": " ".join(self.builds),
-            "_CORPUS": str(self.project.corpus or ""),
-            "_COMMIT": self.commit,
-            "_COMPILER": visible(self.compiler),
-            "_FLAGS": visible(self.flags),
-            "_LABEL": self.label,
-            "_VARIABLES": "".join(f"{name}={shlex.quote(os.environ[name])} " for name in given),
-            "_OPTIONS": "".join(f" {shlex.quote(word)}" for word in [*self.naming, *options]),
-        }
-        return {f"FLIPDROP_CANDIDATE{suffix}": value for suffix, value in values.items()}
+        judging = (self.judge or self).project
+        settings = [
+            ("folder", folder),
+            *(("variant", name) for name in self.builds),
+            *(("skipped", name) for name in self.skipped),
+            ("judge", self.judge and self.judge.folder / next(iter(self.judge.builds))),
+            ("label", self.label),
+            ("commit", self.commit),
+            ("compiler", visible(self.compiler)),
+            ("flags", visible(self.flags)),
+            ("corpus", judging.corpus),
+            ("positions", judging.given_positions),
+            *(("positions_of", f"{game}={path}") for game, path in judging.positions.items()),
+            ("variables", "".join(f"{name}={shlex.quote(os.environ[name])} " for name in given)),
+            ("options", "".join(f" {shlex.quote(word)}" for word in [*self.naming, *options])),
+        ]
+        text = "".join(f"{key}={value}\0" for key, value in settings if value)
+
+        def write(place: Path, _: object) -> list[str]:
+            (place / "settings").write_bytes(os.fsencode(text))
+            return []
+
+        return {"FLIPDROP_CANDIDATE": str(cache.cached(text, write).folder / "settings")}
 
 
 def build_candidate(
@@ -126,6 +139,7 @@ def build_candidate(
     named = project.named_files()
     commit = git.work_tree_commit(named[0].parent, *{*named, *(f.path for f in project.files)})
     naming = [word for path in named for word in ("--candidate", str(path))]
+    naming += ["--positions", str(project.given_positions)] * bool(project.given_positions)
     return Candidate(project, runnable, skipped, modules, _joined(modules), commit, naming)
 
 

@@ -1,12 +1,13 @@
 """The options that name a candidate, for any command that takes one."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
 from flipdrop import children
 from flipdrop.candidate.files import has_candidate_suffix
-from flipdrop.candidate.project import Project, choose_project
+from flipdrop.candidate.project import Project, choose_project, with_positions
 from flipdrop.candidate.toolchain import SANITIZERS
 from flipdrop.program import Trouble
 from flipdrop.records.fields import visible
@@ -24,6 +25,13 @@ def add_candidate_option(
         "--candidate", action="append", default=[], metavar="FILE",
         help=f"{use}; repeat it for code in several files "
              "(default: any flipdrop.toml in this folder)",
+    )
+
+
+def add_positions_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--positions", type=Path, metavar="FILE",
+        help="start your game from these positions (default: those that flipdrop.toml names)",
     )
 
 
@@ -46,20 +54,22 @@ def refuse_stray_files(patterns: list[str]) -> None:
 
 
 def split_arguments(
-    program: Path, arguments: list[str], *, takes_sanitize: bool
+    program: Path, arguments: list[str], *, takes_sanitize: bool, mode: Sequence[str] = ()
 ) -> tuple[Project | None, argparse.Namespace, list[str]]:
-    """Takes out the options above. The others are the compiled program's to judge."""
+    """Takes out the options above. The others are the compiled program's to judge. Its arguments
+    start with `mode`."""
     if "--help" in arguments or "-h" in arguments:
-        children.become([program, "--help"])
+        children.become([program, *mode, "--help"])
     parser = _Parser(add_help=False, allow_abbrev=False)
     add_candidate_option(parser)
+    add_positions_option(parser)
     if takes_sanitize:
         add_sanitize_option(parser)
     ours, rest = parser.parse_known_args(arguments)
     refuse_stray_files([word for before, word in zip(["", *rest], rest) if before[:2] != "--"])
-    project = choose_project(ours.candidate)
+    project = with_positions(choose_project(ours.candidate), ours.positions)
     if not project:
         return None, ours, arguments
-    if not {"--corpus", "--list"} & {word.partition("=")[0] for word in rest}:
+    if not mode and not {"--corpus", "--list"} & {word.partition("=")[0] for word in rest}:
         project.require_corpus()
     return project, ours, rest

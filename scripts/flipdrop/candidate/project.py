@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,7 @@ class Settings:
     build: str = ""
     library: str = ""
     variants: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    positions: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Project:
     folder: Path  # absolute; where paths start and compilers run
     files: Sequence[File]  # none, if a command builds it
     settings: Settings | None = None  # None for files that --candidate names
+    given_positions: Path | None = None  # by --positions, for every game
 
     @property
     def label(self) -> str:
@@ -52,6 +54,12 @@ class Project:
     def corpus(self) -> Path | None:
         name = self.settings.corpus if self.settings else ""
         return self.folder / name if name else None
+
+    @property
+    def positions(self) -> dict[str, Path]:
+        """The file of start positions that the project names for each game."""
+        names = self.settings.positions if self.settings else {}
+        return {game: self.folder / name for game, name in names.items()}
 
     @property
     def is_built_by_command(self) -> bool:
@@ -108,6 +116,13 @@ def choose_project(names: Sequence[str]) -> Project | None:
     return project
 
 
+def with_positions(project: Project | None, path: Path | None) -> Project | None:
+    """Applies the option --positions."""
+    if path and not project:
+        raise Trouble("--positions is for a game of your own, so it goes with --candidate")
+    return replace(project, given_positions=path.absolute()) if project and path else project
+
+
 def project_of_files(names: Sequence[str], folder: Path) -> Project:
     return Project(folder, classify(names, folder))
 
@@ -137,13 +152,15 @@ def read_settings(path: Path) -> Settings:
     for key in top.members():
         if key in _KEYS:
             raise BadFile(path, f"{key} belongs under a line [candidate]")
-    _require_known(top, ("candidate", "variants"))
+    _require_known(top, ("candidate", "variants", "positions"))
     table = _table(top, "candidate")
     _require_known(table, _KEYS)
     read = {"sources": _words, "flags": _words}
     given: dict[str, Any] = {key: read.get(key, _word)(table[key]) for key in table.members()}
     variants = _variants(_table(top, "variants")) if top.has("variants") else {}
-    settings = Settings(path, **given, variants=variants)
+    games = _table(top, "positions").members() if top.has("positions") else {}
+    positions = {game: _word(top["positions"][game]) for game in games}
+    settings = Settings(path, **given, variants=variants, positions=positions)
     _require_one_way_to_build(settings)
     return settings
 

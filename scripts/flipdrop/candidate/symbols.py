@@ -13,7 +13,7 @@ from flipdrop.candidate.steps import StepFailed, preprocessed
 from flipdrop.program import Trouble, require_tool
 
 INIT = "candidate_init"
-PAIRS = "flipdrop_pair_lines_1"  # which <flipdrop/pair.h> defines
+PAIRS = "flipdrop_lines_2"  # which <flipdrop/pair.h> defines
 KERNELS = [
     *(
         f"candidate_othello{size}_{rule}{form}"
@@ -37,7 +37,7 @@ static nor inline{exported}:
     uint64_t candidate_othello8_flips(uint64_t mover, uint64_t opponent, int square);
     int candidate_blocks_solve(const uint8_t *cells, int rows, int columns);
 <flipdrop/candidate.h> has the rest: othello6, and the _batch forms. Or pair two functions of your
-own with FLIPDROP_PAIR, from <flipdrop/pair.h>."""
+own, as <flipdrop/pair.h> says, or two engines, as <flipdrop/game.h> does."""
 
 _MANGLED = """\
 {file}: {function} has C++ linkage, so it cannot be found. Put extern "C" before it, or

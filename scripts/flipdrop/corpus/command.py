@@ -13,7 +13,7 @@ from flipdrop.fuzz import programs
 from flipdrop.fuzz.candidates import adopt_candidate, instrumented_with
 from flipdrop.fuzz.fuzzers import HANG_SECONDS
 from flipdrop.fuzz.programs import Build, inputs_in, store_input
-from flipdrop.program import EXIT_TROUBLE, EXIT_WELL, Trouble, new_parser, write_atomically
+from flipdrop.program import EXIT_TROUBLE, EXIT_WELL, Trouble, is_declared, new_parser, write_atomically
 from flipdrop.records.campaigns import RECORD_NAME, load_campaign
 from flipdrop.records.fields import read_bytes, read_json, visible
 
@@ -49,7 +49,7 @@ def _add(path: Path, corpus: Path, targets: list[str]) -> None:
     finding = read_json(folder / "finding.json")
     finding.require_format("flipdrop-finding", "version", 1)
     target = finding["target"].text()
-    if not re.fullmatch(r"pair\.\w+", target):
+    if not (is_declared(target) and re.fullmatch(r"\w+\.\w+", target)):
         finding["target"].choice(targets)
     kind = finding["kind"].choice(("divergence", "crash", "hang", "leak"))
     data = read_bytes(folder / "input")
@@ -127,8 +127,8 @@ def _corpus_within(path: Path) -> Path:
 def _target_folders(corpus: Path, targets: list[str], wanted: str) -> list[Path]:
     folders = [corpus / name for name in targets if (corpus / name).is_dir()]
     others = sorted(set(filter(Path.is_dir, corpus.glob("[!.]*"))) - set(folders))
-    if pairs := [folder for folder in others if folder.name.startswith("pair.")]:
-        raise Trouble(f"{visible(pairs[0])}: give the --candidate that declares this pair")
+    if declared := [folder for folder in others if is_declared(folder.name)]:
+        raise Trouble(f"{visible(declared[0])}: give the --candidate that declares it")
     if not folders:
         raise Trouble(f"{corpus}: not {wanted}: it has no folder for a target")
     for folder in others:

@@ -7,16 +7,18 @@ import sys
 from pathlib import Path
 
 from flipdrop import children, program
-from flipdrop.candidate.loading import Candidate
-from flipdrop.candidate.options import add_candidate_option, add_sanitize_option, refuse_stray_files
-from flipdrop.candidate.project import Project, choose_project
+from flipdrop.candidate.loading import Candidate, run_check
+from flipdrop.candidate.options import (
+    add_candidate_option, add_positions_option, add_sanitize_option, refuse_stray_files,
+)
+from flipdrop.candidate.project import Project, choose_project, with_positions
 from flipdrop.fuzz import programs, schedule, summary
 from flipdrop.fuzz.campaign import Campaign, Setup
 from flipdrop.fuzz.candidates import adopt_candidate, instrumented_with
 from flipdrop.fuzz.findings import replay_command
 from flipdrop.fuzz.folder import Folder
 from flipdrop.fuzz.fuzzers import RUNS
-from flipdrop.fuzz.record import Record
+from flipdrop.fuzz.record import Record, disown_earlier_pass
 from flipdrop.processors import processors
 from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, Shard, Trouble
 from flipdrop.records.campaigns import Campaign as Stored
@@ -53,10 +55,11 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add("--corpus", type=Path, metavar="DIR", help="seed corpus, in place of the shipped one")
     add("--input", type=Path, metavar="FILE", help="only run this input, under the sanitizers")
     add_candidate_option(parser)
+    add_positions_option(parser)
     add_sanitize_option(parser)
     options = parser.parse_intermixed_args(arguments)
     refuse_stray_files(options.patterns)
-    options.project = choose_project(options.candidate)
+    options.project = with_positions(choose_project(options.candidate), options.positions)
     if options.sanitize and not options.project:
         parser.error("--sanitize goes with --candidate")
     if options.jobs > _MOST_JOBS:
@@ -104,6 +107,9 @@ def _plan_key(
         digest.update(repr([build.tree.name for build in setup.builds.values()]).encode())
         for path in candidate.code() if candidate else []:
             digest.update(path.read_bytes())
+    project = candidate and candidate.project
+    for positions in [project.given_positions, *project.positions.values()] if project else []:
+        digest.update(positions.read_bytes() if positions else b"")
     return digest.hexdigest()[:16]
 
 
@@ -162,6 +168,8 @@ def _run(options: argparse.Namespace, targets: list[str], setup: Setup, key: str
 
 def main(arguments: list[str]) -> int:
     options = _parse(arguments)
+    if not options.input:
+        disown_earlier_pass(options.out)
     candidate = adopt_candidate(options.project) if options.project else None
     patterns = options.patterns or (candidate.written_operations if candidate else [])
     targets = programs.list_targets(patterns, options.backend)
@@ -170,6 +178,8 @@ def main(arguments: list[str]) -> int:
     kinds = _fuzzers(options)
     if options.input:
         return _replay(options, targets, _build(kinds[-1], candidate, options.sanitize))
+    if candidate:  # a finding is left for the fuzzers, which save it
+        run_check(["--survey", "--", *targets], candidate.environment())
     seeds = _seeds(options.corpus, options.project, targets)
     for kind in kinds:
         programs.require_fuzzer(kind)

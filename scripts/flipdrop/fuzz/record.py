@@ -25,6 +25,16 @@ def _resumed(folder: Path, shard: Shard) -> tuple[Json, Campaign]:
     return record.members(), old
 
 
+def disown_earlier_pass(folder: Path) -> None:
+    """Should this run fail before it starts, as in the build, the last must not stand for it."""
+    if (folder / campaigns.RECORD_NAME).exists():
+        content = campaigns.read_campaign_record(folder).members()
+        if content.get("status") == "complete":
+            content["status"] = "failed"
+            content["plan"] = {"key": "", "seconds": 0, "targets": [], "owed": []}
+            write_atomically(folder / campaigns.RECORD_NAME, json.dumps(content, indent=1) + "\n")
+
+
 class Record:
     def __init__(self, folder: Path, seed: int, shard: Shard, backend: str | None) -> None:
         self.path = folder / campaigns.RECORD_NAME

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 
 from flipdrop.fuzz.fuzzers import RUNS
+from flipdrop.program import is_declared
 
 # The first match gives a target's weight. A reader makes tens of thousands of runs a second.
 # A run that plays games, searches or solves boards costs a hundred times one of `flips`.
@@ -106,7 +107,7 @@ def lay_out(shares: Shares, jobs: int) -> list[Lane]:
 
 
 def _need(target: str) -> int:
-    operation = "pair" if target.startswith("pair.") else target  # a user chose the rest
+    operation = "declared" if is_declared(target) else target  # a user chose the rest
     return next(need for need, globs in _NEEDS if any(fnmatch(operation, glob) for glob in globs))
 
 

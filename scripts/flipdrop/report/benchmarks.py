@@ -4,11 +4,12 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterator
 
+from flipdrop.program import is_declared
 from flipdrop.records.benchmarks import CEILING, REFERENCE, Benchmark, Results
 from flipdrop.report import units
 from flipdrop.report.document import (
     NOTHING, Block, Chart, Column, Facts, Gallery, Point, Section, Shape, Table, Text, Tone,
-    by_family, is_pair,
+    by_family,
 )
 
 _AXES = {"threads": "threads", "batch": "batch length", "side": "board size"}
@@ -50,7 +51,7 @@ def workloads(results: Results) -> dict[str, dict[str, Benchmark]]:
 
 def _operations(results: Results) -> dict[str, dict[str, Benchmark]]:
     """The workloads that the backends share. Each pair has functions of its own."""
-    return {name: each for name, each in workloads(results).items() if not is_pair(name)}
+    return {name: each for name, each in workloads(results).items() if not is_declared(name)}
 
 
 def _pairs(results: Results) -> dict[str, list[Benchmark]]:
@@ -58,7 +59,7 @@ def _pairs(results: Results) -> dict[str, list[Benchmark]]:
     return {
         name: sorted(functions.values(), key=lambda one: one.time)
         for name, functions in workloads(results).items()
-        if is_pair(name)
+        if is_declared(name)
     }
 
 

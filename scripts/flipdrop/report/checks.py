@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from flipdrop.program import is_declared
 from flipdrop.records.checks import FAILED, INCOMPLETE, PASSED, SKIPPED, Check, Row
 from flipdrop.report import findings, junit, units
 from flipdrop.report.document import (
-    NOTHING, Block, Column, Facts, Section, Table, Text, Tone, is_pair,
+    NOTHING, Block, Column, Facts, Section, Table, Text, Tone,
 )
 
 _OUTCOMES = {
@@ -82,7 +83,7 @@ def _table(rows: Sequence[Row]) -> Table:
     """A column for each backend. A pair's functions have rows, as no other target has them."""
     lines: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
-        if is_pair(row.target) and row.backend:
+        if is_declared(row.target) and row.backend:
             lines[f"{row.target}/{row.backend}"]["cases"].append(row)
         else:
             lines[row.target][row.backend or "cases"].append(row)

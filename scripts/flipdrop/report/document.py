@@ -148,10 +148,6 @@ def family_of(name: str) -> str:
     return name.partition(".")[0]
 
 
-def is_pair(name: str) -> bool:
-    return family_of(name) == "pair"
-
-
 def by_family(names: Iterable[str]) -> dict[str, dict[str, str]]:
     """Groups names for charts: {"blocks": {"blocks.solve": "solve", ...}, ...}."""
     families: dict[str, dict[str, str]] = {}

@@ -1,0 +1,1 @@
+"""`flipdrop perft`, on a game of the user's."""
