@@ -33,7 +33,8 @@ all:
 
 include engine/build.mk
 # Run-time builds work on a copy that holds only the C folders.
-include $(wildcard bench/build.mk fuzz/build.mk python/build.mk scripts/*.mk tests/build.mk)
+include $(wildcard bench/build.mk fuzz/build.mk python/build.mk scripts/*.mk tests/build.mk \
+                   tools/build.mk)
 
 # Uses every processor unless -j was given. nproc does not know of a container's quota.
 PROCESSORS = $(shell PYTHONPATH=scripts $(PYTHON) -B -m flipdrop.processors 2>/dev/null || nproc)

@@ -50,7 +50,7 @@ instrumented = $(MAKE) BUILD=$(BUILD)/$1 PLAIN_HARNESS=$< KERNEL_CFLAGS='$(LEAN_
     LINKER='$$(CC) $$(CFLAGS) -no-pie' \
     $(addprefix $(BUILD)/$1/libexec/flipdrop/flipdrop-,check fuzzer)
 
-.PHONY: with-libfuzzer with-afl with-coverage fuzz mutants coverage
+.PHONY: with-libfuzzer with-afl with-coverage fuzz
 
 # A run-time build is given the installed archive, beside its copy of the sources.
 PLAIN_ARCHIVE := $(or $(wildcard harness.a),$(HELPERS)/harness.a)
@@ -69,7 +69,3 @@ with-coverage: $(PLAIN_ARCHIVE)
 FUZZ_SECONDS ?= 1200
 fuzz: all
 	$(BUILD)/flipdrop fuzz --time $(FUZZ_SECONDS) --out $(BUILD)/campaign
-
-# As in `make mutants OPTIONS=--quick`.
-mutants coverage: all
-	@PYTHONPATH=$(SHARE)/python $(PYTHON) -B -m flipdrop $@ $(OPTIONS)

@@ -30,7 +30,7 @@ $(BUILD)/$(MAN_PAGE): docs/flipdrop.1 engine/include/flipdrop/engine.h
 $(BUILD)/$(COMPLETION): scripts/install/completion.awk docs/flipdrop.1 scripts/install/completion.bash
 	$(call say,GEN)awk -f $^ >$@
 
-.PHONY: install uninstall dist trial-install
+.PHONY: install uninstall dist
 
 # Each old copy goes first: a running program cannot be written over, and no file of
 # an earlier release may stay among the sources that run-time builds compile.
@@ -52,7 +52,7 @@ uninstall:
 
 DISTRIBUTED := $(wildcard Makefile README.md LICENSE engine bench fuzz corpus scripts tests docs \
                           .ci .clang-* .clusterfuzzlite .flake8 .gitattributes .github .gitignore \
-                          action.yml pyproject.toml python)
+                          action.yml pyproject.toml python tools CHANGELOG.md)
 
 # Packed from a copy, in which the commit is noted for benchmark results to quote.
 dist: STAGE := $(BUILD)/flipdrop-$(VERSION)
@@ -63,8 +63,3 @@ dist:
 	    --exclude=__pycache__ -C $(BUILD) $(notdir $(STAGE))
 	@rm -rf $(STAGE)
 	@echo "Wrote $(STAGE).tar.gz"
-
-# Too slow for `make test`: installs with make and pip from each kind of source, and runs everything.
-trial-install: all
-	FLIPDROP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -c tests/pytest.ini $(PYTEST_FLAGS) \
-	    tests/trials/trial_install.py

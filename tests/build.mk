@@ -1,5 +1,6 @@
 # `make test` and `make lint`.
 
+PYTEST = FLIPDROP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -c tests/pytest.ini
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT := $(filter-out $(OBJ)/tests/unit/test_%,$(call objects,tests/unit))
 
@@ -19,11 +20,29 @@ test-unit: $(UNIT_TESTS)
 # more than there are processors, since some tests mostly wait.
 test-commands: PYTEST_FLAGS ?= --numprocesses $$(($(PROCESSORS) + 1)) --maxprocesses 4 --dist loadfile
 test-commands: all
-	FLIPDROP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -c tests/pytest.ini tests --timeout 300 \
-	    $(PYTEST_FLAGS)
+	$(PYTEST) tests --timeout 300 $(PYTEST_FLAGS)
 
-sources_named = $(sort $(shell find $(wildcard engine bench fuzz python scripts tests docs .ci \
-                                               .clusterfuzzlite) -type f -name '$1'))
+# The trials are too slow, or need too much, for `make test`.
+.PHONY: trial-install trial-chaos trial-cluster
+
+# Installs with make and pip from each kind of source, and runs everything.
+trial-install: all
+	$(PYTEST) $(PYTEST_FLAGS) tests/trials/trial_install.py
+
+# Kills, stops or starves the commands' processes in 200 seeded trials. `make test` runs ten.
+# As in `FLIPDROP_CHAOS_SEED=200 make trial-chaos`, for the next 200.
+trial-chaos: all
+	$(PYTEST) --numprocesses 2 tests/trials/trial_chaos.py
+
+# Tries `flipdrop cluster` on a real Slurm of one node. It needs root, slurm-wlm, munge and
+# iproute2. Its daemons listen only in a network namespace of their own, and end with the process
+# namespace.
+trial-cluster: all
+	unshare --net --pid --fork --kill-child --mount-proc \
+	    sh -c '"$$@"; exit' reaper env $(PYTEST) tests/trials/trial_slurm.py
+
+sources_named = $(sort $(shell find $(wildcard engine bench fuzz python scripts tests tools docs \
+                                               .ci .clusterfuzzlite) -type f -name '$1'))
 C_SOURCES = $(call sources_named,*.c)
 C_FILES = $(C_SOURCES) $(call sources_named,*.h) $(call sources_named,*.cpp)
 
@@ -64,6 +83,6 @@ lint-workflows:
 
 lint-scripts:
 	$(PYTHON) -m flake8 $(call sources_named,*.py)
-	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy scripts/flipdrop
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy scripts/flipdrop tools
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy-module python docs/examples/*.py
 	shellcheck .ci/run $(call sources_named,*.sh) $(call sources_named,*.bash)

@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,15 @@ class _StandardOutput(io.FileIO):
 
 
 def main(arguments: list[str]) -> int:
+    def start(rest: list[str]) -> int:
+        return int(importlib.import_module(f"flipdrop.{arguments[0]}.command").main(rest))
+
+    return run(start, arguments[1:])
+
+
+def run(command: Callable[[list[str]], int], arguments: list[str]) -> int:
     try:
-        status = _run(*arguments)
+        status = _run(command, arguments)
     except BrokenPipeError:
         status = 128 + signal.SIGPIPE
     except KeyboardInterrupt:
@@ -43,7 +51,7 @@ def main(arguments: list[str]) -> int:
     return 128 + received_stops[0] if received_stops and status == EXIT_WELL else status
 
 
-def _run(name: str, *arguments: str) -> int:
+def _run(command: Callable[[list[str]], int], arguments: list[str]) -> int:
     _open_streams()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     raise_on_stop_signals()
@@ -52,7 +60,7 @@ def _run(name: str, *arguments: str) -> int:
     processes.adopt_orphans()  # those of a child whose keeper was killed
     inherited = processes.descendants(os.getpid())  # from a shell that ended with `exec`
     try:
-        status: int = importlib.import_module(f"flipdrop.{name}.command").main(list(arguments))
+        status = command(arguments)
     except SystemExit as leaving:  # from argparse
         if not isinstance(leaving.code, int):
             raise Trouble(leaving.code) from None

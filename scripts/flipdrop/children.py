@@ -264,27 +264,17 @@ def become(command: Command, env: Mapping[str, str] = {}) -> NoReturn:
 
 @contextlib.contextmanager
 def scratch_folder(prefix: str) -> Iterator[Path]:
-    """A temporary folder. If we die by SIGKILL, a fork that waits for our end removes it."""
+    """A temporary folder. If we die by SIGKILL, a shell that waits for our end removes it."""
     with tempfile.TemporaryDirectory(prefix=prefix) as folder:
-        our_end, alive = os.pipe()
-        with uninterrupted():
-            if (sweeper := os.fork()) == 0:
-                try:
-                    os.setsid()
-                    os.dup2(our_end, 0)
-                    os.closerange(1, os.sysconf("SC_OPEN_MAX"))
-                    os.read(0, 1)
-                    time.sleep(5 * TICK_SECONDS)  # for the keepers to end those who write there
-                    shutil.rmtree(folder, ignore_errors=True)
-                finally:
-                    os._exit(0)
-        try:
-            yield Path(folder).resolve()
-        finally:
-            os.kill(sweeper, signal.SIGKILL)
-            os.waitpid(sweeper, 0)
-            os.close(our_end)
-            os.close(alive)
+        # The pause is for the keepers to end those who write there.
+        command = ["/bin/sh", "-c", 'read -r _; sleep 0.5; rm -rf -- "$0"', folder]
+        with subprocess.Popen(
+            command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
+        ) as sweeper:
+            try:
+                yield Path(folder).resolve()
+            finally:
+                sweeper.kill()
 
 
 def _readable(descriptor: int, seconds: float) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from candidates import flips
-from flipdrop.mutants.faults import load_faults
+from faults import load_faults
 from flipdrop.records.campaigns import load_campaign
 
 

@@ -33,7 +33,7 @@ def starters_in(source):
 
 def test_only_children_starts_processes():
     found = {str(path.relative_to(PACKAGE)): starters_in(path.read_bytes()) for path in MODULES}
-    assert "os.fork" in found.pop("children.py")
+    assert "subprocess" in found.pop("children.py")
     assert {name: starters for name, starters in found.items() if starters} == {}
 
 

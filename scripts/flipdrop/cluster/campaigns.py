@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from flipdrop.cluster.shards import Shard, campaign_files
+from flipdrop.cluster.shards import ShardRun, campaign_files
 from flipdrop.records.campaigns import RECORD_NAME, parse_campaign, read_campaign_record
 from flipdrop.records.fields import read_json
 
 
-def unite_campaigns(whole: Sequence[Shard], folder: Path) -> None:
+def unite_campaigns(whole: Sequence[ShardRun], folder: Path) -> None:
     """Rows are copied as they stand. The first shard to make a finding supplies it."""
     folder.mkdir()
     records = [read_campaign_record(shard.result) for shard in whole]

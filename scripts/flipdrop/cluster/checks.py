@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from flipdrop.cluster.shards import Shard
+from flipdrop.cluster.shards import ShardRun
 from flipdrop.cluster.slurm import ranges
 from flipdrop.records.checks import FAILED, INCOMPLETE, PASSED, SKIPPED, Row, parse_check
 from flipdrop.records.fields import read_json
 
 
-def add_checks(whole: Sequence[Shard]) -> dict[str, object]:
+def add_checks(whole: Sequence[ShardRun]) -> dict[str, object]:
     """A record like theirs, with `shards` in place of `shard`."""
     records = [read_json(shard.result) for shard in whole]
     parts = [parse_check(record) for record in records]

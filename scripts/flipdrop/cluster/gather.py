@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from flipdrop.cluster import shards, slurm
-from flipdrop.cluster.shards import Job, Shard
+from flipdrop.cluster.shards import Job, ShardRun
 from flipdrop.program import Trouble
 from flipdrop.records.campaigns import RECORD_NAME, parse_campaign, read_campaign_record
 from flipdrop.records.checks import parse_check
 from flipdrop.records.fields import BadFile, read_json, visible
 
 
-def gather(paths: Sequence[Path]) -> list[Shard]:
+def gather(paths: Sequence[Path]) -> list[ShardRun]:
     """The shards in order. Trouble names every fault at once."""
     found, faults = [], []
     for folder in (folder for path in paths for folder in _folders(path)):
@@ -41,8 +41,8 @@ def gather(paths: Sequence[Path]) -> list[Shard]:
     return [good[index] for index in range(job.shard_count)]
 
 
-def _sort_out(found: Sequence[Shard], job: Job, faults: list[str]) -> dict[int, Shard]:
-    good: dict[int, Shard] = {}
+def _sort_out(found: Sequence[ShardRun], job: Job, faults: list[str]) -> dict[int, ShardRun]:
+    good: dict[int, ShardRun] = {}
     for shard in found:
         if shard.fault:
             faults.append(f"{shard.folder}: shard {shard.index} is unusable: {shard.fault}")
@@ -69,7 +69,7 @@ def _folders(path: Path) -> list[Path]:
     return [path]
 
 
-def _read(folder: Path) -> Shard:
+def _read(folder: Path) -> ShardRun:
     if (folder / shards.SHARD_RECORD).exists():
         return shards.read_shard(folder)
     if (folder / RECORD_NAME).exists():
@@ -81,7 +81,7 @@ def _read(folder: Path) -> Shard:
     raise BadFile(folder, "not a shard from cluster run, cluster submit or fuzz --shard")
 
 
-def _read_bare_campaign(folder: Path) -> Shard:
+def _read_bare_campaign(folder: Path) -> ShardRun:
     """What `fuzz --shard` writes says enough by itself."""
     record = read_campaign_record(folder)
     campaign, shard_count = parse_campaign(record), shards.parse_shard_count(record)
@@ -92,10 +92,10 @@ def _read_bare_campaign(folder: Path) -> Shard:
     command = (*shards.FUZZ, *sorted(targets), "--seed", str(campaign.seed))
     fault = next(shards.campaign_faults(campaign), None)
     job = Job(command, shard_count, campaign.release)
-    return Shard(folder, job, campaign.shards[0], folder, fault)
+    return ShardRun(folder, job, campaign.shards[0], folder, fault)
 
 
-def _read_bare_check(path: Path) -> Shard:
+def _read_bare_check(path: Path) -> ShardRun:
     """Likewise for `check --shard --json`."""
     record = read_json(path)
     check, shard_count = parse_check(record), shards.parse_shard_count(record)
@@ -103,4 +103,4 @@ def _read_bare_check(path: Path) -> Shard:
         raise BadFile(path, "not a single shard; was it merged already?")
     targets = sorted({row.target for row in check.rows})
     job = Job((*shards.CHECK, *targets, "--seed", str(check.seed)), shard_count, check.release)
-    return Shard(path, job, check.shards[0], path, shards.check_shortfall(check))
+    return ShardRun(path, job, check.shards[0], path, shards.check_shortfall(check))

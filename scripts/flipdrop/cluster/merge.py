@@ -14,7 +14,7 @@ from typing import IO
 from flipdrop.cluster import shards
 from flipdrop.cluster.campaigns import unite_campaigns
 from flipdrop.cluster.checks import add_checks
-from flipdrop.cluster.shards import Shard
+from flipdrop.cluster.shards import ShardRun
 from flipdrop.program import EXIT_WELL, Trouble, wants_colour
 from flipdrop.records.campaigns import load_campaign
 from flipdrop.records.checks import parse_check
@@ -26,7 +26,7 @@ from flipdrop.report.document import Section, exit_status
 _COUNT_LINE = re.compile(rb"(|.*\s)(\d+)")
 
 
-def merge(whole: Sequence[Shard], out: Path | None) -> int:
+def merge(whole: Sequence[ShardRun], out: Path | None) -> int:
     if whole[0].job.runs(shards.FUZZ):
         if out is None:
             raise Trouble("give --out DIR for the merged campaign")
@@ -70,12 +70,12 @@ def _staged(out: Path) -> Iterator[Path]:
         shutil.rmtree(staging, ignore_errors=True)
 
 
-def _head(shard: Shard) -> bytes:
+def _head(shard: ShardRun) -> bytes:
     with open(shard.result, "rb") as file:
         return file.read(32)
 
 
-def _join_outputs(whole: Sequence[Shard], output: IO[bytes]) -> None:
+def _join_outputs(whole: Sequence[ShardRun], output: IO[bytes]) -> None:
     if whole[0].job.runs(shards.PERFT) or _head(whole[0]).startswith(b"games: "):
         output.write(_added(whole))
         return
@@ -84,7 +84,7 @@ def _join_outputs(whole: Sequence[Shard], output: IO[bytes]) -> None:
             shutil.copyfileobj(part, output)
 
 
-def _added(whole: Sequence[Shard]) -> bytes:
+def _added(whole: Sequence[ShardRun]) -> bytes:
     totals: Counter[bytes] = Counter()
     for shard in whole:
         counts = dict(_counts(shard.result))

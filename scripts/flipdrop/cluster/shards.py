@@ -58,7 +58,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Shard:
+class ShardRun:
     folder: Path
     job: Job
     index: int
@@ -148,14 +148,14 @@ def write_shard(folder: Path, job: Job, index: int, status: int | None) -> None:
     write_atomically(folder / SHARD_RECORD, json.dumps(record, indent=1) + "\n")
 
 
-def read_shard(folder: Path) -> Shard:
+def read_shard(folder: Path) -> ShardRun:
     record = read_json(folder / SHARD_RECORD)
     record.require_format(SHARD_FORMAT, "version", VERSION)
     job, index = parse_job(record), record["shard"].count()
     if index >= job.shard_count:
         raise record["shard"].is_not("below shard_count")
     result = result_path(folder, job)
-    return Shard(folder, job, index, result, _fault(record, job, result))
+    return ShardRun(folder, job, index, result, _fault(record, job, result))
 
 
 def is_done(folder: Path, job: Job, index: int) -> bool:

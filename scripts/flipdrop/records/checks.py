@@ -24,6 +24,10 @@ class Row:
     runs: int
     note: str
 
+    @property
+    def name(self) -> str:
+        return "/".join(filter(None, (self.target, self.backend)))
+
 
 @dataclass(frozen=True)
 class Check:

@@ -9,7 +9,7 @@ from flipdrop.records.checks import SKIPPED, Check
 from flipdrop.records.proofs import Proof, Status
 from flipdrop.report import benchmarks, campaigns, comparisons, proofs, units
 from flipdrop.report.document import (
-    Answer, Block, Brief, Column, Exhibit, Facts, Section, Table, Text, Tone, grouped,
+    Topic, Block, Brief, Column, Exhibit, Facts, Section, Table, Text, Tone, grouped,
 )
 from flipdrop.report.sources import Sources
 
@@ -23,15 +23,15 @@ def brief(sources: Sources, problems: Sequence[str]) -> Brief:
     return Brief(_speed(sources), _checking(sources), _faults(sources.details(), problems))
 
 
-def _speed(sources: Sources) -> Answer:
+def _speed(sources: Sources) -> Topic:
     verdicts = (comparisons.section(comparison).verdict for _, comparison in sources.comparisons)
     blocks: list[Block] = [Text(one.words) for one in verdicts if one.tone is Tone.GOOD]
     if sources.runs and benchmarks.workloads(sources.runs[-1]):
         return _latest_speed(sources.runs[-1], blocks)
-    return Answer("How fast?", Text("" if blocks else "No benchmark results."), blocks)
+    return Topic("How fast?", Text("" if blocks else "No benchmark results."), blocks)
 
 
-def _latest_speed(results: Results, others: Sequence[Block]) -> Answer:
+def _latest_speed(results: Results, others: Sequence[Block]) -> Topic:
     best = {name: benchmarks.fastest(each) for name, each in benchmarks.workloads(results).items()}
     words = units.counted(len(best), "workload")
     if span := benchmarks.speedup_range(results):
@@ -47,10 +47,10 @@ def _latest_speed(results: Results, others: Sequence[Block]) -> Answer:
     threads = units.counted(max(one.threads for one in shown), "thread")
     how = f"Fastest backend{_with(one.backend for one in shown)}, {threads}"
     machine = Text(f"{how}, {results.build.processor}.", Tone.QUIET)
-    return Answer("How fast?", Text(f"{words}."), [Table(columns, rows), machine, *others])
+    return Topic("How fast?", Text(f"{words}."), [Table(columns, rows), machine, *others])
 
 
-def _checking(sources: Sources) -> Answer:
+def _checking(sources: Sources) -> Topic:
     question = "How well checked?"
     work = {
         "check": _checked(sources.checks),
@@ -59,9 +59,9 @@ def _checking(sources: Sources) -> Answer:
     }
     skipped = "; ".join(_skipped(sources))
     if not any(work.values()) and not skipped:
-        return Answer(question, Text("No results of a check, a proof or fuzzing."), [])
+        return Topic(question, Text("No results of a check, a proof or fuzzing."), [])
     facts = {name: words or _NOT_RUN for name, words in work.items()}
-    return Answer(question, Text(""), [Facts({**facts, "skipped": skipped})])
+    return Topic(question, Text(""), [Facts({**facts, "skipped": skipped})])
 
 
 def _checked(checks: Sequence[Check]) -> str:
@@ -95,16 +95,14 @@ def _skipped(sources: Sources) -> Iterator[str]:
     reasons: dict[str, str] = {}
     for check in sources.checks:
         reasons |= dict.fromkeys(check.skipped_backends, "cannot run on this processor")
-        for row in check.rows:
-            if row.status == SKIPPED:
-                reasons["/".join(filter(None, (row.target, row.backend)))] = row.note
+        reasons |= {row.name: row.note for row in check.rows if row.status == SKIPPED}
     for results in sources.runs[-1:]:
         reasons |= results.skipped
     for reason, names in grouped(reasons, reasons.__getitem__).items():
         yield ", ".join(names) + _with([reason])
 
 
-def _faults(sections: Sequence[Section], problems: Sequence[str]) -> Answer:
+def _faults(sections: Sequence[Section], problems: Sequence[str]) -> Topic:
     found = [_fault(one) for one in sections if one.verdict.tone is Tone.BAD]
     doubts = [_fault(one) for one in sections if one.verdict.tone is Tone.DOUBT]
     if found:
@@ -113,7 +111,7 @@ def _faults(sections: Sequence[Section], problems: Sequence[str]) -> Answer:
         verdict = Text("Yes: the run is incomplete, though no fault was found.", Tone.DOUBT)
     else:
         verdict = Text("No faults were found.", Tone.GOOD)
-    return Answer("Anything wrong?", verdict, [*found, *doubts, *map(Text, problems)])
+    return Topic("Anything wrong?", verdict, [*found, *doubts, *map(Text, problems)])
 
 
 def _fault(section: Section) -> Text:

@@ -7,7 +7,7 @@ from flipdrop.program import is_declared
 from flipdrop.records.checks import FAILED, INCOMPLETE, PASSED, SKIPPED, Check, Row
 from flipdrop.report import findings, junit, units
 from flipdrop.report.document import (
-    NOTHING, Block, Column, Facts, Section, Table, Text, Tone,
+    NOTHING, Block, Column, Facts, Section, Table, Text, Tone, grouped, is_declared,
 )
 
 _OUTCOMES = {
@@ -84,7 +84,7 @@ def _table(rows: Sequence[Row]) -> Table:
     lines: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         if is_declared(row.target) and row.backend:
-            lines[f"{row.target}/{row.backend}"]["cases"].append(row)
+            lines[row.name]["cases"].append(row)
         else:
             lines[row.target][row.backend or "cases"].append(row)
     names = list(dict.fromkeys(name for line in lines.values() for name in line))
@@ -96,9 +96,6 @@ def _table(rows: Sequence[Row]) -> Table:
 
 
 def _notes(rows: Sequence[Row]) -> Iterator[Text]:
-    by_note = defaultdict(list)
-    for row in rows:
-        if row.note:
-            by_note[row.note].append("/".join(filter(None, (row.target, row.backend))))
-    for note, names in by_note.items():
-        yield Text(f"{', '.join(names)}: {note}", Tone.QUIET)
+    for note, own in grouped(rows, lambda row: row.note).items():
+        if note:
+            yield Text(f"{', '.join(row.name for row in own)}: {note}", Tone.QUIET)

@@ -11,7 +11,7 @@ from flipdrop.program import is_standard_output, new_parser, wants_colour, write
 from flipdrop.records.fields import BadFile, visible
 from flipdrop.report import benchmarks, markdown, page, spreadsheet, terminal
 from flipdrop.report.brief import brief
-from flipdrop.report.document import Chart, Tone, exit_status
+from flipdrop.report.document import Chart, Section, Text, Tone, exit_status
 from flipdrop.report.sources import Sources
 
 _EXAMPLES = """\
@@ -53,7 +53,8 @@ def _content(output: str, sources: Sources, problems: Sequence[str]) -> str:
         return _headline(sources)
     sections = sources.overview() + sources.details()
     if output == "markdown":
-        return markdown.render(sections)
+        lacks = [Section("Summary", "", Text(problem, Tone.BAD), []) for problem in problems]
+        return markdown.render([*lacks, *sections])
     return page.render(brief(sources, problems), sections, _draw)
 
 

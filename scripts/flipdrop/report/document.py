@@ -115,17 +115,21 @@ class Section:
     folded: bool = False  # the page shows it only on request
     is_whole: bool = True  # whether the job that it reports was done
 
+    @property
+    def heading(self) -> str:
+        return ": ".join(filter(None, (self.title, self.source)))
 
-class Answer(NamedTuple):
+
+class Topic(NamedTuple):
     question: str
     verdict: Text
     blocks: Sequence[Block]
 
 
 class Brief(NamedTuple):
-    speed: Answer
-    checking: Answer
-    faults: Answer
+    speed: Topic
+    checking: Topic
+    faults: Topic
 
 
 def exit_status(sections: Sequence[Section]) -> int:

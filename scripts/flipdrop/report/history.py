@@ -7,6 +7,7 @@ from flipdrop.records.benchmarks import CEILING, Benchmark, Results
 from flipdrop.report import units
 from flipdrop.report.benchmarks import rate_cell, rate_point
 from flipdrop.report.document import Chart, Column, Gallery, Section, Shape, Table, Text, Tone
+from flipdrop.report.document import grouped
 
 _CAUTION = "Separate runs of the same code can differ widely; flipdrop compare can judge a change."
 _DIRTY = "A + marks a commit with uncommitted changes."
@@ -17,10 +18,7 @@ _Track = dict[int, Benchmark]
 
 def sections(runs: Sequence[Results]) -> Iterator[Section]:
     """One for each processor that has a history. `runs` are oldest first."""
-    by_processor = defaultdict(list)
-    for run in runs:
-        by_processor[run.build.processor].append(run)
-    for processor, own_runs in by_processor.items():
+    for processor, own_runs in grouped(runs, lambda run: run.build.processor).items():
         tracks = _tracks(own_runs)
         if tracks:
             commits = [run.build.commit for run in own_runs]

@@ -21,8 +21,7 @@ _NUMBERED_ITEM = re.compile(r"^(\d+)([.)]\s)")
 def render(sections: Sequence[Section]) -> str:
     paragraphs = []
     for section in sections:
-        heading = ": ".join(filter(None, (section.title, section.source)))
-        paragraphs.append(f"## {_escaped(heading)}")
+        paragraphs.append(f"## {_escaped(section.heading)}")
         for block in (section.verdict, *section.blocks):
             paragraphs.append("\n".join(_lines(block)).rstrip("\n"))
     return "\n\n".join(filter(None, paragraphs)) + "\n"

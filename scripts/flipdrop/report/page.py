@@ -8,7 +8,7 @@ from pathlib import Path
 from flipdrop.records.fields import visible
 from flipdrop.report import boards
 from flipdrop.report.document import (
-    Answer, Block, Brief, Chart, Exhibit, Facts, Gallery, Section, Table, Text,
+    Topic, Block, Brief, Chart, Exhibit, Facts, Gallery, Section, Table, Text,
 )
 
 Drawer = Callable[[Chart], bytes]
@@ -44,7 +44,7 @@ def render(brief: Brief, sections: Sequence[Section], draw: Drawer) -> str:
     return "\n".join([*lines, "</body>", "</html>", ""])
 
 
-def _answer(answer: Answer, classes: str) -> Iterator[str]:
+def _answer(answer: Topic, classes: str) -> Iterator[str]:
     yield f'<div class="{classes}">{_tag("h2", answer.question)}'
     if answer.verdict.words:
         yield _tag("p", answer.verdict.words, "lead")
@@ -55,8 +55,8 @@ def _answer(answer: Answer, classes: str) -> Iterator[str]:
 def _findings(section: Section) -> Iterator[str]:
     for block in section.blocks:
         if isinstance(block, Exhibit):
-            yield from (_tag("h3", block.title, "bad"), _origin(section), *_exhibit(block))
-            yield from _lines(block.facts)
+            yield from (_tag("h3", block.title, "bad"), _tag("p", section.heading, "quiet"))
+            yield from (*_exhibit(block), *_lines(block.facts))
 
 
 def _charts(section: Section, sections: Sequence[Section], draw: Drawer) -> Iterator[str]:
@@ -66,7 +66,7 @@ def _charts(section: Section, sections: Sequence[Section], draw: Drawer) -> Iter
             title = _tag("h3", block.title)
             yield f"<details><summary>{title}</summary>" if block.folded else title
             if is_ambiguous:
-                yield _origin(section)
+                yield _tag("p", section.heading, "quiet")
             yield _tag("p", block.caption, "quiet")
             yield from ('<div class="charts">', *(_image(c, draw) for c in block.charts), "</div>")
             if block.folded:
@@ -79,10 +79,6 @@ def _tables(section: Section) -> Iterator[str]:
     for block in (section.verdict, *section.blocks):
         yield from _lines(block)
     yield "</details>"
-
-
-def _origin(section: Section) -> str:
-    return _tag("p", ": ".join(filter(None, (section.title, section.source))), "quiet")
 
 
 def _lines(block: Block) -> Iterator[str]:

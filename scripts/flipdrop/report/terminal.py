@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from flipdrop.records.fields import visible
 from flipdrop.report import boards
 from flipdrop.report.document import (
-    Answer, Block, Brief, Exhibit, Facts, Section, Table, Text, Tone,
+    Topic, Block, Brief, Exhibit, Facts, Section, Table, Text, Tone,
 )
 
 _COLUMNS = 80
@@ -21,8 +21,7 @@ _STYLES = {Tone.PLAIN: "", Tone.QUIET: "2", Tone.GOOD: "32", Tone.DOUBT: "33", T
 def render(sections: Sequence[Section], colour: bool) -> str:
     paragraphs = []
     for section in sections:
-        heading = ": ".join(filter(None, (section.title, section.source)))
-        paragraphs.append(_styled(heading, _BOLD, colour))
+        paragraphs.append(_styled(section.heading, _BOLD, colour))
         for block in (*section.blocks, section.verdict):
             lines = (line.rstrip() for line in _lines(block, colour))
             paragraphs.append("\n".join(lines).rstrip())
@@ -41,7 +40,7 @@ def render_brief(brief: Brief, page: str, colour: bool) -> str:
     return "\n\n".join(paragraphs) + (f"\nDetails: {visible(page)}\n" if page else "\n")
 
 
-def _answer_lines(answer: Answer) -> Iterator[Text]:
+def _answer_lines(answer: Topic) -> Iterator[Text]:
     yield Text(f"{answer.question} {answer.verdict.words}".rstrip(), answer.verdict.tone)
     for block in answer.blocks:
         tone = block.tone if isinstance(block, Text) else Tone.PLAIN

@@ -6,7 +6,7 @@ from itertools import combinations, product
 from random import Random
 
 from flipdrop.stress import grids
-from flipdrop.stress.game import Case, Game, Rows, Stage, Twin, ask
+from flipdrop.stress.game import Puzzle, Game, Rows, Stage, Twin, ask
 
 # The contest's promises. No other Python file states them.
 MIN_SIDE, MAX_SIDE, MAX_ID = 4, 50, 200
@@ -42,7 +42,7 @@ class Blocks(Game):
             Stage(largest, self._largest(), _LARGEST_BOARDS, share=1),
         ]
 
-    def probes(self) -> list[Case]:
+    def probes(self) -> list[Puzzle]:
         random = self.random("probes")
         return [self._draw(random, "chain", side, side // 2, 1)[0] for side in (4, 6, 7, 10)]
 
@@ -60,13 +60,13 @@ class Blocks(Game):
             lesson = "It is right when the same blocks have their ids in another order."
             yield Twin(grids.relabelled(rows, dict(zip(order, ids))), lesson, is_whole_cause=False)
 
-    def cases(self, proposals: Sequence[Rows]) -> list[Case]:
+    def cases(self, proposals: Sequence[Rows]) -> list[Puzzle]:
         boards = list(filter(_is_within_promises, proposals))
         if not boards:
             return []
         answers = ask("blocks", "solve", text="".join(map(self.saved, boards))).split()
         pairs = zip(boards, answers, strict=True)
-        return [Case(board, answer) for board, answer in pairs if answer != "invalid"]
+        return [Puzzle(board, answer) for board, answer in pairs if answer != "invalid"]
 
     def parse(self, line: bytes) -> Rows:
         return _as_rows(json.loads(line)["cells"])
@@ -84,7 +84,7 @@ class Blocks(Game):
         yield from grids.renumbered(rows)
         yield from grids.moved(rows)
 
-    def rivals(self, rows: Rows) -> Iterator[Case]:
+    def rivals(self, rows: Rows) -> Iterator[Puzzle]:
         random = self.random(f"rivals of {rows}")
         side, blocks = len(rows), len(grids.ids(rows))
         while side > MIN_SIDE:
@@ -107,7 +107,7 @@ class Blocks(Game):
     def explain(self, rows: Rows) -> str:
         return ask("blocks", "solve", "--explain", text=self.saved(rows))
 
-    def _layouts(self) -> list[Case]:
+    def _layouts(self) -> list[Puzzle]:
         """Every set of blocks that do not overlap, the fewest first."""
         squares = list(product(range(MIN_SIDE), range(MIN_SIDE)))
         shapes = {
@@ -126,7 +126,7 @@ class Blocks(Game):
         boards = (grids.drawn(MIN_SIDE, cells) for cells, _ in layouts)
         return self.cases([_with_random_ids(board, random) for board in boards])
 
-    def _sweep(self, purpose: str, sides: range, boards: int) -> Iterator[Case]:
+    def _sweep(self, purpose: str, sides: range, boards: int) -> Iterator[Puzzle]:
         """Every style at every side, from small to large, again and again."""
         random = self.random(purpose)
         while True:
@@ -137,14 +137,14 @@ class Blocks(Game):
                     count = min(_BOARDS_A_DRAW, boards - first)
                     yield from self._draw(random, style, side, blocks, count)
 
-    def _largest(self) -> Iterator[Case]:
+    def _largest(self) -> Iterator[Puzzle]:
         random = self.random("largest")
         while True:
             for style in reversed(_STYLES):  # chains take most solutions longest
                 yield from self._draw(random, style, MAX_SIDE, MAX_ID, 1)
 
-    def _draw(self, random: Random, style: str, side: int, blocks: int, boards: int) -> list[Case]:
-        options = ["--style", style, "--size", side, "--blocks", blocks, "--count", boards]
+    def _draw(self, random: Random, style: str, side: int, blocks: int, count: int) -> list[Puzzle]:
+        options = ["--style", style, "--size", side, "--blocks", blocks, "--count", count]
         lines = ask("blocks", "gen", *options, "--seed", random.getrandbits(64)).splitlines()
         return self.cases([_with_random_ids(_as_rows(json.loads(line)), random) for line in lines])
 

@@ -14,7 +14,7 @@ from flipdrop.program import EXIT_FINDING, EXIT_WELL, FLIPDROP
 Rows = tuple[tuple[int, ...], ...]
 
 
-class Case(NamedTuple):
+class Puzzle(NamedTuple):
     rows: Rows
     expected: str
 
@@ -32,7 +32,7 @@ class Stage:
     """Is complete after `quota` cases; a random one then goes on for as long as there is time."""
 
     name: str
-    cases: Iterator[Case]
+    cases: Iterator[Puzzle]
     quota: int
     share: int  # of the time, relative to the other stages
     passed: int = 0
@@ -67,14 +67,14 @@ class Game(ABC):
         """The first holds all of the smallest inputs, in order of size; the second, small ones."""
 
     @abstractmethod
-    def probes(self) -> list[Case]:
+    def probes(self) -> list[Puzzle]:
         """A few inputs on which a solution that is called in the wrong form stands out."""
 
     def twins(self, rows: Rows) -> Iterator[Twin]:
         return iter(())
 
     @abstractmethod
-    def cases(self, proposals: Sequence[Rows]) -> list[Case]:
+    def cases(self, proposals: Sequence[Rows]) -> list[Puzzle]:
         """Those proposals that keep the contest's promises, with their answers."""
 
     @abstractmethod
@@ -90,7 +90,7 @@ class Game(ABC):
         """Changes that may simplify an input, boldest first. They need not be valid."""
 
     @abstractmethod
-    def rivals(self, rows: Rows) -> Iterator[Case]:
+    def rivals(self, rows: Rows) -> Iterator[Puzzle]:
         """Random inputs a little smaller than this one, for when no reduction helps."""
 
     @abstractmethod
@@ -109,7 +109,7 @@ class Game(ABC):
     def explain(self, rows: Rows) -> str:
         """Why the expected answer is right."""
 
-    def in_batches(self, proposals: Iterable[Rows], length: int) -> Iterator[Case]:
+    def in_batches(self, proposals: Iterable[Rows], length: int) -> Iterator[Puzzle]:
         remaining = iter(proposals)
         while batch := list(islice(remaining, length)):
             yield from self.cases(batch)

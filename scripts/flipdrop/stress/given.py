@@ -10,7 +10,7 @@ from typing import IO
 
 from flipdrop import children
 from flipdrop.program import EXIT_WELL, FLIPDROP, Trouble
-from flipdrop.stress.game import Case, Game
+from flipdrop.stress.game import Puzzle, Game
 
 _BATCH = 2000
 
@@ -37,7 +37,7 @@ class GivenCases:
     def __len__(self) -> int:
         return self._count
 
-    def __iter__(self) -> Iterator[Case]:
+    def __iter__(self) -> Iterator[Puzzle]:
         with open(self._path, "rb") as store:
             while store.peek():
                 yield from pickle.load(store)

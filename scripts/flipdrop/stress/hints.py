@@ -9,7 +9,7 @@ from flipdrop.stress.judge import Failure, Judge
 from flipdrop.stress.languages.language import Language
 from flipdrop.stress.solutions import open_source, score
 from flipdrop.stress.trial import Result, Trial
-from flipdrop.stress.verdicts import CompileError, Verdict
+from flipdrop.stress.verdicts import CompileError, Flaw
 
 _CHANCE = """Chance: it failed on this input, and was right when it was run again.
 Look for random numbers, the clock, threads, or memory that is never initialised."""
@@ -24,12 +24,12 @@ def about_compile_error(language: Language, other_games: Sequence[Game]) -> str:
 
 
 def about_failure(trial: Trial, result: Result, other_games: Sequence[Game]) -> str:
-    if not (failure := result.failure) or failure.verdict is Verdict.UNDEFINED_BEHAVIOUR:
+    if not (failure := result.failure) or failure.verdict is Flaw.UNDEFINED_BEHAVIOUR:
         return ""
     if failure.is_rare:
         return _CHANCE
     answer = trial.game.answer_in(failure.outcome.output)
-    if failure.verdict is Verdict.WRONG_ANSWER and (hint := _about_layout(failure, answer)):
+    if failure.verdict is Flaw.WRONG_ANSWER and (hint := _about_layout(failure, answer)):
         return hint
     if result.passed == 0 and not re.search(trial.game.answer_form + "$", answer):
         for other in other_games:

@@ -5,9 +5,9 @@ import time
 from typing import NamedTuple
 
 from flipdrop.children import was_killed
-from flipdrop.stress.game import Case, Game, as_text
-from flipdrop.stress.runner import Outcome, Program, Runner
-from flipdrop.stress.verdicts import Verdict
+from flipdrop.stress.game import Puzzle, Game, as_text
+from flipdrop.stress.runner import Execution, Runnable, Runner
+from flipdrop.stress.verdicts import Flaw
 
 _FALSE_ALARMS_ALLOWED = 3
 _REPLAYS = 2
@@ -16,14 +16,14 @@ _STARTS_A_HASH_SEED = 3
 
 
 class Failure(NamedTuple):
-    case: Case
-    verdict: Verdict
-    outcome: Outcome
+    case: Puzzle
+    verdict: Flaw
+    outcome: Execution
     is_rare: bool = False  # the same input was then answered rightly
 
 
 class Judge:
-    def __init__(self, game: Game, runner: Runner, program: Program, time_limit: float) -> None:
+    def __init__(self, game: Game, runner: Runner, program: Runnable, time_limit: float) -> None:
         self.game = game
         self.program = program
         self.time_limit = time_limit
@@ -47,7 +47,7 @@ class Judge:
         self._runner.close()
         self._runner.hash_seed = next(self._hash_seeds, 0)
 
-    def check_in_turn(self, case: Case) -> Failure | None:
+    def check_in_turn(self, case: Puzzle) -> Failure | None:
         """As `check`, and goes on to the next hash seed now and then."""
         began = time.monotonic()
         if not self.program.hash_seeds or began < self._hash_seed_ends:
@@ -57,7 +57,7 @@ class Judge:
         self._hash_seed_ends = now + min(_STARTS_A_HASH_SEED * (now - began), 1)
         return failure
 
-    def check(self, case: Case) -> Failure | None:
+    def check(self, case: Puzzle) -> Failure | None:
         """The first case gets a new process, in case a driver hides a fault, such as output
         that is never flushed."""
         is_served = self.is_serving and self._has_begun
@@ -91,26 +91,26 @@ class Judge:
         self._runner.close()
         return again is not None
 
-    def glance(self, case: Case, seconds: float) -> Failure | None:
+    def glance(self, case: Puzzle, seconds: float) -> Failure | None:
         """The quickest look. A failure is only a suspicion."""
         run = self._runner.run_served if self.is_serving else self._runner.run_anew
         return self._judge(case, run(self.program, as_text(case.rows), seconds))
 
-    def run_anew(self, case: Case) -> Failure | None:
+    def run_anew(self, case: Puzzle) -> Failure | None:
         outcome = self._runner.run_anew(self.program, as_text(case.rows), self.time_limit)
         return self._judge(case, outcome)
 
-    def _judge(self, case: Case, outcome: Outcome) -> Failure | None:
+    def _judge(self, case: Puzzle, outcome: Execution) -> Failure | None:
         if outcome.broken_limit:
             return Failure(case, outcome.broken_limit, outcome)
         if outcome.status != 0 or (self.program.is_function and not outcome.output):
-            return Failure(case, Verdict.CRASH, outcome)
+            return Failure(case, Flaw.CRASH, outcome)
         if self.game.answer_in(outcome.output) != case.expected:
-            return Failure(case, Verdict.WRONG_ANSWER, outcome)
+            return Failure(case, Flaw.WRONG_ANSWER, outcome)
         return None
 
 
 def _may_be_the_machine(failure: Failure) -> bool:
     status = failure.outcome.status  # a shell adds 128 to a signal's number
-    is_killed = failure.verdict is Verdict.CRASH and any(map(was_killed, (status, 128 - status)))
-    return is_killed or failure.verdict is Verdict.TIME_LIMIT
+    is_killed = failure.verdict is Flaw.CRASH and any(map(was_killed, (status, 128 - status)))
+    return is_killed or failure.verdict is Flaw.TIME_LIMIT

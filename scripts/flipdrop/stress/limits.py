@@ -5,7 +5,7 @@ import resource
 from collections.abc import Callable, Iterator
 
 from flipdrop.children import Child, Clock
-from flipdrop.stress.verdicts import Verdict
+from flipdrop.stress.verdicts import Flaw
 
 MIB = 1 << 20
 MEMORY = 1024 * MIB
@@ -33,15 +33,15 @@ def inherited() -> Iterator[None]:
 
 def watch(
     child: Child, ends_within: Callable[[float], bool], printed: Callable[[], int], seconds: float
-) -> Verdict | None:
+) -> Flaw | None:
     """Waits for a run to end, or returns the limit that it broke."""
     clock = Clock(child)
     while not ends_within(POLL_SECONDS) and printed() <= OUTPUT:
         usage = child.usage()
         if usage.processes > PROCESSES:
-            return Verdict.PROCESS_LIMIT
+            return Flaw.PROCESS_LIMIT
         if usage.memory > MEMORY:
-            return Verdict.MEMORY_LIMIT
+            return Flaw.MEMORY_LIMIT
         if clock.seconds() > seconds:
-            return Verdict.TIME_LIMIT
-    return Verdict.OUTPUT_LIMIT if printed() > OUTPUT else None
+            return Flaw.TIME_LIMIT
+    return Flaw.OUTPUT_LIMIT if printed() > OUTPUT else None

@@ -7,7 +7,7 @@ from itertools import combinations, islice, product
 from random import Random
 from typing import NamedTuple
 
-from flipdrop.stress.game import Case, Game, Rows, Stage, as_text, ask
+from flipdrop.stress.game import Puzzle, Game, Rows, Stage, as_text, ask
 
 _SIDE = 6
 _SQUARES = list(product(range(1, _SIDE + 1), repeat=2))
@@ -49,10 +49,10 @@ class Othello(Game):
             Stage("random, ended early", self._ended_early(), 40, share=1),
         ]
 
-    def probes(self) -> list[Case]:
+    def probes(self) -> list[Puzzle]:
         return list(islice(self._unfinished(), 1))
 
-    def cases(self, proposals: Sequence[Rows]) -> list[Case]:
+    def cases(self, proposals: Sequence[Rows]) -> list[Puzzle]:
         if len(self._positions) > _REMEMBERED_LOGS:
             self._positions.clear()
         proposals = list(filter(None, proposals))
@@ -64,7 +64,7 @@ class Othello(Game):
         if not logs:
             return []
         boards = ask(*_REPLAY, "--format", "boj", text="".join(map(as_text, logs))).split("\n\n")
-        return [Case(log, board.strip()) for log, board in zip(logs, boards, strict=True)]
+        return [Puzzle(log, board.strip()) for log, board in zip(logs, boards, strict=True)]
 
     def parse(self, line: bytes) -> Rows:
         return _from_transcript(line.decode().strip())
@@ -81,7 +81,7 @@ class Othello(Game):
             elif len(rows) > 2:
                 yield rows[:first] + rows[first + 1 : last] + rows[last + 1 :]
 
-    def rivals(self, rows: Rows) -> Iterator[Case]:
+    def rivals(self, rows: Rows) -> Iterator[Puzzle]:
         random = self.random(f"rivals of {rows}")
         while len(rows) > _EXHAUSTIVE_MOVES + 1:
             games = self._games(random, 5 * _GAMES_A_DRAW)
@@ -118,7 +118,7 @@ class Othello(Game):
         position = self._positions[log]
         return position is not None and position.can_go_on
 
-    def _shortest_logs(self) -> list[Case]:
+    def _shortest_logs(self) -> list[Puzzle]:
         logs: list[Rows] = []
         longest: list[Rows] = [()]
         for _ in range(_EXHAUSTIVE_MOVES):
@@ -128,19 +128,19 @@ class Othello(Game):
             logs += longest
         return self.cases(logs)
 
-    def _unfinished(self) -> Iterator[Case]:
+    def _unfinished(self) -> Iterator[Puzzle]:
         random = self.random("unfinished")
         lengths = range(_EXHAUSTIVE_MOVES + 1, _LONGEST)
         while True:
             games = self._games(random, len(lengths))
             yield from self.cases([game[:length] for game, length in zip(games, lengths)])
 
-    def _finished(self) -> Iterator[Case]:
+    def _finished(self) -> Iterator[Puzzle]:
         random = self.random("finished")
         while True:
             yield from self.cases(self._games(random, _GAMES_A_DRAW))
 
-    def _ended_early(self) -> Iterator[Case]:
+    def _ended_early(self) -> Iterator[Puzzle]:
         random = self.random("ended early")
         while True:
             games = self._games(random, _GAMES_A_SEARCH, shorter_than=_LONGEST)

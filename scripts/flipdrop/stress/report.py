@@ -9,7 +9,7 @@ from flipdrop.stress import limits
 from flipdrop.stress.game import Stage, as_text
 from flipdrop.stress.judge import Failure
 from flipdrop.stress.trial import Result, Trial
-from flipdrop.stress.verdicts import Verdict
+from flipdrop.stress.verdicts import Flaw
 
 _TIME_MARGIN = 1.3  # over the estimate, since the pace varies
 _SHOWN_LINES = 30
@@ -19,7 +19,7 @@ _FOREIGN_FRAME = re.compile(r"(?m)^ *(#\d+ (?!.*/solution\.c)|#.*flipdrop_s|at .
 
 
 def compile_error(subject: str, message: str, hint: str) -> str:
-    heading = f"{Verdict.COMPILE_ERROR.value}: {subject}\n"
+    heading = f"{Flaw.COMPILE_ERROR.value}: {subject}\n"
     cause = _section("likely cause", hint) if hint else ""
     return heading + _section("the compiler said", _excerpt(message)) + cause
 
@@ -60,7 +60,7 @@ def _failure(
     pasted = game.saved(rows) if trial.program.is_function else as_text(rows)
     yield f"\ninput ({game.describe(rows)}):\n{pasted}\n"
     yield _value("expected", failure.case.expected)
-    was_stopped_by_sanitizer = result.complaint and failure.verdict is Verdict.UNDEFINED_BEHAVIOUR
+    was_stopped_by_sanitizer = result.complaint and failure.verdict is Flaw.UNDEFINED_BEHAVIOUR
     if not outcome.broken_limit and not was_stopped_by_sanitizer:
         yield _value("actual", _excerpt(game.answer_in(outcome.output)) or "(nothing)")
         if outcome.errors.strip():
@@ -75,21 +75,21 @@ def _failure(
 
 def _cause(trial: Trial, result: Result, failure: Failure) -> str:
     status = failure.outcome.status
-    if failure.verdict is Verdict.UNDEFINED_BEHAVIOUR:
+    if failure.verdict is Flaw.UNDEFINED_BEHAVIOUR:
         sign = "a sanitizer objects"
         if not result.complaint:
             sign = "another build of it is wrong, as when a variable is not initialised"
         return f"is right on {_count(result.stages)}, but by luck: {sign}"
-    if failure.verdict is Verdict.CRASH and status < 0:
+    if failure.verdict is Flaw.CRASH and status < 0:
         return f"was ended by signal {-status} ({signal.strsignal(-status)})"
-    if failure.verdict is Verdict.CRASH:
+    if failure.verdict is Flaw.CRASH:
         return f"exited with status {status}" if status else "exited instead of returning"
     return {
-        Verdict.WRONG_ANSWER: f"fails after {_count(result.stages)} that it got right",
-        Verdict.TIME_LIMIT: f"ran for more than {trial.time_limit:g} s",
-        Verdict.MEMORY_LIMIT: f"used more than {limits.MEMORY // limits.MIB} MiB",
-        Verdict.OUTPUT_LIMIT: f"printed more than {limits.OUTPUT // limits.MIB} MiB",
-        Verdict.PROCESS_LIMIT: f"started more than {limits.PROCESSES} processes",
+        Flaw.WRONG_ANSWER: f"fails after {_count(result.stages)} that it got right",
+        Flaw.TIME_LIMIT: f"ran for more than {trial.time_limit:g} s",
+        Flaw.MEMORY_LIMIT: f"used more than {limits.MEMORY // limits.MIB} MiB",
+        Flaw.OUTPUT_LIMIT: f"printed more than {limits.OUTPUT // limits.MIB} MiB",
+        Flaw.PROCESS_LIMIT: f"started more than {limits.PROCESSES} processes",
     }[failure.verdict]
 
 

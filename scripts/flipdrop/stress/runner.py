@@ -25,14 +25,14 @@ from typing import NamedTuple
 
 from flipdrop.children import Child
 from flipdrop.stress import limits
-from flipdrop.stress.verdicts import Verdict
+from flipdrop.stress.verdicts import Flaw
 
 _KEPT_BYTES = 1 << 16
 _LONGEST_HISTORY = 20_000
 
 
 @dataclass(frozen=True)
-class Program:
+class Runnable:
     command: Sequence[str | Path]
     server: Sequence[str | Path] = ()  # the command that serves requests; a tool has none
     is_function: bool = False
@@ -42,9 +42,9 @@ class Program:
     hash_seeds: Sequence[int] = ()  # for Python, whose sets have another order under each
 
 
-class Outcome(NamedTuple):
+class Execution(NamedTuple):
     status: int
-    broken_limit: Verdict | None
+    broken_limit: Flaw | None
     output: str  # for a function, what it returned
     errors: str
 
@@ -92,7 +92,7 @@ class Runner:
         self._folder = self.new_folder()
         self._temporary = self.new_folder()
         self._child: Child | None = None
-        self._served: Program | None = None
+        self._served: Runnable | None = None
         self._pipes: list[int] = []
         self._status = 0
         self._inspected_at = 0.0
@@ -102,7 +102,7 @@ class Runner:
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self._scratch))
 
-    def run_anew(self, program: Program, text: str, seconds: float) -> Outcome:
+    def run_anew(self, program: Runnable, text: str, seconds: float) -> Execution:
         """Runs it in a new process."""
         self.close()
         self._prepare(text)
@@ -112,7 +112,7 @@ class Runner:
         self.close()
         return self._outcome(program, broken)
 
-    def run_served(self, program: Program, text: str, seconds: float) -> Outcome:
+    def run_served(self, program: Runnable, text: str, seconds: float) -> Execution:
         """Runs it in its driver, which stays loaded for the next input."""
         if self._served is not program or self._exits_within(0):
             self.close()
@@ -155,7 +155,7 @@ class Runner:
             self._folder = self.new_folder()
 
     def _start(
-        self, program: Program, command: Sequence[str | Path], pipes: Mapping[str, int]
+        self, program: Runnable, command: Sequence[str | Path], pipes: Mapping[str, int]
     ) -> Child:
         environment = {**program.environment, "PWD": str(self._folder)}
         environment["TMPDIR"] = str(self._temporary)
@@ -172,7 +172,7 @@ class Runner:
             )
         return self._child
 
-    def _start_server(self, program: Program) -> Child:
+    def _start_server(self, program: Runnable) -> Child:
         # The driver's ends stay open here too, so that a request to a dead driver cannot fail.
         self._pipes = [*os.pipe(), *os.pipe()]
         requests, self._requests, self._replies, replies = self._pipes
@@ -195,6 +195,6 @@ class Runner:
     def _printed(self) -> int:
         return self._output.size() + self._errors.size()
 
-    def _outcome(self, program: Program, broken: Verdict | None) -> Outcome:
+    def _outcome(self, program: Runnable, broken: Flaw | None) -> Execution:
         output = self._answer if program.is_function else self._output
-        return Outcome(self._status, broken, output.text(), self._errors.text())
+        return Execution(self._status, broken, output.text(), self._errors.text())

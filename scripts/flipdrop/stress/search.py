@@ -6,9 +6,9 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from flipdrop.stress.game import Case, Rows, Stage
+from flipdrop.stress.game import Puzzle, Rows, Stage
 from flipdrop.stress.judge import Failure, Judge
-from flipdrop.stress.verdicts import Verdict
+from flipdrop.stress.verdicts import Flaw
 
 # No solution passes without the whole first stage, so it gets this long however short --time is.
 FIRST_STAGE_SECONDS = 60
@@ -36,7 +36,7 @@ def smallest_failure(
     # All smaller inputs have been tried already, unless the failure came from a later stage.
     if stage is not stages[0]:
         return _Shrinker(judge, failure).shrink(stages[0].cases)
-    if failure.verdict is Verdict.TIME_LIMIT:
+    if failure.verdict is Flaw.TIME_LIMIT:
         return failure  # shrinking could only lower its ids, at the cost of a time limit each
     return _Shrinker(judge, failure).shrink([])
 
@@ -91,10 +91,10 @@ class _Shrinker:
         self._tried: set[Rows] = set()
         self._deadline = time.monotonic() + _SHRINK_SECONDS
         self._limit = judge.time_limit
-        if failure.verdict is Verdict.TIME_LIMIT:
+        if failure.verdict is Flaw.TIME_LIMIT:
             self._limit = min(_HANG_SECONDS, judge.time_limit)
 
-    def shrink(self, smallest_untried: Iterable[Case]) -> Failure:
+    def shrink(self, smallest_untried: Iterable[Puzzle]) -> Failure:
         """The smallest inputs come first, since reductions may never lead to one of them."""
         self._improve(smallest_untried, _SHRINK_SECONDS / 3)
         self._reduce()
@@ -105,7 +105,7 @@ class _Shrinker:
         confirmed = self._judge.check(self._smallest)
         return confirmed if confirmed and not confirmed.is_rare else self._failure
 
-    def _rivals(self) -> Iterator[Case]:
+    def _rivals(self) -> Iterator[Puzzle]:
         return islice(self._game.rivals(self._smallest.rows), _RIVALS)
 
     def _reduce(self) -> None:
@@ -120,7 +120,7 @@ class _Shrinker:
             return False
         return self._game.size(rows) < self._game.size(self._smallest.rows)
 
-    def _improve(self, cases: Iterable[Case], seconds: float) -> bool:
+    def _improve(self, cases: Iterable[Puzzle], seconds: float) -> bool:
         deadline = min(time.monotonic() + seconds, self._deadline)
         for case in cases:
             if time.monotonic() > deadline:

@@ -15,8 +15,8 @@ from flipdrop.stress.languages.javascript import JavaScript
 from flipdrop.stress.languages.language import Language
 from flipdrop.stress.languages.native import C, Cpp
 from flipdrop.stress.languages.python import Python
-from flipdrop.stress.runner import Program, Runner
-from flipdrop.stress.source import Source
+from flipdrop.stress.runner import Runnable, Runner
+from flipdrop.stress.source import SourceText
 from flipdrop.stress.verdicts import CompileError
 
 _LANGUAGES: dict[str, type[Language]] = {
@@ -58,7 +58,7 @@ def open_source(path: Path, game: Game, runner: Runner) -> Language:
     return language(path, game, runner)
 
 
-def build(language: Language, game: Game, runner: Runner) -> tuple[Program, Failure | None]:
+def build(language: Language, game: Game, runner: Runner) -> tuple[Runnable, Failure | None]:
     """Also gives any failure that was seen while its form was chosen. Raises CompileError."""
     program, failure = _in_best_form(language, game, runner)
     if language.source.data_files:
@@ -66,7 +66,9 @@ def build(language: Language, game: Game, runner: Runner) -> tuple[Program, Fail
     return program, failure
 
 
-def _in_best_form(language: Language, game: Game, runner: Runner) -> tuple[Program, Failure | None]:
+def _in_best_form(
+    language: Language, game: Game, runner: Runner
+) -> tuple[Runnable, Failure | None]:
     source = language.source
     has_function = game.has_function_form and source.has(language.defines_function)
     reads_input = source.has(language.reads_input)
@@ -93,7 +95,7 @@ def _in_best_form(language: Language, game: Game, runner: Runner) -> tuple[Progr
     return best, its_score.failure
 
 
-def from_command(words: Sequence[str]) -> Program:
+def from_command(words: Sequence[str]) -> Runnable:
     """It runs in an empty folder, so words that name files are made absolute."""
     name, *arguments = words
     found = shutil.which(name)
@@ -102,10 +104,10 @@ def from_command(words: Sequence[str]) -> Program:
         raise Trouble(f"{name}: no such program, or it is not executable{hint}")
     paths = [os.path.abspath(word) if os.path.exists(word) else word for word in arguments]
     command = [os.path.abspath(found), *paths]
-    return Program(command, ["/bin/sh", "-c", _SERVE, "sh", *command])
+    return Runnable(command, ["/bin/sh", "-c", _SERVE, "sh", *command])
 
 
-def score(game: Game, runner: Runner, program: Program) -> Score:
+def score(game: Game, runner: Runner, program: Runnable) -> Score:
     judge = Judge(game, runner, program, _PROBE_SECONDS)
     right = plausible = 0
     seen = None
@@ -121,7 +123,7 @@ def score(game: Game, runner: Runner, program: Program) -> Score:
     return Score(right, right + plausible, False, seen)
 
 
-def _drop_unused_data_files(source: Source, judge: Judge) -> None:
+def _drop_unused_data_files(source: SourceText, judge: Judge) -> None:
     """Many files name input.txt only for when they run at home. A run without it tells."""
     probe = judge.game.probes()[0]
     with_files = judge.run_anew(probe)

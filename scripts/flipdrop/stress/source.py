@@ -23,7 +23,7 @@ _NAMES_STDOUT = re.compile(r"stdout|setOut")
 
 
 @dataclass
-class Source:
+class SourceText:
     path: Path
     text: str
     comments: re.Pattern[str]  # matches strings too, in which no comment begins

@@ -9,9 +9,9 @@ from flipdrop.stress.game import Game, Stage
 from flipdrop.stress.given import GivenCases
 from flipdrop.stress.judge import Failure, Judge
 from flipdrop.stress.languages.language import BrokenTools, Language
-from flipdrop.stress.runner import Program, Runner
+from flipdrop.stress.runner import Runnable, Runner
 from flipdrop.stress.search import smallest_failure
-from flipdrop.stress.verdicts import CompileError, Verdict
+from flipdrop.stress.verdicts import CompileError, Flaw
 
 _SANITIZED_SHARE = 0.4
 _LEAST_SANITIZED_LIMIT = 2
@@ -45,7 +45,7 @@ class Result:
 class Trial:
     game: Game
     runner: Runner
-    program: Program
+    program: Runnable
     language: Language | None
     given: GivenCases | None  # these are run in place of the game's stages, and not shrunk
     seconds: float
@@ -62,7 +62,7 @@ class Trial:
             result.failure = judge.check(seen.case) or seen._replace(is_rare=True)
         if self.language and result.failure:
             self.language.check_modules(result.failure.outcome)
-            if result.passed == 0 and result.failure.verdict is not Verdict.WRONG_ANSWER:
+            if result.passed == 0 and result.failure.verdict is not Flaw.WRONG_ANSWER:
                 self.language.check_tools()
         if judge.had_false_alarms:
             result.notes.append(
@@ -125,8 +125,8 @@ class Trial:
             return plain_failure
         if failure.is_rare and not result.complaint and not failure.outcome.broken_limit:
             return failure
-        if result.complaint or failure.verdict is Verdict.WRONG_ANSWER:
-            return failure._replace(verdict=Verdict.UNDEFINED_BEHAVIOUR)
+        if result.complaint or failure.verdict is Flaw.WRONG_ANSWER:
+            return failure._replace(verdict=Flaw.UNDEFINED_BEHAVIOUR)
         result.sanitizer_trouble = failure.outcome.errors.strip("=\n") or failure.verdict.value
         return None
 

@@ -3,7 +3,7 @@
 from enum import Enum
 
 
-class Verdict(Enum):
+class Flaw(Enum):
     WRONG_ANSWER = "wrong answer"
     CRASH = "crash"
     TIME_LIMIT = "time limit"

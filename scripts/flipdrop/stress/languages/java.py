@@ -5,7 +5,7 @@ from pathlib import Path
 
 from flipdrop.program import require_tool
 from flipdrop.stress.languages.language import DRIVERS, TEST_CODE_NOTE, Language
-from flipdrop.stress.runner import Program
+from flipdrop.stress.runner import Runnable
 from flipdrop.stress.verdicts import CompileError
 
 # Options for short runs: a quick start, few threads, and no file left in /tmp.
@@ -24,7 +24,7 @@ class Java(Language):
     reads_input = r"\b(System\s*\.\s*in|FileDescriptor|File(InputStream|Reader)?|Files)\b"
     empty_program = "class Main { public static void main(String[] arguments) {} }"
 
-    def build(self, is_function: bool) -> Program:
+    def build(self, is_function: bool) -> Runnable:
         java = require_tool("java", "default-jdk-headless")
         # An exit would end the driver with the solution.
         self.source.replace(r"(?<![\w.])System\s*\.\s*exit\b", "flipdrop.Driver.exit")
@@ -42,7 +42,7 @@ class Java(Language):
         command += ["-cp", classes, "flipdrop.Driver", classes, *types]
         # Class names in Hangul need a locale that can name their files.
         locale = {"LC_ALL": "C.UTF-8"}
-        return Program(
+        return Runnable(
             command, command, is_function, locale, start_seconds=0.5, shares_process=True
         )
 

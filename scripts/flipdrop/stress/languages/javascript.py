@@ -8,7 +8,7 @@ from pathlib import Path
 
 from flipdrop.program import require_tool
 from flipdrop.stress.languages.language import DRIVERS, Language
-from flipdrop.stress.runner import Program
+from flipdrop.stress.runner import Runnable
 
 _MODULE_SYNTAX = r"^\s*(import\s*[\w{* ]|export\b)"
 _IMPORT = r"""(?m)^[ \t]*import\b\s*([\w$\s,{}*]+?)\s*from\s*(["'][^"'\n]+["'])"""
@@ -22,7 +22,7 @@ class JavaScript(Language):
     missing_module = r"Error.*: Cannot find (?:module|package) '(.*?)'"
     empty_program = ";"
 
-    def build(self, is_function: bool) -> Program:
+    def build(self, is_function: bool) -> Runnable:
         node = require_tool("node", "nodejs")
         text = re.sub(_OWN_MODULE, self._locate, self.source.text)
         is_module = self.source.path.suffix == ".mjs" or self.source.has(_MODULE_SYNTAX)
@@ -33,7 +33,7 @@ class JavaScript(Language):
         command = driver if is_function else [node, copy]
         packages = ":".join(f"{at}/node_modules" for at in [self.folder, *self.folder.parents])
         environment = {"NODE_PATH": f"{os.environ.get('NODE_PATH', '')}:{packages}"}
-        return Program(
+        return Runnable(
             command, driver, is_function, environment, start_seconds=0.2, shares_process=True
         )
 

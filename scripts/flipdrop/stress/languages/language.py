@@ -8,8 +8,8 @@ from pathlib import Path
 from flipdrop.children import describe, was_killed
 from flipdrop.program import Trouble
 from flipdrop.stress.game import Game
-from flipdrop.stress.runner import Outcome, Program, Runner
-from flipdrop.stress.source import SLASH_COMMENTS, Source, read_text
+from flipdrop.stress.runner import Execution, Runnable, Runner
+from flipdrop.stress.source import SLASH_COMMENTS, SourceText, read_text
 from flipdrop.stress.verdicts import CompileError
 
 DRIVERS = Path(__file__).resolve().parent.parent / "drivers"
@@ -35,7 +35,7 @@ class Language(ABC):
     empty_program: str
 
     def __init__(self, path: Path, game: Game, runner: Runner) -> None:
-        self.source = Source(path, read_text(path), self.comments)
+        self.source = SourceText(path, read_text(path), self.comments)
         self.source.uncomment()
         self.source.redirect_data_files(runner.new_folder())
         self.folder = path.resolve().parent
@@ -44,10 +44,10 @@ class Language(ABC):
         self._copies: list[Path] = []
 
     @abstractmethod
-    def build(self, is_function: bool) -> Program:
+    def build(self, is_function: bool) -> Runnable:
         """Raises CompileError."""
 
-    def build_sanitized(self, is_function: bool) -> Program:
+    def build_sanitized(self, is_function: bool) -> Runnable:
         raise NotImplementedError
 
     def check_tools(self, sanitized: bool = False) -> None:
@@ -65,7 +65,7 @@ class Language(ABC):
             said = "\n".join(str(error).strip().splitlines()[:3])
             raise BrokenTools(f"even an empty {self.name} program fails here: {said}") from error
 
-    def check_modules(self, outcome: Outcome) -> None:
+    def check_modules(self, outcome: Execution) -> None:
         """Raises Trouble if the run ended for want of a module."""
         found = re.search(self.missing_module, outcome.errors)
         if self.missing_module and found and outcome.status != 0:
@@ -88,9 +88,9 @@ class Language(ABC):
         self._copies.append(copy)
         return copy
 
-    def run_tool(self, command: Sequence[str | Path]) -> Outcome:
+    def run_tool(self, command: Sequence[str | Path]) -> Execution:
         """A compiler can run away too, so it is watched like a solution."""
-        program = Program(command, environment={"LC_ALL": "C.UTF-8"})
+        program = Runnable(command, environment={"LC_ALL": "C.UTF-8"})
         outcome = self._runner.run_anew(program, "", _TOOL_SECONDS)
         if outcome.broken_limit:
             raise Trouble(f"{command[0]} broke the {outcome.broken_limit.value} while compiling")

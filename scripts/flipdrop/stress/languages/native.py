@@ -9,7 +9,7 @@ from flipdrop.candidate.toolchain import SANITIZERS
 from flipdrop.program import require_tool
 from flipdrop.stress.game import Game
 from flipdrop.stress.languages.language import DRIVERS, TEST_CODE_NOTE, Language
-from flipdrop.stress.runner import Program, Runner
+from flipdrop.stress.runner import Runnable, Runner
 from flipdrop.stress.verdicts import CompileError
 
 _REWINDS = "-DFLIPDROP_REWINDS"  # see drivers/serve.c
@@ -60,7 +60,7 @@ class Native(Language):
                 self.source.note(f"It includes your own {header}, which a judge lacks.")
         self._mend_void_main()
 
-    def build(self, is_function: bool) -> Program:
+    def build(self, is_function: bool) -> Runnable:
         try:
             return self._build_in_any_dialect(is_function)
         except CompileError as error:
@@ -76,7 +76,7 @@ class Native(Language):
                     return program
             raise error
 
-    def _build_in_any_dialect(self, is_function: bool) -> Program:
+    def _build_in_any_dialect(self, is_function: bool) -> Runnable:
         messages: list[str] = []
         for dialect in self.dialects:
             self._dialects[is_function] = dialect
@@ -91,7 +91,7 @@ class Native(Language):
             return program
         raise CompileError(min(messages[1:], key=lambda message: message.count("error")))
 
-    def build_sanitized(self, is_function: bool) -> Program:
+    def build_sanitized(self, is_function: bool) -> Runnable:
         # With -fPIC, the library's variables, such as cout, are not among those rewound.
         flags = [*_SANITIZED, *self.sanitizers, *[_REWINDS, "-fPIC"] * is_function]
         try:
@@ -100,7 +100,7 @@ class Native(Language):
         except CompileError:  # before gcc 12
             return self._build(is_function, flags)
 
-    def _build(self, is_function: bool, flags: Sequence[str]) -> Program:
+    def _build(self, is_function: bool, flags: Sequence[str]) -> Runnable:
         compiler = require_tool(self.compiler, self.compiler)
         text = self.source.text + "\n\n"
         if is_function:
@@ -116,7 +116,7 @@ class Native(Language):
             drivers += ["-x", "c", DRIVERS / "call.c"]  # g++ heeds -x for one file
         self.compile([*command, copy, *drivers, "-o", binary, "-lm", "-pthread"])
         rewinds = _REWINDS in flags
-        return Program([binary], [binary], is_function, _SANITIZER_OPTIONS, shares_process=rewinds)
+        return Runnable([binary], [binary], is_function, _SANITIZER_OPTIONS, shares_process=rewinds)
 
     def _mend_void_main(self) -> None:
         """C++ rejects it, and in C its exit status is whatever a register held."""

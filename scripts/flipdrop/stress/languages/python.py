@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flipdrop.stress.languages.language import DRIVERS, Language
-from flipdrop.stress.runner import Program
+from flipdrop.stress.runner import Runnable
 from flipdrop.stress.source import HASH_COMMENTS
 from flipdrop.stress.verdicts import CompileError
 
@@ -37,7 +37,7 @@ class Python(Language):
     missing_module = r"(?m)^ModuleNotFoundError: No module named '(.*?)'"
     empty_program = "pass"
 
-    def build(self, is_function: bool) -> Program:
+    def build(self, is_function: bool) -> Runnable:
         self.source.replace(r"^([ \t]*from\s+)\.(?=\w)", r"\1")  # the copy is in no package
         # The copy is UTF-8, whatever its first lines declare.
         text = re.sub(r"(?m)^([ \t]*#.*?coding)[:=]", r"\1 ", self.source.text)
@@ -52,7 +52,7 @@ class Python(Language):
                 environment["PYTHONPATH"] = os.pathsep.join(map(str, [*module_path, *folders]))
         driver: list[str | Path] = [python, _DRIVER, "run", copy]
         command = driver if is_function else [python, copy]
-        return Program(
+        return Runnable(
             command, driver, is_function, environment, start_seconds=0.2, shares_process=True,
             hash_seeds=_HASH_SEEDS,
         )

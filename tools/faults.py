@@ -9,7 +9,7 @@ from flipdrop.records.toml import read_toml
 
 
 @dataclass(frozen=True)
-class Fault:
+class Mutant:
     name: str
     target: str
     file: str
@@ -38,12 +38,12 @@ class Fault:
         return text.replace(self.right, self.wrong)
 
 
-def load_faults() -> list[Fault]:
+def load_faults() -> list[Mutant]:
     table = read_toml(Path(__file__).with_name("faults.toml"))
-    return [Fault(name, **fields) for name, fields in table.items()]
+    return [Mutant(name, **fields) for name, fields in table.items()]
 
 
-def plant(fault: Fault, built: Path, copy: Path, backend: str) -> None:
+def plant(fault: Mutant, built: Path, copy: Path, backend: str) -> None:
     """Copies a built tree, so that make rebuilds only what the fault touches.
 
     Of the kernels, only those of one backend and the target's size get the fault.

@@ -1,11 +1,13 @@
 """make coverage: the share of the engine's lines that the corpus reaches."""
 
 import json
+import sys
 import tempfile
 from fnmatch import fnmatch
 from pathlib import Path
 
 from flipdrop import children
+from flipdrop.__main__ import run
 from flipdrop.fuzz import programs
 from flipdrop.fuzz.programs import Build
 from flipdrop.program import EXIT_FINDING, EXIT_WELL, Trouble, new_parser, require_tool
@@ -71,3 +73,7 @@ def main(arguments: list[str]) -> int:
         if verdict:
             status = EXIT_FINDING
     return status
+
+
+if __name__ == "__main__":
+    sys.exit(run(main, sys.argv[1:]))

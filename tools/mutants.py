@@ -3,19 +3,21 @@
 import argparse
 import math
 import statistics
+import sys
 import tempfile
 import time
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
+from faults import Mutant, load_faults, plant
 from flipdrop import children, program
+from flipdrop.__main__ import run
 from flipdrop.builds import SOURCES, cached_build, run_make
 from flipdrop.fuzz import programs
 from flipdrop.fuzz.findings import replay_command
 from flipdrop.fuzz.fuzzers import RUNS, Task
 from flipdrop.fuzz.programs import TITLES, Build
-from flipdrop.mutants.faults import Fault, load_faults, plant
 from flipdrop.program import EXIT_FINDING, EXIT_WELL, Trouble
 
 EXAMPLES = "  make mutants OPTIONS=--quick\n  make mutants OPTIONS='column-* --seed 3'"
@@ -44,7 +46,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     return parser.parse_intermixed_args(arguments)
 
 
-def _by_check(fault: Fault, tree: Path, options: argparse.Namespace) -> Catch:
+def _by_check(fault: Mutant, tree: Path, options: argparse.Namespace) -> Catch:
     check = Build(tree, "libfuzzer").check if options.quick else tree / _CHECK
     command = [str(check), fault.target, "--seed", str(options.seed)]
     command += ["--corpus", str(programs.shipped_corpus())]
@@ -58,23 +60,23 @@ def _by_check(fault: Fault, tree: Path, options: argparse.Namespace) -> Catch:
     return Catch()
 
 
-def _by_fuzzer(fault: Fault, faulty: Build, sound: Build, options: argparse.Namespace) -> Catch:
+def _by_fuzzer(fault: Mutant, faulty: Build, sound: Build, options: argparse.Namespace) -> Catch:
     task = Task(faulty, fault.target, None, options.seed % 2**30 + 1, options.time)
-    run = RUNS[faulty.kind](task, [], faulty.tree / "work" / faulty.kind)
+    fuzzer = RUNS[faulty.kind](task, [], faulty.tree / "work" / faulty.kind)
     try:
-        while not run.has_ended() and not run.failing_inputs():
+        while not fuzzer.has_ended() and not fuzzer.failing_inputs():
             time.sleep(0.005)
     finally:
-        run.close()
-    if not run.failing_inputs():
+        fuzzer.close()
+    if not fuzzer.failing_inputs():
         return Catch()
     # The fault is real, and the cause, if the same input passes without it.
-    command = replay_command(sound, fault.target, None, run.failing_inputs()[0])
+    command = replay_command(sound, fault.target, None, fuzzer.failing_inputs()[0])
     done = children.run(command, accept=children.ANY_STATUS)
     if done.status != EXIT_WELL:
         raise Trouble(f"an input fails even without {fault.name}:\n{done.output}{done.errors}")
-    runs = run.progress().runs
-    return Catch(run.seconds, f"{runs:,}" if runs else "")
+    runs = fuzzer.progress().runs
+    return Catch(fuzzer.seconds, f"{runs:,}" if runs else "")
 
 
 def _goal(catcher: str, options: argparse.Namespace) -> str:
@@ -84,7 +86,7 @@ def _goal(catcher: str, options: argparse.Namespace) -> str:
     return "with-libfuzzer" if options.quick else _CHECK
 
 
-def _hunt(fault: Fault, catcher: str, sound: Path, options: argparse.Namespace) -> Catch:
+def _hunt(fault: Mutant, catcher: str, sound: Path, options: argparse.Namespace) -> Catch:
     with tempfile.TemporaryDirectory(prefix="flipdrop-") as scratch:
         tree = Path(scratch, "tree")
         plant(fault, sound, tree, options.backend)
@@ -94,11 +96,11 @@ def _hunt(fault: Fault, catcher: str, sound: Path, options: argparse.Namespace) 
         return _by_fuzzer(fault, Build(tree, catcher), Build(sound, catcher), options)
 
 
-def _catchers(fault: Fault, options: argparse.Namespace) -> list[str]:
+def _catchers(fault: Mutant, options: argparse.Namespace) -> list[str]:
     return [catcher for catcher in options.by if catcher == "check" or not fault.is_rare]
 
 
-def _chosen_faults(options: argparse.Namespace) -> list[Fault]:
+def _chosen_faults(options: argparse.Namespace) -> list[Mutant]:
     faults = load_faults()
     for fault in faults:
         fault.planted(SOURCES)
@@ -152,3 +154,7 @@ def main(arguments: list[str]) -> int:
     columns = [[row[by].seconds for row in table if by in row] for by in options.by]
     _print_row("median", "", [Catch(statistics.median(each)) if each else "" for each in columns])
     return EXIT_FINDING if missed else EXIT_WELL
+
+
+if __name__ == "__main__":
+    sys.exit(run(main, sys.argv[1:]))

@@ -1,1 +1,0 @@
-"""What the corpus reaches in the engine."""

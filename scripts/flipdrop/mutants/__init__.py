@@ -1,1 +1,0 @@
-"""Planted faults, and how soon they are caught."""
