@@ -14,10 +14,10 @@
 
 /* Regular expressions for how the files that flipdrop writes begin. */
 #define RECORD(kinds) "^\\{\\s*\"format\": \"flipdrop-(" kinds ")\""
-#define DOCUMENT                                                                  \
-    "^(<\\?xml[^>]*>\\s*)?<(testsuite|svg|!DOCTYPE svg)|<title>flipdrop report<|" \
-    "^kind,source,name,|^## (Summary|Comparison|Benchmarks|History|Fuzzing|Check|Proof)"
-#define ANY_RESULT RECORD("check|bench|proof|comparison") "|\"status\": \"passed\"|" DOCUMENT
+#define DOCUMENT                                                                                  \
+    "^(<\\?xml[^>]*>\\s*)?<(testsuite|svg|!DOCTYPE svg|!DOCTYPE html>.*<title>flipdrop report<)|" \
+    "^kind,source,name,|^## (Summary|Comparison|Benchmarks|History|Fuzzing|Check|Proof)[:\n]"
+#define ANY_RESULT RECORD("check|bench|proof|comparison") "|^\\{\"status\": \"passed\"|" DOCUMENT
 #define CONTEST_INPUT "^\\[\\[[0-9]|^[0-9]+\n([1-6] [1-6]\n)*$"
 
 typedef struct writer {
@@ -164,8 +164,9 @@ static void judge_content(const file_list *all, named_file *output, const writer
     snprintf(use, sizeof use, "%s %s", output->option, real_path(output->name, path));
     if (matches(command->earlier_output, head))
         output->is_stale = command->gives_verdict;
-    else if (matches(usual_suffixes, use) && !matches(RECORD("[a-z]+"), head) &&
-             !is_in_named_folder(all, output))
+    else if (output->status.st_size == 0 ||
+             (matches(usual_suffixes, use) && !matches(RECORD("[a-z]+"), head) &&
+              !is_in_named_folder(all, output)))
         fprintf(doubtful, "%s\n", path);
     else
         fail("%s: %s would overwrite a file that is not an earlier output of this kind, and may be "
@@ -197,7 +198,7 @@ void guard_files(int argc, char **argv)
             continue;
         refuse_clashes(&all, each);
         require_writable(each->option, each->name);
-        if (S_ISREG(each->status.st_mode) && each->status.st_size > 0 && !is_stream(each->name))
+        if (S_ISREG(each->status.st_mode) && !is_stream(each->name))
             judge_content(&all, each, command, doubtful);
     }
     close_text(doubtful);

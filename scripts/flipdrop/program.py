@@ -146,13 +146,23 @@ def claimed(lock_file: Path, refusal: str) -> Iterator[None]:
 
 def protect(inputs: Iterable[str | Path] | None) -> None:
     """Refuses an output that is one of the files that a build reads. None means that they cannot
-    be known, and then no file that may be among them is replaced."""
+    all be known, and then any file with something to lose may be among them."""
+    at_risk = [path for path in _DOUBTFUL if path.exists()]
     if inputs is None:
-        _protected.update(_DOUBTFUL)
-    for name in filter(os.path.exists, inputs or ()):
-        if clashes := [path for path in _DOUBTFUL if path.exists() and path.samefile(name)]:
-            _protected.update(clashes)
-            raise Trouble(f"{name}: the build reads this file, and an output would overwrite it")
+        clashes = [path for path in at_risk if path.stat().st_size]
+    else:
+        read = list(filter(os.path.exists, inputs)) if at_risk else []
+        clashes = [path for path in at_risk if any(map(path.samefile, read))]
+    _protected.update(clashes)
+    if clashes:
+        raise _refusal(clashes[0])
+
+
+def _refusal(path: Path) -> Trouble:
+    return Trouble(
+        f"{path}: an output would overwrite a file that the build may read; "
+        "choose another name, or delete the file first"
+    )
 
 
 def is_standard_output(path: Path) -> bool:
@@ -180,7 +190,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         return
     target = path.resolve()
     if target in _protected:
-        raise Trouble(f"{path}: the build may read this file; delete it, or choose another name")
+        raise _refusal(path)
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
         partial.write_bytes(_encoded(content))

@@ -10,6 +10,7 @@ import pytest
 EAST = """#include <flipdrop/pair.h>
 #include "mask.json"
 #include "mask.h"
+#include "empty.h"
 static uint64_t naive(uint64_t d) { return (d & 0x7f7f7f7f7f7f7f7f) << 1; }
 static uint64_t fast(uint64_t d) { return d << 1 & MASK; }
 FLIPDROP_PAIR(east, naive, fast, FLIPDROP_BOARD);
@@ -18,6 +19,7 @@ FILES = {
     "east.c": EAST,
     "mask.h": "#define MASK NOT_A\n",
     "mask.json": "#define NOT_A 0xfefefefefefefefe\n",
+    "empty.h": "",
     "flipdrop.toml": '[candidate]\nsources = ["*.c"]\n',
     "corpus/pair.east/kept.json": "12345678",
     "games.txt": "f5d6\n",
@@ -50,6 +52,7 @@ def project(tmp_path, monkeypatch):
         "check nosuch --junit=east.c",
         "check --markdown mask.h",
         "check --time 0 --json mask.json",
+        "check --time 0 --json empty.h",
         "check --json flipdrop.toml",
         "check --corpus corpus --json corpus/pair.east/kept.json",
         "check --json new --junit ./new",
@@ -72,10 +75,11 @@ def test_an_input_is_never_an_output(flipdrop, command):
     assert contents() == before
 
 
-def test_a_header_survives_a_build_that_fails(flipdrop):
-    Path("east.c").write_text(f"#error\n{EAST}")
+@pytest.mark.parametrize("code", ["#error", r'__asm__(".data; .incbin \"boards.json\"; .text");'])
+def test_a_file_survives_a_build_whose_inputs_are_not_known(flipdrop, code):
+    Path("east.c").write_text(f"{code}\n{EAST}")
     before = contents()
-    flipdrop("check", "--json", "mask.json", status=2)
+    flipdrop("check", "--json", "boards.json", status=2)
     assert contents() == before
 
 

@@ -9,7 +9,7 @@ import os
 import re
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from flipdrop import cache, children
 from flipdrop.builds import SOURCES
 from flipdrop.compilers import has_plain_options, reads_unseen_files
 from flipdrop.processors import processors
-from flipdrop.program import protect
+from flipdrop.program import Trouble, protect
 
 _NO_ROOM = [os.strerror(number) for number in (errno.ENOSPC, errno.EDQUOT, errno.EROFS)]
 _NO_ROOM.append("File size limit exceeded")
@@ -135,7 +135,9 @@ def files_read() -> Iterator[set[Path]]:
 
 def _reused(step: Step, make: Callable[[Path, object], list[str]], version: str | None) -> Path:
     product = cache.cached(step, make, version)
-    protect(None if version is None else product.inputs)
+    protect(product.inputs)
+    if version is None:
+        protect(None)
     for listener in _listeners:
         listener.update(Path(name).resolve() for name in product.inputs)
     return product.folder
@@ -151,6 +153,7 @@ def _run(step: Step, *options: str) -> bytes:
         said = done.errors.rstrip() or f"{command[0]} {children.describe(done.status)}"
         if any(cause in said for cause in _NO_ROOM):
             raise cache.cache_trouble(f"{command[0]} could not write its output:\n{said}")
-        protect(None)
+        with suppress(Trouble):  # what the tool said matters more
+            protect(None)
         raise StepFailed(said)
     return done.stdout
