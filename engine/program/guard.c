@@ -197,7 +197,8 @@ void guard_files(int argc, char **argv)
         if (!command || !*each->option)
             continue;
         refuse_clashes(&all, each);
-        require_writable(each->option, each->name);
+        if (strcmp(argv[0], "report") != 0) /* which prints its summary even then */
+            require_writable(each->option, each->name);
         if (S_ISREG(each->status.st_mode) && !is_stream(each->name))
             judge_content(&all, each, command, doubtful);
     }
