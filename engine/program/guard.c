@@ -70,6 +70,9 @@ static void add_file(file_list *self, const char *name, const char *option)
         fstat(*option ? STDOUT_FILENO : STDIN_FILENO, &next.status);
     else
         stat(name, &next.status);
+    for (size_t i = 0; *option && i < self->count; i++)
+        if (strcmp(self->files[i].option, option) == 0)
+            self->files[i] = (named_file){.name = ""}; /* the last of a repeated option counts */
     APPEND(self->files, self->count, next);
 }
 
@@ -185,8 +188,8 @@ static bool gives_no_result(int argc, char **argv)
 void guard_files(int argc, char **argv)
 {
     const writer *command = NULL;
-    for (size_t i = 0; i < LENGTH(writers) && !gives_no_result(argc, argv); i++)
-        if (strcmp(writers[i].command, argv[0]) == 0)
+    for (size_t i = 0; i < LENGTH(writers); i++)
+        if (strcmp(writers[i].command, argv[0]) == 0 && !gives_no_result(argc, argv))
             command = &writers[i];
     file_list all = list_files(argc, argv, command);
     guard_standard_output(&all, argv[0]);

@@ -115,7 +115,7 @@ def test_no_pass_outlives_a_failed_run(flipdrop, mishap):
 
 def test_outputs_replace_earlier_ones_and_files_with_their_suffix(flipdrop):
     Path("old.json").write_text("cut sho")
-    flipdrop("check", "--time", 0, "--json", "old.json", "--junit", os.devnull)
+    flipdrop("check", "--time=0", "--json=old.json", "--json", "old.json", "--junit", os.devnull)
     for _ in range(2):
         flipdrop("report", "old.json", "--csv", "table", "--markdown", "page")
     assert "pair.east" in Path("table").read_text()

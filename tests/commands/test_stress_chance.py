@@ -23,6 +23,13 @@ def test_a_failure_that_is_seen_once_counts(flipdrop, tmp_path, language):
     assert "Chance: " in stress(flipdrop, flaky, "wrong answer", "--input", "-")
 
 
+def test_an_endless_loop_that_is_seen_once_counts(flipdrop, tmp_path):
+    code = THIRD_CALL["py"].replace("RUNS", str(tmp_path / "runs")).replace("removed +=", "loops =")
+    edit = "return removed", f"{code}\n    while loops: pass\n    return removed"
+    flaky = solution(tmp_path, "blocks.py", edit)
+    stress(flipdrop, flaky, "time limit", "--input", "-", "--time-limit", 1)
+
+
 def test_a_command_that_crashes_once_does_not_pass(flipdrop, build, tmp_path):
     script = f'echo >> {tmp_path}/runs; test $(wc -l < {tmp_path}/runs) != 3 && "$0" blocks solve'
     command = "sh", "-c", script, build / "flipdrop"

@@ -11,6 +11,7 @@ from flipdrop.stress.verdicts import Flaw
 
 _FALSE_ALARMS_ALLOWED = 3
 _REPLAYS = 2
+_LONGEST_STALL_SECONDS = 1  # a loaded machine adds less than this to the processor time of a case
 # A hash seed is used for this many times as long as the start of a driver takes.
 _STARTS_A_HASH_SEED = 3
 
@@ -74,11 +75,12 @@ class Judge:
         """For one that a new process did not repeat."""
         if _may_be_the_machine(failure):
             is_first, self.was_disturbed = not self.was_disturbed, True
-            return is_first
+            spun = failure.outcome.was_busy and self.time_limit >= _LONGEST_STALL_SECONDS
+            return is_first and not spun
         # What earlier cases left behind makes it fail again after the same cases. Chance does not.
         earlier = self._runner.history[:-1]
         is_ours = self.program.shares_process and (
-            failure.outcome.broken_limit is not None
+            failure.verdict in (Flaw.MEMORY_LIMIT, Flaw.PROCESS_LIMIT)  # these build up unevenly
             or all(self._recurs(failure, earlier) for _ in range(_REPLAYS))
         )
         self._false_alarms += is_ours

@@ -47,6 +47,7 @@ class Execution(NamedTuple):
     broken_limit: Flaw | None
     output: str  # for a function, what it returned
     errors: str
+    was_busy: bool  # computing, when it broke a limit
 
 
 class _Stream:
@@ -109,8 +110,9 @@ class Runner:
         child = self._start(program, program.command, {})
         seconds += program.start_seconds
         broken = limits.watch(child, self._exits_within, self._printed, seconds)
+        outcome = self._outcome(program, child, broken)
         self.close()
-        return self._outcome(program, broken)
+        return outcome
 
     def run_served(self, program: Runnable, text: str, seconds: float) -> Execution:
         """Runs it in its driver, which stays loaded for the next input."""
@@ -124,9 +126,10 @@ class Runner:
         child = self._child or self._start_server(program)
         os.write(self._requests, b"\n")
         broken = limits.watch(child, self._replies_within, self._printed, seconds)
+        outcome = self._outcome(program, child, broken)
         if broken or len(self.history) == _LONGEST_HISTORY or self._is_cluttered(child):
             self.close()
-        return self._outcome(program, broken)
+        return outcome
 
     def close(self) -> None:
         """Ends the program that is alive. The next run starts another."""
@@ -195,6 +198,7 @@ class Runner:
     def _printed(self) -> int:
         return self._output.size() + self._errors.size()
 
-    def _outcome(self, program: Runnable, broken: Flaw | None) -> Execution:
+    def _outcome(self, program: Runnable, child: Child, broken: Flaw | None) -> Execution:
         output = self._answer if program.is_function else self._output
-        return Execution(self._status, broken, output.text(), self._errors.text())
+        was_busy = broken is not None and child.usage().is_busy
+        return Execution(self._status, broken, output.text(), self._errors.text(), was_busy)

@@ -61,7 +61,8 @@ def _first_failure(
             return failure, stage
         stage.passed += 1
         stage.seconds += time.monotonic() - began
-        if time.monotonic() - start > seconds:
+        # A hang that was excused must not use up the time in which it could happen again.
+        if time.monotonic() - start > seconds + judge.time_limit * judge.was_disturbed:
             waiting = [stage for stage in waiting if stage.passed == 0]
     return _finish(judge, stages[0], max(seconds, FIRST_STAGE_SECONDS))
 
