@@ -7,7 +7,7 @@ from flipdrop.program import is_declared
 from flipdrop.records.checks import FAILED, INCOMPLETE, PASSED, SKIPPED, Check, Row
 from flipdrop.report import findings, junit, units
 from flipdrop.report.document import (
-    NOTHING, Block, Column, Facts, Section, Table, Text, Tone, grouped, is_declared,
+    NOTHING, Block, Column, Facts, Section, Table, Text, Tone, grouped,
 )
 
 _OUTCOMES = {
