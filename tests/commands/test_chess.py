@@ -39,7 +39,6 @@ def test_a_planted_fault_is_found(flipdrop, reproduce, chess, fault):
     source = (chess / "engine.c").read_text()
     assert source.count(right) == 1
     (chess / "engine.c").write_text(source.replace(right, wrong))
-    # The default time is too short on a slow machine, and a finding ends the run anyway.
-    report = flipdrop("check", "--time", 200, cwd=chess, status=1).stdout
+    report = flipdrop("check", cwd=chess, status=1).stdout
     assert words in report
     assert words in reproduce(report)

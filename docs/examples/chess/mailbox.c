@@ -58,19 +58,21 @@ static int forward(bool white)
 
 /* Attacks */
 
-static bool slides(char kind)
+static bool is_a_step_from(const mailbox *m, int square, const int *steps, char piece)
 {
-    return kind == 'b' || kind == 'r' || kind == 'q';
+    for (; *steps; steps++)
+        if (m->squares[square + *steps] == piece)
+            return true;
+    return false;
 }
 
-/* Looks outward from the square for a piece that takes these steps. */
-static bool is_reached_by(const mailbox *m, int square, const int *steps, char piece)
+static bool is_in_sight_of(const mailbox *m, int square, const int *steps, char piece, char queen)
 {
     for (; *steps; steps++) {
         int from = square + *steps;
-        while (slides(kind_of(piece)) && m->squares[from] == EMPTY)
+        while (m->squares[from] == EMPTY)
             from += *steps;
-        if (m->squares[from] == piece)
+        if (m->squares[from] == piece || m->squares[from] == queen)
             return true;
     }
     return false;
@@ -79,12 +81,12 @@ static bool is_reached_by(const mailbox *m, int square, const int *steps, char p
 static bool is_attacked(const mailbox *m, int square, bool by_white)
 {
     const int pawn_steps[] = {WEST - forward(by_white), EAST - forward(by_white), 0};
-    return is_reached_by(m, square, pawn_steps, piece_of('p', by_white)) ||
-           is_reached_by(m, square, knight_steps, piece_of('n', by_white)) ||
-           is_reached_by(m, square, bishop_steps, piece_of('b', by_white)) ||
-           is_reached_by(m, square, rook_steps, piece_of('r', by_white)) ||
-           is_reached_by(m, square, royal_steps, piece_of('q', by_white)) ||
-           is_reached_by(m, square, royal_steps, piece_of('k', by_white));
+    char queen = piece_of('q', by_white);
+    return is_a_step_from(m, square, pawn_steps, piece_of('p', by_white)) ||
+           is_a_step_from(m, square, knight_steps, piece_of('n', by_white)) ||
+           is_a_step_from(m, square, royal_steps, piece_of('k', by_white)) ||
+           is_in_sight_of(m, square, bishop_steps, piece_of('b', by_white), queen) ||
+           is_in_sight_of(m, square, rook_steps, piece_of('r', by_white), queen);
 }
 
 static bool is_in_check(const mailbox *m, bool white)
@@ -171,9 +173,10 @@ static uint32_t *add_piece_moves(uint32_t *end, const mailbox *m, int from)
                        : kind == 'b' ? bishop_steps
                        : kind == 'r' ? rook_steps
                                      : royal_steps;
+    bool slides = kind != 'n' && kind != 'k';
     for (; *steps; steps++) {
         int to = from + *steps;
-        for (; slides(kind) && m->squares[to] == EMPTY; to += *steps)
+        for (; slides && m->squares[to] == EMPTY; to += *steps)
             *end++ = move_of(from, to, 0);
         if (m->squares[to] == EMPTY || belongs_to(m->squares[to], !m->white_to_move))
             *end++ = move_of(from, to, 0);
