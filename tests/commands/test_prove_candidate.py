@@ -262,10 +262,7 @@ def test_pairs(prove):
     assert verdicts["rarely"]["operation"] == "pair.ray"
     lines = verdicts["rarely"]["message"].splitlines()
     assert lines[0] == "result differs from walk" and lines[-1] == CONFIRMED
-    assert (
-        lines[1].startswith("argument 1: 0x000000004d926b35 a1 ")
-        and lines[2] == "argument 2: 40 a6"
-    )
+    assert lines[1].startswith("when built by ") and "rarely(0x000000004d926b35, 40)" in lines
 
 
 def test_a_pair_in_cpp_is_chosen_by_name(prove):
@@ -292,7 +289,7 @@ def test_neon_is_proved_on_any_processor(prove):
 @pytest.mark.parametrize("source, message", [
     ("int x = ;", "mine.c does not compile with"),
     ("int x;", "none of a candidate's functions is defined"),
-    ("int candidate_blocks_solve(const uint8_t *c, int r, int n) { return 0; }", "cannot be"),
+    ("int candidate_blocks_solve(const uint8_t *c, int r, int n) { return 0; }", "not provable"),
     ("FLIPDROP_PAIR(same, labs, labs, FLIPDROP_SQUARE);", "with itself"),
 ])
 def test_a_file_with_nothing_to_prove_is_refused(source, message, prove):

@@ -125,11 +125,12 @@ def test_a_harmless_change_is_still_proved(flipdrop, engine):
         "return reach &",
         "if (!opponent) return 0; return reach &",
     )
-    options = "--claim", "moves", "--size", 8, "--backend", "portable", "--engine", engine
-    assert flipdrop("prove", *options).stdout.splitlines() == [
-        "proved     othello8.moves  portable  for every position, in batches of 1 to 2",
-        "1 of 1 claims proved.",
-    ]
+    options = "othello8.moves", "--backend", "portable", "--engine", engine
+    verdict, total = flipdrop("prove", *options).stdout.splitlines()
+    assert verdict.startswith(
+        "proved     othello8.moves  portable  for every position, in batches of 1 to 2; built by "
+    )
+    assert total == "1 of 1 claims proved."
 
 
 def test_auto_is_the_backend_that_runs(flipdrop, backends):

@@ -9,7 +9,8 @@ import random
 import subprocess
 
 from flipdrop.prove.claims.case import Case
-from flipdrop.prove.code import FIRST_FLAGS, compile_to_ir
+from flipdrop.prove.front.recipe import Recipe
+from flipdrop.prove.front.translate import translate
 from flipdrop.prove.ir import faults
 from flipdrop.prove.ir.machine import Machine
 from flipdrop.prove.ir.program import Program
@@ -91,7 +92,8 @@ class Samples:
             f"{prelude}\n{''.join(functions)}\n#ifdef WITH_MAIN\n"
             f"static void (*const samples[]){parameters} = {{{table}}};\n{MAIN}\n#endif\n"
         )
-        self.program = Program([compile_to_ir([*self._clang, *FIRST_FLAGS], str(path))])
+        language = "c++" if path.suffix == ".cpp" else "c"
+        self.program = Program([translate(Recipe((*self._clang, "-O1"), language, str(path)))])
 
     def new_machine(self):
         circuit.clear()

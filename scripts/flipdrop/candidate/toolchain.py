@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import itertools
 import os
 import re
 import shlex
@@ -11,8 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from flipdrop import children
-from flipdrop.builds import compiler_identity
 from flipdrop.candidate.files import CPP, C
+from flipdrop.compilers import compiler_identity
 from flipdrop.program import PREFIX, Trouble, require_tool
 
 VARIABLES = ("CC", "CXX", "CPPFLAGS", "CFLAGS", "CXXFLAGS", "LDFLAGS", "LDLIBS")
@@ -24,7 +25,7 @@ SANITIZERS: dict[str, list[str]] = {
 }
 
 # Compilers and linkers read these by themselves.
-_SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH")
+SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH")
 
 # Functions are aligned as the engine's are, since moving one can pass for a change in speed.
 # Clang names a __vectorcall function NAME@@BYTES, which ld refuses in a shared object; vectors
@@ -35,7 +36,7 @@ _ALWAYS = ["-g", "-pthread", "-fPIC", "-fvisibility=hidden", "-falign-functions=
 _FOR_LINKER = re.compile(r"-[lL].*|-Wl,.*|-fuse-ld=.*|[^-].*\.(a|o|so)")
 _INSTRUCTION_SET = re.compile(
     r"#define __((?:AVX|AMX_|SSE\d|SSSE|BMI|FMA)\w*?|GFNI|LZCNT|POPCNT|PCLMUL|VPCLMULQDQ|TBM|XOP"
-    r"|ARM_FEATURE_(?:SVE\w*|SHA3|CRC32))(?:__)? "
+    r"|MOVBE|SHA|V?AES|ADX|F16C|LWP|ARM_FEATURE_(?:SVE\w*|SHA3|CRC32))(?:__)? "
 )
 
 
@@ -79,7 +80,7 @@ class Toolchain:
         compiler = tuple(self.compilers[language])
         native = _native_flag(compiler)
         here, there = (
-            set(_INSTRUCTION_SET.findall(_predefined_macros(compiler, *options).output))
+            set(_INSTRUCTION_SET.findall(predefined_macros(compiler, *options).output))
             for options in ([native], [native, *wanted])
         )
         return sorted(there - here)
@@ -87,8 +88,8 @@ class Toolchain:
     def identity(self, language: str) -> str:
         """Differs between releases of a compiler, and between processors that share a cache."""
         compiler = tuple(self.compilers[language])
-        macros = _predefined_macros(compiler, _native_flag(compiler)).stdout
-        paths = [os.environ.get(name) for name in _SEARCH_PATHS]
+        macros = predefined_macros(compiler, _native_flag(compiler)).stdout
+        paths = [os.environ.get(name) for name in SEARCH_PATHS]
         rest = [compiler_identity(compiler), paths, self.environment]
         return hashlib.sha256(macros + ascii(rest).encode()).hexdigest()
 
@@ -144,7 +145,8 @@ def words(variable: str) -> list[str]:
 
 def _sibling(compiler: list[str], names: dict[str, str]) -> list[str]:
     """The other language's compiler from the same family, as inlining between them needs."""
-    folder, name = os.path.split(compiler[-1] if compiler else "")
+    programs = list(itertools.takewhile(lambda word: not word.startswith("-"), compiler))
+    folder, name = os.path.split(programs[-1] if programs else "")
     for own, other in names.items():
         sibling = os.path.join(folder, name.replace(own, other))
         if own in name and shutil.which(sibling):
@@ -154,7 +156,7 @@ def _sibling(compiler: list[str], names: dict[str, str]) -> list[str]:
 
 def _native_flag(compiler: tuple[str, ...]) -> str:
     for flag in ("-march=native", "-mcpu=native", "-mtune=generic"):
-        done = _predefined_macros(compiler, flag)
+        done = predefined_macros(compiler, flag)
         if done.status == 0:
             return flag
     said = done.errors.rstrip()
@@ -162,7 +164,7 @@ def _native_flag(compiler: tuple[str, ...]) -> str:
 
 
 @functools.cache
-def _predefined_macros(compiler: tuple[str, ...], *flags: str) -> children.Done:
+def predefined_macros(compiler: tuple[str, ...], *flags: str) -> children.Done:
     if not shutil.which(compiler[0]):
         raise Trouble(
             f"the compiler {compiler[0]} is not installed; name another in CC or CXX, "

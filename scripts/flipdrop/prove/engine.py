@@ -1,22 +1,28 @@
 """The claims about flipdrop's own kernels, for each backend and size."""
 
 import re
+import shlex
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from flipdrop import children
-from flipdrop.program import Trouble
+from flipdrop.builds import SOURCES as INSTALLED_SOURCES
+from flipdrop.candidate.files import C
+from flipdrop.program import HELPERS, PREFIX, Trouble
 from flipdrop.prove.claims import positions, sliced
 from flipdrop.prove.claims.case import Claim
 from flipdrop.prove.claims.positions import Batches
 from flipdrop.prove.claims.sliced import Kernels
-from flipdrop.prove.code import FIRST_FLAGS, Code, compile_to_ir, is_foreign
+from flipdrop.prove.code import Code
+from flipdrop.prove.front.recipe import Recipe, is_foreign
+from flipdrop.prove.front.translate import translate
+from flipdrop.prove.ir.source import Source
+from flipdrop.prove.real.build import Build
 
 SIZES = (8, 6)
-_LANGUAGE = ["-std=c11", "-D_GNU_SOURCE"]
 
 # The files of othello/kernels that each claim needs.
 SOURCES = {
@@ -31,7 +37,7 @@ SOURCES = {
 
 class Backend(NamedTuple):
     name: str
-    clang: list[str]  # with its target
+    target: str  # if it is not this processor
     flags: list[str]
     vector_words: int
     plane_words: int
@@ -40,10 +46,15 @@ class Backend(NamedTuple):
 class Engine:
     """A folder of sources. The backends and their flags are read from its make rules."""
 
-    def __init__(self, folder: Path, clang: str) -> None:
-        self._folder = folder.absolute()
-        self._texts: dict[tuple[str, int, str], str] = {}
-        self._locks: dict[tuple[str, int, str], threading.Lock] = {}
+    def __init__(self, copy: Path | None, runnable: Sequence[str], scratch: Path) -> None:
+        """With no `copy`, the sources are those of the library that is installed."""
+        self._folder = folder = (copy or INSTALLED_SOURCES / "engine").absolute()
+        self._runnable, self._scratch = runnable, scratch
+        self._command = shlex.split((HELPERS / "compiler-command").read_text())
+        # A library that was built for a sanitizer or for coverage cannot be linked by itself.
+        self._is_installed = not copy and not re.search("sanitize|coverage", str(self._command))
+        self._sources: dict[Recipe, Source] = {}
+        self._locks: dict[Recipe, threading.Lock] = {}
         rules = (folder / "build.mk").read_text()
         self._padding = _constant(folder / "othello/kernels/sliced.h", "PADDING_PLANES")
         machines = {"portable": ""}
@@ -51,21 +62,19 @@ class Engine:
             machines |= dict.fromkeys(names.split(), machine)
         self.backends: dict[str, Backend] = {}
         for name, machine in machines.items():
-            target = [f"--target={machine}-linux-gnu"] * bool(machine and is_foreign(machine))
+            target = f"{machine}-linux-gnu" * bool(machine and is_foreign(machine))
             flags, header = _expanded(rules, f"ISA_{name}").split(), folder / "simd" / f"{name}.h"
             words = _constant(header, "VEC_WORDS")
             plane_words = _constant(header, "PLANE_WORDS", words)
-            self.backends[name] = Backend(name, [clang, *target], flags, words, plane_words)
+            self.backends[name] = Backend(name, target, flags, words, plane_words)
 
     def obstacle(self, name: str) -> str | None:
         """Why a backend cannot be compiled here: another processor's needs its C library."""
-        clang, *target = self.backends[name].clang
-        if not target:
+        if not (machine := self.backends[name].target):
             return None
-        command = [clang, *target, "-fsyntax-only", "-x", "c", "-"]
+        command = ["clang", f"--target={machine}", "-fsyntax-only", "-x", "c", "-"]
         if children.run(command, input=b"#include <string.h>", accept=(0, 1)).status == 0:
             return None
-        machine = target[0].removeprefix("--target=")
         package = f"libc6-dev-{'arm64' if 'aarch64' in machine else 'amd64'}-cross"
         return f"clang has no C library for {machine}; on Debian: sudo apt-get install {package}"
 
@@ -96,20 +105,29 @@ class Engine:
     def code(self, claim: Claim) -> Code:
         """May be called from several threads."""
         backend, size = self.backends[claim.backend], int(claim.operation[len("othello")])
-        return Code(
-            [self._text(backend, size, name) for name in SOURCES[claim.name]], backend.clang
-        )
+        command = self._command
+        if backend.target:
+            portable = [flag for flag in command if re.match("-[DO]|-std=|-fPIC", flag)]
+            command = ["clang", f"--target={backend.target}", *portable]
+        chosen = [flag for flag in command if re.match("-[Om]|--target", flag)] + backend.flags
+        command = [*command, *backend.flags, f"-I{self._folder}", f"-I{self._folder / 'include'}"]
+        command += [f"-DBACKEND={backend.name}", f"-DSIZE={size}"]
+        kernels = self._folder / "othello" / "kernels"
+        recipes = [Recipe(tuple(command), C, str(kernels / name)) for name in SOURCES[claim.name]]
+        build = Build(recipes, shlex.join(chosen), self._scratch)
+        if backend.name not in self._runnable:
+            build.obstacle = f"{backend.name} does not run here"
+        elif self._is_installed:
+            build.archive, build.environment = PREFIX / "lib" / "libflipdrop.a", {}
+            if claim.name not in ("moves", "flips", "step"):
+                build.tested_through = f"othello{size}.playout"
+        return Code([*map(self._source, recipes)], build)
 
-    def _text(self, backend: Backend, size: int, source: str) -> str:
-        key = backend.name, size, source
-        with self._locks.setdefault(key, threading.Lock()):
-            if key not in self._texts:
-                command = [*backend.clang, *FIRST_FLAGS, *backend.flags, *_LANGUAGE]
-                command += [f"-I{self._folder}", f"-I{self._folder / 'include'}"]
-                command += [f"-DBACKEND={backend.name}", f"-DSIZE={size}"]
-                path = self._folder / "othello" / "kernels" / source
-                self._texts[key] = compile_to_ir(command, str(path))
-        return self._texts[key]
+    def _source(self, recipe: Recipe) -> Source:
+        with self._locks.setdefault(recipe, threading.Lock()):
+            if recipe not in self._sources:
+                self._sources[recipe] = translate(recipe)
+        return self._sources[recipe]
 
 
 def _expanded(rules: str, variable: str) -> str:

@@ -4,41 +4,62 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from flipdrop import children
-from flipdrop.prove import native
 from flipdrop.prove.claims.case import Answer, Case, Claim, Example
 from flipdrop.prove.claims.unknowns import square_name
 from flipdrop.prove.code import Code
 from flipdrop.prove.ir import faults
-from flipdrop.prove.ir.faults import Fault, Stops, Unmodelled
+from flipdrop.prove.ir.faults import Fault, Stops, Undefined, Unmodelled
 from flipdrop.prove.ir.machine import Hazard, Machine, describe
 from flipdrop.prove.ir.program import Program
 from flipdrop.prove.logic import circuit, search, words
 from flipdrop.prove.logic.circuit import Bit, both, some
 from flipdrop.prove.logic.shortcuts import find_with_shortcuts
+from flipdrop.prove.real import driver
+from flipdrop.prove.real.calls import run_calls
+from flipdrop.prove.real.trials import Trials
 from flipdrop.records.proofs import Status
 
 
-class Outcome(NamedTuple):
+class Conclusion(NamedTuple):
     status: Status
     message: str
 
 
-def settle(claim: Claim, code: Code, notify: Callable[[str], None] = lambda _: None) -> Outcome:
-    circuit.clear()
-    faults.junk_inputs.clear()
-    program = Program(code.texts)
-    scope, cleared = claim.scope, set[Bit]()
-    try:
-        for case in claim.cases(Machine(program, code.start, notify, code.allows_wide_shifts)):
-            found = _find_failure(case, cleared)
-            if found is not None:
-                return _Failure(claim, code, program, case).judge(found)
-            assert case.has_returned, "a call ended in faults that no input reaches"
-            scope += case.coverage
-    except Unmodelled as refusal:
-        return Outcome(Status.UNKNOWN, str(refusal))
-    proviso = ", with wide shifts allowed" * code.allows_wide_shifts
-    return Outcome(Status.PROVED, f"for {scope}{proviso}")
+def conclusion_of(fault: Fault) -> Conclusion:
+    status = Status.UNDEFINED if isinstance(fault, Undefined) else Status.UNKNOWN
+    return Conclusion(status, str(fault))
+
+
+def settle(claim: Claim, code: Code, notify: Callable[[str], None] = lambda _: None) -> Conclusion:
+    for fault in filter(None, (source.fault for source in code.sources)):
+        return conclusion_of(fault)
+    program, trials = Program(code.sources), Trials(claim, code.build)
+    for start in code.starts:
+        circuit.clear()
+        faults.junk_inputs.clear()
+        machine = Machine(program, start, notify, code.allows_wide_shifts)
+        scope, cleared = claim.scope, set[Bit]()
+        try:
+            for case in claim.cases(machine):
+                found = _find_failure(case, cleared)
+                if found is not None:
+                    return _Failure(claim, code, case).judge(found)
+                assert case.has_returned, "a call ended in faults that no input reaches"
+                scope += case.coverage
+                if finding := trials.try_branches(case):
+                    return _only_in_the_build(code, finding)
+        except Unmodelled as refusal:
+            return Conclusion(Status.UNKNOWN, str(refusal))
+    if finding := trials.try_in_bulk():
+        return _only_in_the_build(code, finding)
+    provisos = [f"not run, since {trials.obstacle}"] * bool(trials.obstacle)
+    provisos += ["with wide shifts allowed"] * code.allows_wide_shifts
+    return Conclusion(Status.PROVED, "; ".join([f"for {scope}", code.build.description, *provisos]))
+
+
+def _only_in_the_build(code: Code, finding: str) -> Conclusion:
+    heading = f"the source reads as right, but it fails when {code.build.description}"
+    return Conclusion(Status.REFUTED, f"{heading}\n{finding}")
 
 
 def _differences(answer: Answer) -> list[Bit]:
@@ -63,10 +84,9 @@ def _find_failure(case: Case, cleared: set[Bit]) -> search.Assignment | None:
 class _Failure(NamedTuple):
     claim: Claim
     code: Code
-    program: Program
     case: Case
 
-    def judge(self, found: search.Assignment) -> Outcome:
+    def judge(self, found: search.Assignment) -> Conclusion:
         """The first thing to go wrong is the verdict: what comes after it means nothing."""
         events: list[Hazard | Answer] = [*self.case.hazards, *self.case.answers]
         conditions = [
@@ -88,39 +108,61 @@ class _Failure(NamedTuple):
         else:
             fault, place, lane = junk or event.fault, f", in {describe(event.stack)}", None
         if isinstance(fault, Unmodelled):
-            return Outcome(Status.UNKNOWN, f"{fault}{place}")
+            return Conclusion(Status.UNKNOWN, f"{fault}{place}")
         lines = [f"{fault}{place}", *self.case.show(example, lane)]
         if isinstance(fault, Stops):
             return self._confirmed(lines, example, None)
-        return Outcome(Status.UNDEFINED, "\n".join(lines))
+        if str(fault).startswith("a shift is by") and not self.code.allows_wide_shifts:
+            lines.append("If the code discards that result, --wide-shifts may prove it.")
+        return Conclusion(Status.UNDEFINED, "\n".join(lines))
 
-    def _wrong_answer(self, answer: Answer, example: Example) -> Outcome:
+    def _wrong_answer(self, answer: Answer, example: Example) -> Conclusion:
         lines = [f"{answer.name} differs from {self.claim.oracle}"]
         lines += self.case.show(example, answer.lane)
-        for whose, word in (self.claim.name, answer.given), (self.claim.oracle, answer.expected):
+        sides = (self.claim.name, answer.given), (self.claim.oracle, answer.expected)
+        for whose, word in () if self.case.draws else sides:
             number = example.number(word, answer.width)
             squares = [square_name(s) for s in range(64) if answer.is_squares and number >> s & 1]
             digits = f"{number:#018x}" if answer.width == 64 else str(number)
             lines.append(" ".join([f"{answer.name} by {whose}: {digits}", *squares]))
         return self._confirmed(lines, example, answer)
 
-    def _confirmed(self, lines: list[str], example: Example, answer: Answer | None) -> Outcome:
-        """A counterexample is an error of ours unless the compiled code does the same."""
-        reads = answer.sources if answer else []
-        modelled = example.numbers([read.word for read in reads], answer.width if answer else 64)
+    def _confirmed(self, lines: list[str], example: Example, answer: Answer | None) -> Conclusion:
+        """A counterexample is an error of ours unless the real build does the same."""
+        heading, *details = lines
         try:
-            real = native.run_case(self.code, self.program, self.case, example, reads)
-            agrees, seen = bool(answer) and real == modelled, "gave " + " ".join(map(hex, real))
-        except (native.CannotRun, children.Hung) as cause:
-            return Outcome(Status.REFUTED, "\n".join([*lines, f"Not run to confirm it: {cause}."]))
-        except native.Ended as ending:
-            agrees, seen = answer is None, str(ending)
-        except native.HitUndefined as place:
-            agrees, seen = False, f"met undefined behaviour at {place}"
-        if agrees:
-            return Outcome(Status.REFUTED, "\n".join([*lines, "Confirmed by running the code."]))
-        doubt = f"this counterexample is not confirmed, since the compiled code {seen.strip()}"
-        return Outcome(Status.UNKNOWN, "\n".join([doubt, *lines]))
+            if self.case.draws:
+                seen = "finds no fault there"
+                if finding := self._finding_of_check(self.case.draws(example)):
+                    details, seen = [finding], ""
+            else:
+                seen = self._surprise(example, answer)
+            ending = "Confirmed by running the code."
+        except driver.CannotRun as cause:
+            seen, ending = "", f"Not run to confirm it: {cause}."
+        lines = [heading, f"when {self.code.build.description}", *details]
+        if not seen:
+            return Conclusion(Status.REFUTED, "\n".join([*lines, ending]))
+        doubt = f"this counterexample is not confirmed, since the real build {seen}"
+        return Conclusion(Status.UNKNOWN, "\n".join([doubt, *lines]))
+
+    def _finding_of_check(self, draws: list[int] | None) -> str:
+        target = self.claim.operation, self.claim.backend
+        return "" if draws is None else self.code.build.finding_on(*target, [draws])
+
+    def _surprise(self, example: Example, answer: Answer | None) -> str:
+        """What the real build does, unless that is to give this answer, or with none, to stop."""
+        reads = answer.sources if answer else []
+        try:
+            (real,) = run_calls(self.code.build, self.case, [example], reads)
+        except children.Hung:
+            return "did not end"
+        except driver.Ended as ending:
+            return str(ending) if answer else ""
+        if not answer:
+            return "went on"
+        modelled = example.numbers([read.word for read in reads], answer.width)
+        return "" if real == modelled else "gave " + " ".join(map(hex, real))
 
 
 def _junk_that_matters(bits: Sequence[Bit], found: search.Assignment) -> Fault | None:

@@ -16,7 +16,7 @@ from flipdrop.program import Trouble
 from flipdrop.prove.claims.case import Claim
 from flipdrop.prove.code import Code
 from flipdrop.prove.logic import circuit
-from flipdrop.prove.settle import Outcome, settle
+from flipdrop.prove.settle import Conclusion, settle
 from flipdrop.records.proofs import Status
 
 _LAUNCH = (
@@ -35,7 +35,7 @@ class Worker:
     def __init__(self) -> None:
         self._child: children.Child | None = None
 
-    def settle(self, claim: Claim, code: Code, limit: Limit) -> Outcome:
+    def settle(self, claim: Claim, code: Code, limit: Limit) -> Conclusion:
         if not self._child:
             command = [sys.executable, "-B", "-c", _LAUNCH, str(Path(flipdrop.__file__).parents[1])]
             self._child = children.Child(command, stdin=children.PIPE, stdout=children.PIPE)
@@ -49,7 +49,7 @@ class Worker:
                 clock.enforce(limit.claim_seconds)
                 if select.select([child.stdout], [], [], children.TICK_SECONDS)[0]:
                     reply = _receive(child.stdout.fileno())
-                    if isinstance(reply, Outcome):
+                    if isinstance(reply, Conclusion):
                         return reply
                     doing = f", {reply}" if reply else ""
         except children.Hung:
@@ -57,9 +57,9 @@ class Worker:
         except (EOFError, BrokenPipeError):
             ending = children.describe(child.wait())
             self.close()
-            return Outcome(Status.UNKNOWN, f"the prover {ending} while at {claim.name}{doing}")
+            return Conclusion(Status.UNKNOWN, f"the prover {ending} while at {claim.name}{doing}")
         self.close()
-        return Outcome(Status.UNKNOWN, f"time ran out for {claim.name}{doing}; see --time")
+        return Conclusion(Status.UNKNOWN, f"time ran out for {claim.name}{doing}; see --time")
 
     def close(self) -> None:
         if self._child:
@@ -74,14 +74,14 @@ def serve() -> None:
         try:
             _send(settle(claim, code, _send))
         except (Trouble, OSError) as trouble:
-            _send(Outcome(Status.UNKNOWN, str(trouble)))
+            _send(Conclusion(Status.UNKNOWN, str(trouble)))
         except MemoryError:
-            _send(Outcome(Status.UNKNOWN, f"memory ran out for {claim.name}"))
+            _send(Conclusion(Status.UNKNOWN, f"memory ran out for {claim.name}"))
         circuit.clear()
         gc.collect()
 
 
-def _send(reply: Outcome | str) -> None:
+def _send(reply: Conclusion | str) -> None:
     data = pickle.dumps(reply)
     sys.stdout.buffer.write(len(data).to_bytes(8, "little") + data)
     sys.stdout.buffer.flush()

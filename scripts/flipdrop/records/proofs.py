@@ -18,7 +18,7 @@ class Status(str, Enum):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ClaimResult:
     """One claim's row. Each field has the name of its key."""
 
     operation: str
@@ -32,7 +32,7 @@ class Verdict:
 @dataclass(frozen=True)
 class Proof:
     flipdrop: str  # the release that wrote it
-    claims: list[Verdict]
+    claims: list[ClaimResult]
 
 
 def format_proof(proof: Proof) -> str:
@@ -44,8 +44,8 @@ def parse_proof(record: Field) -> Proof:
     return Proof(record["flipdrop"].text(), [_verdict(row) for row in record["claims"].items()])
 
 
-def _verdict(row: Field) -> Verdict:
-    return Verdict(
+def _verdict(row: Field) -> ClaimResult:
+    return ClaimResult(
         operation=row["operation"].text(),
         backend=row["backend"].text(),
         claim=row["claim"].text(),

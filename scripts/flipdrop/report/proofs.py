@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from flipdrop.records.proofs import Proof, Status, Verdict
+from flipdrop.records.proofs import Proof, ClaimResult, Status
 from flipdrop.report import units
 from flipdrop.report.document import (
     Block, Column, Exhibit, Facts, Section, Table, Text, Tone, grouped,
@@ -38,18 +38,18 @@ def verdict(proofs: Sequence[Proof]) -> Text:
     return Text(f"{words}.", _TONES[_worst(claims)])
 
 
-def backends_cell(claims: Sequence[Verdict]) -> Text:
+def backends_cell(claims: Sequence[ClaimResult]) -> Text:
     """The backends on which an operation is proved, or else those that stand in the way."""
     worst = _worst(claims)
     names = ", ".join(dict.fromkeys(one.backend for one in claims if one.status is worst))
     return Text(names) if worst is Status.PROVED else Text(f"{worst.value}: {names}", _TONES[worst])
 
 
-def _worst(claims: Sequence[Verdict]) -> Status:
+def _worst(claims: Sequence[ClaimResult]) -> Status:
     return min((claim.status for claim in claims), key=list(_TONES).index, default=Status.UNKNOWN)
 
 
-def _table(claims: Sequence[Verdict]) -> Table:
+def _table(claims: Sequence[ClaimResult]) -> Table:
     rows = []
     for operation, own in grouped(claims, lambda claim: claim.operation).items():
         proved = sum(claim.status is Status.PROVED for claim in own)

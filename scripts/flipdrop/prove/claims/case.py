@@ -8,8 +8,9 @@ from flipdrop.prove.ir import memory
 from flipdrop.prove.ir.faults import Undefined, Unmodelled
 from flipdrop.prove.ir.machine import Hazard, Machine, NoReturn
 from flipdrop.prove.ir.memory import Pointer, Region
+from flipdrop.prove.ir.operations import Meaning
 from flipdrop.prove.ir.program import shown
-from flipdrop.prove.ir.types import POINTER, VOID, array, integer
+from flipdrop.prove.ir.types import VOID, array, integer
 from flipdrop.prove.logic import search, words
 from flipdrop.prove.logic.circuit import Bit
 from flipdrop.prove.logic.lanes import Plane
@@ -24,7 +25,7 @@ class Buffer:
     content: Sequence[Word]  # before the calls; empty if it starts unwritten
 
 
-# A word for an integer, a buffer for a pointer, or a list of buffers for a table of pointers.
+# A word for an integer, or a buffer for a pointer.
 Argument = Word
 
 
@@ -83,26 +84,28 @@ class Case:
     selectors: Sequence[Bit] = ()  # see search.find
     shortcuts: Sequence[Shortcut] = ()
     coverage: str = ""  # what it adds to its claim's scope
+    # Of a pair: an example's draws, by which `check` runs it, or None if they are rejected.
+    draws: Callable[[Example], list[int] | None] | None = None
     calls: list[Call] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
     hazards: list[Hazard] = field(default_factory=list)
     has_returned: bool = True
 
     def __post_init__(self) -> None:
-        self._path = self.machine.new_path()
+        self.path = self.machine.new_path()
         self.machine.hazards = self.hazards
 
     def output(self, name: str, count: int, width: int = 64, alignment: int = 0) -> Buffer:
         """Of exactly that size, and by default aligned only as its words are."""
         region = Region(name, count * width // 8, alignment or width // 8)
-        return Buffer(self._path.allocate(region), width, [])
+        return Buffer(self.path.allocate(region), width, [])
 
     def in_place(
         self, name: str, content: Sequence[Word], width: int = 64, alignment: int = 0
     ) -> Buffer:
         buffer = self.output(name, len(content), width, alignment)
         buffer.content = [words.from_bits(w) if isinstance(w, tuple) else w for w in content]
-        self._path.store(buffer.address, array(len(content), integer(width)), buffer.content)
+        self.path.store(buffer.address, array(len(content), integer(width)), buffer.content)
         return buffer
 
     def input(
@@ -112,30 +115,34 @@ class Case:
         buffer.address.region.on_write = Undefined(f"the input {name} is written")
         return buffer
 
+    def callbacks(self, name: str, functions: Sequence[Meaning]) -> Buffer:
+        """A structure of pointers to functions, which take the path and then their arguments."""
+        return self.input(name, [*map(self.machine.pointer_to, functions)])
+
     def call(self, function: str, *arguments: Argument, result: Buffer | None = None) -> None:
         self.calls.append(Call(function, arguments, result))
         if not self.has_returned:
             return
         routine = self.machine.routine(function)
         types = [parameter.type for parameter in routine.parameters]
-        kinds = ["pointer" if isinstance(each, (Buffer, list)) else "integer" for each in arguments]
+        kinds = ["pointer" if isinstance(each, Buffer) else "integer" for each in arguments]
         has_result = routine.accepts(types, integer(64) if result else VOID)
         if [type.kind for type in types] != kinds or not has_result:
             raise Unmodelled(f"{shown(function)} does not have the type that its header declares")
         values = [self._value(argument, type.bits) for argument, type in zip(arguments, types)]
         try:
-            returned = self.machine.run(self._path, function, values)
+            returned = self.machine.run(self.path, function, values)
         except NoReturn:
             self.has_returned = False
             return
         if result:
-            self._path.store(result.address, integer(64), returned)
+            self.path.store(result.address, integer(64), returned)
 
     def read(self, buffer: Buffer, place: int = 0) -> Read:
         if not self.has_returned:
             return Read(buffer, place, 0)
         address = memory.moved(buffer.address, place * buffer.width // 8)
-        return Read(buffer, place, self._path.load(address, integer(buffer.width)))
+        return Read(buffer, place, self.path.load(address, integer(buffer.width)))
 
     def expect(
         self, name: str, read: Read, expected: Word, lane: int = 0, is_squares: bool = True
@@ -148,11 +155,6 @@ class Case:
     def _value(self, argument: Argument, width: int) -> Word:
         if isinstance(argument, Buffer):
             return argument.address
-        if isinstance(argument, list):
-            table = self._path.allocate(Region("the table of arguments", 8 * len(argument), 8))
-            addresses = [buffer.address for buffer in argument]
-            self._path.store(table, array(len(argument), POINTER), addresses)
-            return table
         return words.from_bits(words.bits(argument, 64)[:width])
 
 

@@ -112,7 +112,6 @@ def _each_length(
 ) -> Iterator[Case]:
     """No proof here covers every length. But a longer batch is run on one known position, and
     if that reaches new code or a new outcome of a comparison, that length is proved too."""
-    machine.coverage = set()
     for length in batches.lengths:
         yield run(lanes.unknown(length))
     for length in batches.trials:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from flipdrop.prove.ir.program import Function, Program, globals_in
-from flipdrop.prove.ir.syntax import Instruction, Operand, parse_instruction
+from flipdrop.prove.ir.syntax import Instruction, Operand
 from flipdrop.prove.ir.types import NAME
 from flipdrop.prove.ir.variables import HEAP
 
@@ -18,8 +18,8 @@ from flipdrop.prove.ir.variables import HEAP
 _CALLS_TOLD_APART = 3
 
 _ONLY_READS = re.compile(
-    r"@(?:__ubsan_.*|__assert_fail|_ZSt\d+__throw_.*|memcmp"
-    r"|llvm\.(?!.*(?:mem|store|scatter|maskmov|movnt|atomic|\.st\d|va_)).*)"
+    r"@(?:__ubsan_.*|flipdrop_folded|__assert_fail|_ZSt21__glibcxx_assert_fail.*|memcmp"
+    r"|_ZSt\d+__throw_.*|llvm\.(?!.*(?:mem|store|scatter|maskmov|movnt|atomic|\.st\d|va_)).*)"
 )
 _COPIES = re.compile(r"@llvm\.mem(?:cpy|move)\..*")
 
@@ -168,8 +168,7 @@ class _Analysis:
         if name not in self._code:
             function = self._program.function(name)
             assert function
-            lines = (line for block in function.blocks().values() for line in block)
-            self._code[name] = [parse_instruction(line, function.module.layout) for line in lines]
+            self._code[name] = [each for block in function.blocks().values() for each in block]
         return self._code[name]
 
 

@@ -1,13 +1,18 @@
 """The shape of a function: its loops, which registers are live, and its plain local variables."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from flipdrop.prove.ir.syntax import Instruction, Operand
 from flipdrop.prove.ir.types import VOID
 
 Blocks = dict[str, list[Instruction]]
+
+_HANDLER = re.compile(r"%handler\.(?:add|sub|mul|negate)_overflow\d*")
+_CHECK = re.compile(r"@llvm\.s(add|sub|mul)\.with\.overflow")
 
 
 class Stop(NamedTuple):
@@ -95,6 +100,27 @@ def live_registers(blocks: Blocks) -> dict[str, set[str]]:
     return live
 
 
+def drop_overflow_checks(blocks: Blocks) -> None:
+    """The front end is asked to check signed arithmetic only so that it folds no overflow away.
+    This turns each check back into one instruction, which is several times faster."""
+    joined: dict[str, str] = {}
+    for label in list(blocks):
+        block = blocks.get(label, [])
+        while len(block) >= 5 and _HANDLER.fullmatch("".join(block[-1].labels[1:])):
+            call, value, _, _, jump = block[-5:]
+            if not (found := _CHECK.search(call.line)) or call.opcode != "call":
+                break
+            plain = replace(
+                call, opcode=found[1], type=call.operands[0].type, operands=call.operands[:2],
+                details=["nsw"], result=value.result,
+            )
+            block[-5:] = [plain, *blocks.pop(jump.labels[0])]
+            del blocks[jump.labels[1]]
+            joined[jump.labels[0]] = label
+    for phi in (each for block in blocks.values() for each in block if each.opcode == "phi"):
+        phi.labels = [joined.get(label, label) for label in phi.labels]
+
+
 def promote_variables(blocks: Blocks) -> None:
     """Keeps in registers the local variables whose address is never taken, which is much faster
     than memory. Their instructions become "unset", "get" and "set"."""
@@ -135,10 +161,9 @@ def promote_variables(blocks: Blocks) -> None:
         if not isinstance(source, str) or source not in variables:
             return each
         if each.opcode == "store":
-            return Instruction("set", variables[source], each.operands[:1], result=source)
-        get = Instruction(
-            "get", each.type, [Operand(VOID, source)], result=each.result, line=each.line
-        )
+            type, value = variables[source], each.operands[:1]
+            return replace(each, opcode="set", type=type, operands=value, result=source)
+        get = replace(each, opcode="get", operands=[Operand(VOID, source)])
         return get if reads[each.result] else None
 
     for label, block in blocks.items():

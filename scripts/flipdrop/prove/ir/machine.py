@@ -1,20 +1,24 @@
 """Runs a program's functions on unknown data, along all their paths at once."""
 
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from flipdrop.prove.ir import memory
+from flipdrop.prove.ir import memory, promises
+from flipdrop.prove.ir.accesses import Access, Log, clashes
 from flipdrop.prove.ir.faults import Fault, Unmodelled, junk_inputs
 from flipdrop.prove.ir.memory import Pointer, Region, Value
-from flipdrop.prove.ir.models import find_model
+from flipdrop.prove.ir.models import find_model, is_replaced
 from flipdrop.prove.ir.operations import Meaning, meaning_of
 from flipdrop.prove.ir.path import Guard, Path, merge, not_an_address, trim_guard
-from flipdrop.prove.ir.program import Program, shown
-from flipdrop.prove.ir.routine import RESULT, Block, Edge, Routine
+from flipdrop.prove.ir.program import Module, Program, shown
+from flipdrop.prove.ir.routine import RESULT, Block, Edge, Routine, Step
+from flipdrop.prove.ir.source import Position
 from flipdrop.prove.ir.syntax import Instruction, Operand
 from flipdrop.prove.ir.variables import Start, Variables
 from flipdrop.prove.logic import search
@@ -28,6 +32,8 @@ MOST_NESTED_CALLS = 200
 _ROUNDS_BETWEEN_CHECKS = 8
 _LONG_LOOP = 10_000  # rounds
 _PYTHON_FRAMES = 10_000  # each call or fork in the code takes several
+_TRIES_FOR_A_BRANCH = 4
+_TEMPORARY = re.compile(r"(?:ref\.|agg\.)?tmp\d*|coerce\d*|retval|\.compoundliteral\d*")
 
 Stack = tuple[tuple[Routine, Instruction], ...]
 
@@ -61,6 +67,8 @@ class _Frame:
     variables: list[Region] = field(default_factory=list)
     loops: dict[Block, _Loop] = field(default_factory=dict)
     waiting: dict[Block, list[Path]] = field(default_factory=lambda: defaultdict(list))
+    # By statement and step, for those that may run in another order: where, and what it touched.
+    touched: dict[int, dict[Step, tuple[Position, list[Access]]]] = field(default_factory=dict)
 
 
 class Machine:
@@ -78,11 +86,14 @@ class Machine:
         self.program = program
         self.hazards: list[Hazard] = []  # in the order in which any one input meets them
         self.blocks_entered = 0
-        # If set before the first call, gains each block that runs and each comparison's outcomes.
-        self.coverage: set[object] | None = None
+        self.coverage: set[object] = set()  # each block that has run, and comparisons' outcomes
+        # For each way out of a branch or comparison on unknown data, some conditions for it.
+        self.branches: dict[object, list[Guard]] = defaultdict(list)
+        self._log = Log()
         self._notify, self._allows_wide_shifts = notify, allows_wide_shifts
         self._variables = Variables(program, start)
         self._routines: dict[str, Routine] = {}
+        self._callbacks: dict[Region, Meaning] = {}
         self._frames: list[_Frame] = []
         self._instruction = Instruction("call")
         # Results of calls that take only numbers, which cannot differ if no variable changes.
@@ -90,7 +101,7 @@ class Machine:
         self._outside = self.new_path()
 
     def new_path(self) -> Path:
-        return Path(self._report, lambda address: self._variables.locate(address, self._outside))
+        return Path(self._report, lambda at: self._variables.locate(at, self._outside), self._log)
 
     def routine(self, name: str) -> Routine:
         if name not in self._routines:
@@ -99,6 +110,7 @@ class Machine:
                 raise Unmodelled(f"{shown(name)} is in assembly, or is chosen when it is loaded")
             if not function:
                 raise Unmodelled(f"the function {shown(name)} is not defined in the files given")
+            self.program.require_one_meaning(name)
             self._routines[name] = Routine(name, function, self)
         return self._routines[name]
 
@@ -107,6 +119,12 @@ class Machine:
         self.blocks_entered = 0
         path.forget_globals()
         return self._call(path, self.routine(name), arguments)
+
+    def pointer_to(self, callback: Meaning) -> Pointer:
+        """The code may call it as it does its own functions."""
+        region = Region("a function of flipdrop's", 0, 1)
+        self._callbacks[region] = callback
+        return Pointer(region, 0)
 
     def constant(self, operand: Operand) -> Value:
         return self._variables.constant(operand, self._outside)
@@ -123,22 +141,29 @@ class Machine:
 
         return allocate
 
-    def meaning_of_call(self, call: Instruction) -> tuple[Meaning, Sequence[Operand]]:
+    def meaning_of_call(
+        self, call: Instruction, module: Module
+    ) -> tuple[Meaning, Sequence[Operand]]:
         """Also gives the operands whose values the meaning takes."""
         *operands, function = call.operands
         name = function.source
-        if isinstance(name, str) and name[0] == "@" and not self.program.defines(name):
+        is_named = isinstance(name, str) and name[0] == "@"
+        name = str(name) if is_named else ""
+        if is_named and (not self.program.defines(name) or is_replaced(shown(name))):
             model = find_model(shown(name), call.type, [operand.type for operand in operands])
             # A sanitizer's check passes only descriptions for its report.
             return model, [] if name.startswith("@__ubsan_") else operands
+        effects = promises.effects_of(module.metadata.attributes(call.line))
 
         def invoke(arguments: Sequence[Value], path: Path, target: Value) -> Value:
+            if isinstance(target, Pointer) and target.region in self._callbacks:
+                return self._callbacks[target.region](path, *arguments)
             if not isinstance(target, Pointer) or target.region not in self._variables.functions:
                 raise not_an_address(target)
             routine = self.routine(self._variables.functions[target.region])
             if not routine.accepts([operand.type for operand in operands], call.type):
                 raise Unmodelled(f"{shown(routine.name)} is declared with another type")
-            return self._call(path, routine, arguments)
+            return self._call(path, routine, arguments, effects)
 
         def meaning(path: Path, *values: Value) -> Value:
             options = memory.options_of(values[-1])
@@ -152,18 +177,48 @@ class Machine:
         return meaning_of(shift, self._allows_wide_shifts)
 
     def meaning_of_comparison(self, instruction: Instruction) -> Meaning:
-        comparison = meaning_of(instruction)
-        if self.coverage is None:
-            return comparison
-        coverage, outcomes = self.coverage, (object(), object())
+        comparison, outcomes = meaning_of(instruction), (object(), object())
+        is_the_users = "!nosanitize" not in instruction.line
 
         def watched(path: Path, a: Value, b: Value) -> Value:
             result = comparison(path, a, b)
             for element in result if type(result) is list else [result]:
-                coverage.update([outcomes[element]] if type(element) is int else outcomes)
+                self.coverage.update([outcomes[element]] if type(element) is int else outcomes)
+                if type(element) is tuple and is_the_users:
+                    self._note_branch(outcomes[0], (*path.guard, element[0] ^ 1))
+                    self._note_branch(outcomes[1], (*path.guard, element[0]))
             return result
 
         return watched
+
+    def in_any_order(self, step: Step, statement: int, position: Position) -> Step:
+        """Has a step refuse to meet another of its statement that need not come before it."""
+
+        def watched(path: Path, registers: list[Value]) -> None:
+            with self._log.watching() as accesses:
+                step(path, registers)
+            if not accesses:
+                return
+            frame = self._frames[-1]
+            parts = frame.touched.setdefault(statement, {})
+            if step in parts and next(iter(parts)) is step:
+                parts.clear()  # a loop has come round to the statement again
+            for place, earlier in parts.values():
+                for condition, region in clashes(accesses, earlier):
+                    if frame.routine.module.order.is_fixed(place, position):
+                        break
+                    if not _TEMPORARY.fullmatch(region.name):
+                        self._report(condition, Unmodelled(
+                            f"one part of an expression changes {region.name} while another uses "
+                            "it, and gcc may take them in either order"
+                        ))
+            parts[step] = position, accesses
+
+        return watched
+
+    def _note_branch(self, way: object, guard: Guard) -> None:
+        if len(guards := self.branches[way]) < _TRIES_FOR_A_BRANCH:
+            guards.append(guard)
 
     def _stack(self) -> Stack:
         calls = [*(frame.caller for frame in self._frames[1:]), self._instruction]
@@ -196,7 +251,34 @@ class Machine:
         path.become(merged)
         return merged.registers[0]
 
-    def _call(self, path: Path, routine: Routine, arguments: Sequence[Value]) -> Value:
+    def _call(
+        self, path: Path, routine: Routine, arguments: Sequence[Value], effects: set[str] = set()
+    ) -> Value:
+        """Holds the function to what its declarations promise."""
+        if not (effects or routine.has_promises):
+            return self._enter(path, routine, arguments)
+        name, values, tokens = shown(routine.name), list(arguments), {}
+        for i, parameter in enumerate(routine.parameters):
+            for check in promises.checks_of(parameter.promises, parameter.type):
+                check(path, values[i])
+            if ("noalias", ()) in parameter.promises:
+                tokens[shown(str(parameter.source))] = token = object()
+                values[i] = promises.restricted(values[i], token)
+        effects, serial = effects | routine.effects, memory.next_serial()
+        with ExitStack() as stack:
+            accesses = stack.enter_context(self._log.watching()) if effects or tokens else []
+            result = self._enter(path, routine, values)
+        promises.require_effects(path, name, effects, accesses)
+        for parameter_name, token in tokens.items():
+            promises.require_sole_access(path, f"{parameter_name} in {name}", token, accesses)
+            result = promises.restricted(result, token, is_given=False)
+        for check in promises.checks_of(routine.result_promises, routine.result_type):
+            check(path, result)
+        if ("noalias", ()) in routine.result_promises:
+            promises.require_fresh(path, name, result, serial)
+        return result
+
+    def _enter(self, path: Path, routine: Routine, arguments: Sequence[Value]) -> Value:
         key = (routine, *arguments)
         results = self._results if all(type(each) in (int, tuple) for each in arguments) else None
         if results is not None and key in results:
@@ -253,14 +335,15 @@ class Machine:
                 waiting[block].append(path)
             else:
                 for fork, edge in _forks(path, ways):
+                    if "!nosanitize" not in self._instruction.line:
+                        self._note_branch(id(edge), fork.guard)
                     waiting[_take(frame, fork, edge)].append(fork)
             block, path = _next_to_run(frame, trims=not ways)
         return path
 
     def _run_block(self, frame: _Frame, block: Block, path: Path) -> Value:
         self.blocks_entered += 1
-        if self.coverage is not None:
-            self.coverage.add(block)
+        self.coverage.add(block)
         if block.repeats:
             self._start_round(frame.loops.setdefault(block.repeats, _Loop(0, ())), path)
             block = block.repeats
@@ -305,10 +388,10 @@ class Machine:
 
 
 def describe(stack: Stack) -> str:
-    """The innermost place that has a source line, and is not in a system header."""
-    places = [routine.module.source_line(instruction.line) for routine, instruction in stack]
+    """The innermost place that has a source line, and is not in a system header or in ours."""
+    places = [routine.module.metadata.describe(instruction.line) for routine, instruction in stack]
     known = [place for place in places if place]
-    own = [place for place in known if "(/usr/" not in place and "/lib/clang/" not in place]
+    own = [place for place in known if not re.search(r"\(/usr/|/lib/clang/|^flipdrop_", place)]
     return (own or known or [shown(stack[-1][0].name) if stack else "the call"])[-1]
 
 

@@ -1,5 +1,6 @@
 """Variables, the pointers into them, and their bytes."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,12 @@ Value = Any
 # What was stored at each offset, as its size and a word. Cells never overlap.
 Cells = dict[int, tuple[int, Word]]
 
+# The type of an access, for the rule of strict aliasing: the structures round the scalar, from
+# the outermost in, and then the scalar's type, each with the offset of the access within it.
+Tag = tuple[tuple[str, int], ...]
+
+next_serial = itertools.count().__next__
+
 _WIDEST_CELL = 16
 _ADDRESS_BITS = 48
 
@@ -26,6 +33,7 @@ class Image(NamedTuple):
 
     data: bytes
     pointers: Cells
+    doubts: Sequence[tuple[bytes, Junk]] = ()  # each a mask of the bits that are not to be trusted
 
 
 class Region:
@@ -33,7 +41,10 @@ class Region:
 
     def __init__(self, name: str, size: int, alignment: int) -> None:
         self.name, self.size, self.alignment = name, size, alignment
+        self.serial = next_serial()
         self.is_global = False
+        # For a byte that was last written by a type: the type, and the conditions for that write.
+        self.tags: dict[int, tuple[Tag, Sequence[Bit]]] = {}
         self.make_image: Callable[[], Image] | None = None
         self.on_write: Fault | None = None
         self.on_early_read: Fault | None = None  # of bytes that this call has not written
@@ -59,6 +70,7 @@ class Region:
 class Pointer(words.Lazy):
     region: Region
     offset: Word
+    bases: tuple[object, ...] = ()  # the restrict parameters that it was computed from
 
     def bits(self, width: int) -> Bits:
         return words.bits(words.add(self.region.address, self.offset, 64), 64)
@@ -83,7 +95,7 @@ def options_of(pointer: Word) -> Sequence[tuple[Bit, Word]]:
 
 def moved(pointer: Word, distance: Word) -> Word:
     if type(pointer) is Pointer:
-        return Pointer(pointer.region, words.add(pointer.offset, distance, 64))
+        return Pointer(pointer.region, words.add(pointer.offset, distance, 64), pointer.bases)
     if type(pointer) is Choice:
         return Choice(tuple((bit, moved(option, distance)) for bit, option in pointer.options))
     return pointer if type(pointer) is Junk else words.add(pointer, distance, 64)
@@ -104,13 +116,13 @@ def choose_word(condition: Bit, a: Word, b: Word, width: int) -> Word:
     merged: dict[object, tuple[Bit, Word]] = {}
     for side, pointer in (condition, a), (condition ^ 1, b):
         for bit, option in options_of(pointer):
-            key = option.region if type(option) is Pointer else option
+            key = (option.region, option.bases) if type(option) is Pointer else option
             bit = both(side, bit)
             if key in merged:
                 earlier_bit, earlier = merged[key]
                 if type(option) is Pointer:
                     offset = words.choose(side, option.offset, earlier.offset, 64)
-                    option = Pointer(option.region, offset)
+                    option = Pointer(option.region, offset, option.bases)
                 bit = either(bit, earlier_bit)
             merged[key] = bit, option
     options = tuple(merged.values())
@@ -121,11 +133,11 @@ def read(region: Region, cells: Cells, offset: int, size: int) -> Word:
     cell = cells.get(offset)
     if cell and cell[0] == size:
         return cell[1]
-    data = region.image.data[offset : offset + size] if region.image else None
     overlapping = _overlapping(cells, offset, size) if cells else []
+    initial = _initial(region.image, offset, size) if region.image else region.junk
     if not overlapping:
-        return region.junk if data is None else int.from_bytes(data, "little")
-    parts: list[Word] = [region.junk] * size if data is None else list(data)
+        return initial
+    parts = words.regroup([initial], 8 * size, 8)
     for start in overlapping:
         length, word = cells[start]
         if start <= offset and offset + size <= start + length:
@@ -153,6 +165,14 @@ def merge_cells(condition: Bit, region: Region, a: Cells, b: Cells) -> Cells:
         old = read(region, a, offset, size), read(region, b, offset, size)
         write(merged, offset, size, choose_word(condition, *old, 8 * size))
     return merged
+
+
+def _initial(image: Image, offset: int, size: int) -> Word:
+    word: Word = int.from_bytes(image.data[offset : offset + size], "little")
+    for mask, junk in image.doubts:
+        if doubtful := int.from_bytes(mask[offset : offset + size], "little"):
+            word = words.xor(word, words.and_(junk, doubtful, 8 * size), 8 * size)
+    return word
 
 
 def _overlapping(cells: Cells, offset: int, size: int) -> list[int]:

@@ -11,12 +11,13 @@ from flipdrop.prove.ir.path import Path
 from flipdrop.prove.ir.syntax import ARITHMETIC, CASTS, FLOAT_ARITHMETIC, FLOAT_CASTS, Instruction
 from flipdrop.prove.ir.types import POINTER, Type, integer, vector
 from flipdrop.prove.logic import words
-from flipdrop.prove.logic.circuit import FALSE, Bit, both, some
+from flipdrop.prove.logic.circuit import FALSE, TRUE, Bit, both, some
 from flipdrop.prove.logic.words import Word
 
 # Takes the path and the operands' values, and gives the result.
 Meaning = Callable[..., Value]
 
+_FAR = 1 << 40  # bytes
 _PLAIN = {"and": words.and_, "or": words.or_, "xor": words.xor}
 _SUMS = {"add": words.add, "sub": words.subtract, "mul": words.multiply}
 _ON_NUMBERS = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
@@ -26,7 +27,11 @@ SHIFTS = {"shl": words.shift_left, "lshr": words.shift_right, "ashr": words.shif
 
 def meaning_of(instruction: Instruction, allows_wide_shifts: bool = False) -> Meaning:
     opcode, type, alignment = instruction.opcode, instruction.type, instruction.alignment
-    types = [operand.type for operand in instruction.operands]
+    types, tag = [operand.type for operand in instruction.operands], instruction.tag
+    if "exact" in instruction.details:
+        return _on_elements(type, _exact(opcode, type.bits))
+    if opcode in SHIFTS and instruction.details:
+        raise Unmodelled(f"a shift with {instruction.details[0]} is not modelled")
     if opcode in SHIFTS:
         return _on_elements(type, _shift(SHIFTS[opcode], type.bits, allows_wide_shifts))
     if opcode in ARITHMETIC:
@@ -39,9 +44,9 @@ def meaning_of(instruction: Instruction, allows_wide_shifts: bool = False) -> Me
         return _on_elements(type, _cast(opcode, types[0].bits, type.bits))
     match opcode:
         case "load":
-            return lambda path, address: path.load(address, type, alignment)
+            return lambda path, address: path.load(address, type, alignment, TRUE, tag)
         case "store":
-            return lambda path, value, address: path.store(address, types[0], value, alignment)
+            return lambda path, value, to: path.store(to, types[0], value, alignment, TRUE, tag)
         case "getelementptr":
             return _address(instruction)
         case "icmp":
@@ -70,7 +75,7 @@ def meaning_of(instruction: Instruction, allows_wide_shifts: bool = False) -> Me
             return lambda _, whole: reduce(operator.getitem, indices, whole)
         case "insertvalue":
             return lambda _, whole, part: _replaced(whole, [*map(int, instruction.details)], part)
-    raise Unmodelled(instruction.details[0])
+    raise Unmodelled(f"the instruction {opcode!r} is not modelled")
 
 
 def result_type(instruction: Instruction) -> Type:
@@ -158,6 +163,20 @@ def _divide(opcode: str, width: int, path: Path, a: Word, b: Word) -> Word:
     return words.divide(a, b, width, opcode[0] == "s")[opcode.endswith("rem")]
 
 
+def _exact(opcode: str, width: int) -> Meaning:
+    """The front end divides the distance between two pointers so."""
+    if not opcode.endswith("div"):
+        raise Unmodelled("an exact shift is not modelled")
+
+    def divide(path: Path, a: Word, b: Word) -> Word:
+        quotient, rest = words.divide(a, b, width, opcode == "sdiv")
+        fault = Undefined("two pointers are not a whole number of elements apart")
+        path.forbid(words.equal(rest, 0, width) ^ 1, fault)
+        return quotient
+
+    return divide
+
+
 def _cast(opcode: str, width: int, new_width: int) -> Meaning:
     def to_integer(path: Path, a: Word) -> Word:
         result, misfit = floats.to_integer(a, width, new_width, opcode == "fptosi", True)
@@ -209,8 +228,22 @@ def _comparison(predicate: str, operands: Type) -> Meaning:
             return FALSE
         return on_numbers(a, b)
 
-    holds = on_pointers if (operands.element or operands).kind == "pointer" else on_numbers
-    return lambda _, a, b: words.from_bit((holds(b, a) if swaps else holds(a, b)) ^ inverts)
+    def compare(path: Path, a: Word, b: Word) -> Word:
+        for pointer in (a, b) if is_pointer and not is_equality else ():
+            path.forbid(_is_far_outside(pointer), Undefined("a pointer lies far outside its array"))
+        return words.from_bit((holds(b, a) if swaps else holds(a, b)) ^ inverts)
+
+    is_pointer = (operands.element or operands).kind == "pointer"
+    holds = on_pointers if is_pointer else on_numbers
+    return compare
+
+
+def _is_far_outside(pointer: Word) -> Bit:
+    """So far that its address may have wrapped round, which a compiler takes never to happen."""
+    return some(
+        both(condition, words.less(2 * _FAR, words.add(option.offset, _FAR, 64), 64))
+        for condition, option in memory.options_of(pointer) if type(option) is Pointer
+    )
 
 
 def _is_inside(a: Word) -> bool:

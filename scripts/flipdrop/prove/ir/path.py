@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from flipdrop.prove.ir import memory
+from flipdrop.prove.ir.accesses import Access, Log
 from flipdrop.prove.ir.faults import Fault, Junk, Undefined, Unmodelled
-from flipdrop.prove.ir.memory import Cells, Pointer, Region, Value, choose_value, choose_word
+from flipdrop.prove.ir.memory import Cells, Pointer, Region, Tag, Value, choose_value, choose_word
 from flipdrop.prove.ir.types import Type, integer
 from flipdrop.prove.logic import circuit, words
 from flipdrop.prove.logic.circuit import FALSE, TRUE, Bit, both, every
@@ -32,19 +33,21 @@ UNSET = Unset(TRUE, 0)
 
 
 class Path:
-    __slots__ = ("guard", "registers", "_memory", "_unshared", "_report", "_locate")
+    __slots__ = ("guard", "registers", "report", "_memory", "_unshared", "_locate", "_log")
 
-    def __init__(self, report: Callable[[Bit, Fault], None], locate: Callable[[int], Word]) -> None:
+    def __init__(
+        self, report: Callable[[Bit, Fault], None], locate: Callable[[int], Word], log: Log
+    ) -> None:
         """`report` is told of a fault and its condition. `locate` turns an address that a table
         holds as a number into a pointer."""
         self.guard: Guard = ()
         self.registers: list[Value] = []
         self._memory: dict[Region, Cells] = {}
         self._unshared: set[Region] = set()  # whose cells no other path has
-        self._report, self._locate = report, locate
+        self.report, self._locate, self._log = report, locate, log
 
     def fork(self, condition: Bit) -> "Path":
-        other = Path(self._report, self._locate)
+        other = Path(self.report, self._locate, self._log)
         other.guard, other.registers = (*self.guard, condition), self.registers.copy()
         other._memory = self._memory.copy()
         self._unshared = set()
@@ -70,11 +73,11 @@ class Path:
         if condition == TRUE:
             raise fault
         if condition != FALSE:
-            self._report(both(every(self.guard), condition), fault)
+            self.report(both(every(self.guard), condition), fault)
 
     def allocate(self, region: Region) -> Pointer:
         """Starts the region's life, with nothing written."""
-        self._memory[region] = {}
+        self._memory[region], region.tags = {}, {}
         self._unshared.add(region)
         return Pointer(region, 0)
 
@@ -85,9 +88,31 @@ class Path:
         """Between two calls from outside, other calls may have changed them."""
         self._memory = {each: cells for each, cells in self._memory.items() if not each.is_global}
 
-    def load(self, address: Word, type: Type, alignment: int = 1, when: Bit = TRUE) -> Value:
-        value = None
-        for condition, region, offset in self._targets(address, type, alignment, when):
+    def require_aligned(self, address: Word, alignment: int, when: Bit = TRUE) -> None:
+        for condition, pointer in memory.options_of(address):
+            place, name = pointer, "an address"
+            if type(pointer) is Pointer:
+                name, is_known = pointer.region.name, alignment <= pointer.region.alignment
+                place = pointer.offset if is_known else pointer.bits(64)
+            if is_misaligned := words.equal(words.and_(place, alignment - 1, 64), 0, 64) ^ 1:
+                fault = Undefined(f"{name} is used as if aligned to {alignment} bytes")
+                self.forbid(every([when, condition, is_misaligned]), fault)
+
+    def require_room(self, address: Word, size: int, when: Bit) -> None:
+        for _ in self._targets(address, size, 1, when):
+            pass
+
+    def load(
+        self, address: Word, type: Type, alignment: int = 1, when: Bit = TRUE,
+        tag: Tag | None = None,
+    ) -> Value:
+        value, size = None, _stored_size(type)
+        for condition, pointer in self._targets(address, size, alignment, when):
+            region, offset = pointer.region, pointer.offset
+            if self._log.accesses is not None:
+                self._log.accesses.append(Access(pointer, size, False, (*self.guard, condition)))
+            if tag and region.tags:
+                self._require_same_type(pointer, type, tag, condition)
             cells = self._memory.get(region, region.image.pointers if region.image else {})
             found = self._at_each(
                 region, offset, type, lambda at: self._read(region, cells, at, type),
@@ -98,9 +123,14 @@ class Path:
         return filled(type, 0) if value is None else value
 
     def store(
-        self, address: Word, type: Type, value: Value, alignment: int = 1, when: Bit = TRUE
+        self, address: Word, type: Type, value: Value, alignment: int = 1, when: Bit = TRUE,
+        tag: Tag | None = None,
     ) -> None:
-        for condition, region, offset in self._targets(address, type, alignment, when):
+        whole = _stored_size(type)
+        for condition, pointer in self._targets(address, whole, alignment, when):
+            region, offset = pointer.region, pointer.offset
+            if self._log.accesses is not None:
+                self._log.accesses.append(Access(pointer, whole, True, (*self.guard, condition)))
             if region.on_write:
                 self.forbid(condition, region.on_write)
                 continue
@@ -110,6 +140,12 @@ class Path:
             cells = self._memory[region]
             places = self._at_each(region, offset, type, lambda at: [(condition, at)], _under)
             for is_here, start in places or []:
+                if tag:
+                    written = tag, (*self.guard, is_here)
+                    region.tags.update(dict.fromkeys(range(start, start + whole), written))
+                elif region.tags:
+                    for at in range(start, start + whole):
+                        region.tags.pop(at, None)
                 for at, size, word in _pieces(type, value, start):
                     if is_here != TRUE:
                         old = memory.read(region, cells, at, size)
@@ -126,8 +162,8 @@ class Path:
             self.store(memory.moved(target, at), type, words.join([byte] * (type.bits // 8), 8))
 
     def _targets(
-        self, address: Word, type: Type, alignment: int, when: Bit
-    ) -> Iterator[tuple[Bit, Region, Word]]:
+        self, address: Word, size: int, alignment: int, when: Bit
+    ) -> Iterator[tuple[Bit, Pointer]]:
         """The regions that an access may reach. All else that it may do is forbidden."""
         for condition, pointer in memory.options_of(address):
             condition = both(condition, when)
@@ -142,16 +178,28 @@ class Path:
             if not region.is_global and region not in self._memory:
                 self.forbid(condition, Undefined(f"{region.name} is used after its life has ended"))
                 continue
-            last = region.size - _stored_size(type)
+            last = region.size - size
             if is_outside := (words.less(last, offset, 64) if last >= 0 else TRUE):
                 fault = Undefined(f"memory outside {region.name} is reached")
                 self.forbid(both(condition, is_outside), fault)
-            place = offset if alignment <= region.alignment else pointer.bits(64)
-            if is_misaligned := words.equal(words.and_(place, alignment - 1, 64), 0, 64) ^ 1:
-                fault = Undefined(f"{region.name} is used as if aligned to {alignment} bytes")
-                self.forbid(both(condition, is_misaligned), fault)
+            if type(offset) is not int or offset % alignment or alignment > region.alignment:
+                self.require_aligned(pointer, alignment, condition)
             if is_outside != TRUE:
-                yield condition, region, offset
+                yield condition, pointer
+
+    def _require_same_type(self, pointer: Pointer, type: Type, tag: Tag, when: Bit) -> None:
+        region, size = pointer.region, _stored_size(type)
+
+        def is_punned(at: int) -> Bit:
+            writes = {region.tags.get(byte) for byte in range(at, at + size)}
+            return circuit.some(
+                every(conditions) for written, conditions in filter(None, writes)
+                if written[0] not in tag and tag[0] not in written
+            )
+
+        if punned := self._at_each(region, pointer.offset, type, is_punned, circuit.choose):
+            breach = f"{region.name} is read as another type than it was written as"
+            self.forbid(both(when, punned), Undefined(f"{breach}, against strict aliasing"))
 
     def _at_each(
         self,

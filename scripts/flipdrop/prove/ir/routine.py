@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from flipdrop.prove.ir import flow
+from flipdrop.prove.ir import flow, promises
 from flipdrop.prove.ir.faults import UNSPECIFIED, Fault, Junk, Undefined, Unmodelled
 from flipdrop.prove.ir.memory import Value
 from flipdrop.prove.ir.operations import Meaning, meaning_of, result_type
 from flipdrop.prove.ir.path import UNSET, Live, Path, Unset, filled
-from flipdrop.prove.ir.program import Function, Program, shown
-from flipdrop.prove.ir.syntax import Instruction, Operand, parse_instruction
+from flipdrop.prove.ir.program import Function, Module, Program, shown
+from flipdrop.prove.ir.source import Position
+from flipdrop.prove.ir.syntax import Instruction, Operand
 from flipdrop.prove.ir.types import VOID, Type
 from flipdrop.prove.ir.walks import Walk, find_walk
 from flipdrop.prove.logic import words
@@ -30,13 +31,17 @@ class Host(Protocol):
 
     def constant(self, operand: Operand) -> Value: ...
 
-    def meaning_of_call(self, call: Instruction) -> tuple[Meaning, Sequence[Operand]]: ...
+    def meaning_of_call(
+        self, call: Instruction, module: Module
+    ) -> tuple[Meaning, Sequence[Operand]]: ...
 
     def meaning_of_alloca(self, alloca: Instruction) -> Meaning: ...
 
     def meaning_of_comparison(self, instruction: Instruction) -> Meaning: ...
 
     def meaning_of_shift(self, shift: Instruction) -> Meaning: ...
+
+    def in_any_order(self, step: Step, statement: int, position: Position) -> Step: ...
 
 
 class Edge(NamedTuple):
@@ -70,13 +75,18 @@ class Routine:
         self._slots = {"": _DISCARDED}
         self.parameter_slots = [self._slot(str(each.source)) for each in self.parameters]
 
-        code = {
-            label: [parse_instruction(line, self.module.layout) for line in lines]
-            for label, lines in function.blocks().items()
-        }
+        self.effects = promises.effects_of(self.module.metadata.attributes(function.header))
+        self.result_promises = function.result_promises()
+        made = [*self.result_promises, *(x for each in self.parameters for x in each.promises)]
+        # Each call repeats noundef, which nearly every function has, and checks it.
+        self.has_promises = bool(self.effects) or any(x.name != "noundef" for x in made)
+
+        code = function.blocks()
+        flow.drop_overflow_checks(code)
         stops = flow.merging_order(code)
         self._code = {stop.label: code[stop.label] for stop in stops}
         flow.promote_variables(self._code)
+        self._unordered = self._unordered_parts()
         self._returns = any(block[-1].opcode == "ret" for block in self._code.values())
         self._blocks = {stop: Block(rank) for rank, stop in enumerate(stops)}
         self.entry, self.end = self._blocks[stops[0]], Block(len(stops))
@@ -100,6 +110,22 @@ class Routine:
         """A declaration in one file may disagree with the definition in another."""
         gives_it = result in (VOID, self.result_type) or not self._returns
         return gives_it and [parameter.type for parameter in self.parameters] == list(arguments)
+
+    def _unordered_parts(self) -> dict[int, tuple[int, Position]]:
+        """By their ids, the instructions whose order may matter and may differ in the real build:
+        those that touch memory, in a statement that does more than read and then store."""
+        statements: dict[int, list[tuple[Instruction, Position]]] = {}
+        for each in (each for block in self._code.values() for each in block):
+            if not self.module.source.has_clangs_order and _touches_memory(each):
+                if position := self.module.metadata.position(each.line):
+                    statement = self.module.order.statement(position)
+                    statements.setdefault(statement, []).append((each, position))
+        return {
+            id(each): (statement, position)
+            for statement, parts in statements.items()
+            if len(parts) > 1 and not re.fullmatch("l*s?", "".join(x.opcode[0] for x, _ in parts))
+            for each, position in parts
+        }
 
     def _fill(self, block: Block, label: str) -> None:
         # A scope's clean-up is shared by all the ways out of it, and then sends each on its own
@@ -132,6 +158,21 @@ class Routine:
         return len(self.registers) - 1
 
     def _step(self, instruction: Instruction) -> Step:
+        if instruction.fault:
+            raise instruction.fault
+        step = self._plain_step(instruction)
+        if id(instruction) in self._unordered:
+            step = self._host.in_any_order(step, *self._unordered[id(instruction)])
+        before = [
+            (check, self._operand(operand))
+            for operand in instruction.operands
+            for check in promises.checks_of(operand.promises, operand.type)
+        ]
+        result = self._slot(instruction.result)
+        after = [(x, result) for x in promises.checks_of(instruction.promises, instruction.type)]
+        return _checked(before, step, after) if before or after else step
+
+    def _plain_step(self, instruction: Instruction) -> Step:
         result = self._slot(instruction.result)
         operands: Sequence[Operand] = instruction.operands
         match instruction.opcode:
@@ -144,7 +185,7 @@ class Routine:
             case "alloca":
                 meaning = self._host.meaning_of_alloca(instruction)
             case "call":
-                meaning, operands = self._host.meaning_of_call(instruction)
+                meaning, operands = self._host.meaning_of_call(instruction, self.module)
             case "icmp":
                 meaning = self._host.meaning_of_comparison(instruction)
             case "shl" | "lshr" | "ashr":
@@ -172,6 +213,8 @@ class Routine:
             edges = [Edge(self.end, [(RESULT, self._operand(each)) for each in jump.operands])]
             for operand in jump.operands:
                 self.result_type, self.end.live = operand.type, [(RESULT, operand.type)]
+        if jump.fault:
+            raise jump.fault
         if len(edges) == 1:
             return lambda path, registers: edges[0]
         if not edges:
@@ -198,6 +241,27 @@ class Routine:
 
 def _variable(register: str) -> str:
     return re.sub(r"\.addr$", "", shown(register))
+
+
+def _touches_memory(instruction: Instruction) -> bool:
+    """A destructor is left out, since its place in the source is not where it runs."""
+    if instruction.opcode != "call":
+        return instruction.opcode in ("load", "store")
+    callee = str(instruction.operands[-1].source)
+    return not re.fullmatch(r"@(?:llvm\.(?!mem|masked|x86|aarch64)|__ubsan_).*|.*D[012]Ev", callee)
+
+
+def _checked(
+    before: list[tuple[promises.Check, int]], step: Step, after: list[tuple[promises.Check, int]]
+) -> Step:
+    def checked(path: Path, registers: list[Value]) -> None:
+        for check, slot in before:
+            check(path, registers[slot])
+        step(path, registers)
+        for check, slot in after:
+            check(path, registers[slot])
+
+    return checked
 
 
 def _failing(fault: Fault) -> Step:

@@ -3,8 +3,10 @@
 import re
 import struct
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from flipdrop.prove.ir.faults import Unmodelled
+from flipdrop.prove.ir.faults import Fault, Unmodelled
+from flipdrop.prove.ir.memory import Tag
 from flipdrop.prove.ir.types import POINTER, VOID, Layout, Tokens, Type
 
 ARITHMETIC = {*"add sub mul udiv urem sdiv srem and or xor shl lshr ashr".split()}
@@ -14,17 +16,27 @@ FLOAT_CASTS = {*"sitofp uitofp fptosi fptoui fpext fptrunc".split()}
 _PLAIN = {*"select store extractelement insertelement shufflevector freeze fneg".split()}
 _EXPRESSIONS = {"getelementptr", "icmp", "select", *ARITHMETIC, *CASTS}
 
-# These say how a value is passed, or repeat what the source promises.
-_ATTRIBUTES = {
-    *"noundef zeroext signext noalias nonnull nocapture readonly readnone writeonly returned "
-    "immarg inreg nofree writable dead_on_unwind dead_on_return inrange align alignstack "
-    "dereferenceable dereferenceable_or_null sret byval captures initializes range "
+# These only say how a value is passed, or what the compiler knows of its own temporaries.
+_HARMLESS_ATTRIBUTES = {
+    *"zeroext signext returned immarg inreg writable dead_on_unwind dead_on_return alignstack "
     "fastcc x86_vectorcallcc x86_regcallcc".split()
 }
+_PROMISES = {
+    *"noundef noalias nonnull align dereferenceable dereferenceable_or_null range sret".split()
+}
+# Empty assembly with no operands only holds the optimiser back.
+_BARRIER = re.compile(r'^call void asm sideeffect "", "[^"]*"\(\)')
 _METADATA = re.compile(r"(?:, ![\w.]+ !\d+)*$")
 _ALIGNMENT = re.compile(r"(?: (?:unordered|monotonic|acquire|release|seq_cst))?, align (\d+)$")
 
 ZEROS, UNDEFINED = "zeroinitializer", "undef"
+
+
+class Promise(NamedTuple):
+    """An attribute of a value, which promises.py checks."""
+
+    name: str
+    numbers: tuple[int, ...]
 
 
 @dataclass(slots=True)
@@ -34,18 +46,22 @@ class Operand:
     # expression, or an aggregate's members.
     source: "int | str | bytes | Instruction | list[Operand]"
     copied: Type | None = None  # what a pointer argument passes by value
+    promises: tuple[Promise, ...] = field(default=(), compare=False)
 
 
 @dataclass(slots=True)
 class Instruction:
-    opcode: str  # "unmodelled" if it could not be parsed, with the reason in `details`
+    opcode: str  # "unmodelled" if it could not be parsed
     type: Type = VOID  # of the result; for alloca and getelementptr, of what is addressed
     operands: list[Operand] = field(default_factory=list)  # a call's last is the function
     labels: list[str] = field(default_factory=list)
     details: list[str] = field(default_factory=list)  # flags, a predicate or indices
     result: str = ""
     alignment: int = 1
-    line: str = ""
+    line: str = field(default="", compare=False)
+    promises: tuple[Promise, ...] = field(default=(), compare=False)  # of the result
+    tag: Tag | None = field(default=None, compare=False)  # of a load or a store
+    fault: Fault | None = field(default=None, compare=False)  # that reaching it is
 
 
 def parse_instruction(line: str, layout: Layout) -> Instruction:
@@ -54,7 +70,7 @@ def parse_instruction(line: str, layout: Layout) -> Instruction:
         text = line[:metadata]
     if ", align " in text and (aligned := _ALIGNMENT.search(text)):
         text, alignment = text[: aligned.start()], int(aligned[1])
-    parser, result = Parser(text, layout), ""
+    parser, result = Parser(_BARRIER.sub("call void @llvm.donothing()", text), layout), ""
     if parser.peek().startswith("%"):
         result = parser.take()
         parser.expect("=")
@@ -63,7 +79,7 @@ def parse_instruction(line: str, layout: Layout) -> Instruction:
         if parser.peek():
             raise Unmodelled(f"{parser.peek()!r} is not modelled")
     except Unmodelled as refusal:
-        instruction = Instruction("unmodelled", details=[str(refusal)])
+        instruction = Instruction("unmodelled", fault=refusal)
     instruction.result, instruction.alignment, instruction.line = result, alignment, line
     return instruction
 
@@ -110,9 +126,9 @@ class Parser(Tokens):
     def operand(self) -> Operand:
         self.accept("inrange")
         type = self.type()
-        copied = self._attributes()
+        copied, promises = self.attributes()
         operand = self.value(type)
-        operand.copied = copied
+        operand.copied, operand.promises = copied, promises
         return operand
 
     def value(self, type: Type) -> Operand:
@@ -162,18 +178,23 @@ class Parser(Tokens):
             operands.append(self.operand())
         return operands
 
-    def _attributes(self) -> Type | None:
-        copied = None
-        while self.peek() in _ATTRIBUTES:
-            name = self.take()
+    def attributes(self) -> tuple[Type | None, tuple[Promise, ...]]:
+        """Gives what is passed by value, and the promises."""
+        copied, promises = None, []
+        while self.peek() in _HARMLESS_ATTRIBUTES or self.peek() in (*_PROMISES, "byval"):
+            name, numbers = self.take(), []
             if name == "byval":
                 self.expect("(")
                 (copied,) = self.list_until(")", self.type)
             elif name == "align":
-                self.take()
+                numbers = [self.take()]
             elif self.peek() == "(":
-                self.skip_brackets()
-        return copied
+                numbers = [token for token in self.skip_brackets() if token.lstrip("-").isdigit()]
+            if name in _PROMISES:
+                promises.append(Promise(name, tuple(map(int, numbers))))
+        # What is said of a copy, or of the place for a result, is the compiler's own doing.
+        is_own = copied or any(promise.name == "sret" for promise in promises)
+        return copied, () if is_own else tuple(promises)
 
     def _pair(self, opcode: str, details: list[str]) -> Instruction:
         is_expression = self.accept("(")
@@ -193,15 +214,18 @@ class Parser(Tokens):
 
     def _call(self) -> Instruction:
         """An invoke is a call and a jump: throwing ends a path, so nothing is ever caught."""
-        self._attributes()
+        _, promises = self.attributes()
         type, function = self.type(), self.value(POINTER)
         self.expect("(")
         call = Instruction("call", type, [*self.list_until(")", self.operand), function])
+        call.promises = promises
         if self.peek().startswith("#"):
             self.take()
-        if self.accept("["):  # what llvm.assume is told of alignment
-            while self.take() != "]":
-                pass
+        if self.accept("["):  # llvm.assume is told of a pointer, its alignment and an offset
+            self.expect('"align"')
+            self.expect("(")
+            call.operands[-1:-1] = self.list_until(")", self.operand)
+            self.expect("]")
         if self.accept("to"):
             call.labels.append(self._label())
             self.expect("unwind")

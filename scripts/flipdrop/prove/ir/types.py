@@ -119,10 +119,12 @@ class Tokens:
             items.append(read())
         return items
 
-    def skip_brackets(self) -> None:
-        depth = 0
-        while depth := depth + {"(": 1, ")": -1}.get(self.take(), 0):
-            pass
+    def skip_brackets(self) -> list[str]:
+        """Gives their tokens."""
+        tokens = [self.take()]
+        while tokens.count("(") > tokens.count(")"):
+            tokens.append(self.take())
+        return tokens
 
     def type(self) -> Type:
         """For a function's type, gives its result's."""

@@ -1,17 +1,18 @@
 """Global variables and functions as regions, and the values of constants."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from flipdrop.prove.ir.faults import UNSPECIFIED, Undefined, Unmodelled
+from flipdrop.prove.ir.faults import UNSPECIFIED, Junk, Undefined, Unmodelled
 from flipdrop.prove.ir.memory import Cells, Image, Pointer, Region, Value
 from flipdrop.prove.ir.operations import meaning_of
 from flipdrop.prove.ir.path import Path, filled
 from flipdrop.prove.ir.program import Program, Variable, shown
 from flipdrop.prove.ir.syntax import UNDEFINED, ZEROS, Operand
+from flipdrop.prove.logic import words
 from flipdrop.prove.logic.words import Word
 
 HEAP = "@heap."  # and a number: the name of a block that start-up allocated
@@ -24,8 +25,9 @@ class Placed(NamedTuple):
 
     address: int
     size: int
-    data: bytes  # empty if it is constant
+    data: bytes
     alignment: int = 1  # of a block
+    doubts: Sequence[tuple[bytes, Junk]] = ()  # as in an Image
 
 
 @dataclass
@@ -35,6 +37,8 @@ class Start:
     placed: Mapping[str, Placed] = field(default_factory=dict)  # after the start-up code
     # Those that may hold anything, each with the reason.
     uncertain: Mapping[str, str] = field(default_factory=dict)
+    # Whether the heap's blocks are where they were, as when start-up has aligned one by hand.
+    keeps_addresses: bool = False
 
 
 class Variables:
@@ -70,15 +74,18 @@ class Variables:
         name = self._program.aliases.get(name, name)
         if name not in self._regions:
             region = self._regions[name] = self._new_region(name, path)
-            region.is_global = True
+            region.is_global, region.serial = True, -1
         return self._regions[name]
 
     def _new_region(self, name: str, path: Path) -> Region:
         variable, placed = self._program.variable(name), self._start.placed.get(name)
+        self._program.require_one_meaning(name)
         if variable:
             region = Region(shown(name), variable.type().size, variable.alignment())
         elif placed and name.startswith(HEAP):
             region = Region(HEAP_BLOCK, placed.size, placed.alignment)
+            if self._start.keeps_addresses:
+                region.address = words.bits(placed.address, 64)
         else:
             # A function, or a variable of which nothing is known, not even its size.
             region = Region(shown(name), _ANY_SIZE, _ANY_ALIGNMENT)
@@ -93,7 +100,7 @@ class Variables:
         if variable and variable.is_constant:
             region.on_write = Undefined(f"the constant {region.name} is written")
         if placed and placed.data:
-            region.make_image = partial(Image, placed.data, {})
+            region.make_image = partial(Image, placed.data, {}, placed.doubts)
         elif variable:
             region.make_image = partial(self._image, variable, path)
         return region

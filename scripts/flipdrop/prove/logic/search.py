@@ -22,6 +22,7 @@ TABLE_INPUTS = 14  # a truth table of this many is 2 KiB
 _MOST_EXHAUSTED_INPUTS = 18
 _MOST_SELECTORS = 8
 _BUDGETS = [(300_000, 20_000), (6_000_000, 2**32 - 1)]  # steps for a diagram, conflicts for z3
+_SMALL_BUDGET = 20_000, 1000
 _STEPS_FOR_A_GOAL = 1000
 _TRIALS = 4096
 _ALL_TRIALS = (1 << _TRIALS) - 1
@@ -46,6 +47,18 @@ def sample(goals: Sequence[Bit]) -> Assignment | None:
     for goal, hits in zip(goals, signatures(goals)):
         if hits:
             return _trial(circuit.inputs_among(cone([goal])), circuit.samples, hits)
+    return None
+
+
+def find_cheaply(goals: Sequence[Bit]) -> Assignment | None:
+    """Like find, but it soon gives up. None shows nothing."""
+    found = sample(goals)
+    if found is not None or not (goals := _open(goals)):
+        return found
+    with suppress(diagrams.TooLarge):
+        return diagrams.solve(goals, _SMALL_BUDGET[0])
+    with suppress(solver.TooHard):
+        return solver.solve(goals, _SMALL_BUDGET[1])
     return None
 
 

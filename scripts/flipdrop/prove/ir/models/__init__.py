@@ -1,5 +1,6 @@
 """What the functions do that have no body in the IR: intrinsics, and a little of libc."""
 
+import re
 from collections.abc import Sequence
 
 from flipdrop.prove.ir.faults import Unmodelled
@@ -9,6 +10,11 @@ from flipdrop.prove.ir.models.registry import MODELS, Call
 from flipdrop.prove.ir.operations import Meaning
 from flipdrop.prove.ir.path import Path
 from flipdrop.prove.ir.types import Type
+
+
+def is_replaced(name: str) -> bool:
+    """Whether the model counts even where the IR has a body."""
+    return re.fullmatch(x86.UNDEFINED_VECTOR, name) is not None
 
 
 def find_model(name: str, result: Type, parameters: Sequence[Type]) -> Meaning:

@@ -1,21 +1,23 @@
 """The few library functions that a kernel may call, and the checks that clang inserts."""
 
 from flipdrop.prove.ir import memory
-from flipdrop.prove.ir.faults import Stops, Undefined, Unmodelled
+from flipdrop.prove.ir.faults import Junk, Stops, Undefined, Unmodelled
 from flipdrop.prove.ir.memory import Pointer, Region, Value
 from flipdrop.prove.ir.models.registry import Call, known, models
 from flipdrop.prove.ir.types import integer
 from flipdrop.prove.logic import words
 from flipdrop.prove.logic.words import Word
 
-# IR alone does not show these: an index past one row of a table, or a shift into the sign bit.
-SANITIZER_FLAGS = ["-fsanitize=shift,array-bounds,builtin", "-fsanitize-recover=all"]
 _COMPLAINTS = {
     "shift_out_of_bounds": "a shift is by the width or more, or overflows a signed type",
+    "negate_overflow": "a signed difference overflows",
+    "divrem_overflow": "a signed quotient overflows",
+    **dict.fromkeys(("add_overflow", "sub_overflow", "mul_overflow"), "a signed result overflows"),
     "out_of_bounds": "an index lies outside its array",
     "invalid_builtin": "__builtin_clz or __builtin_ctz is given 0, or an assumption does not hold",
 }
 _MALLOC_ALIGNMENT = 16
+_SIZE_OF_ORDER = Junk(Undefined("the outcome depends on more than the sign of a memcmp"))
 
 
 class _Block(Region):
@@ -27,12 +29,27 @@ def failed_check(call: Call) -> None:
     raise Undefined(_COMPLAINTS[call.parts[0]])
 
 
+@models(r"flipdrop_folded")
+def folded(call: Call, *_: Value) -> None:
+    raise Undefined("a shift is by the width or more, or a signed result overflows")
+
+
+@models(r"flipdrop_answer_of_gcc")
+def answer_of_gcc(call: Call) -> None:
+    raise Unmodelled("outside an #if, gcc's answer to __has_builtin or its like is not known")
+
+
+@models(r"_ZSt21__glibcxx_assert_fail\w+")
+def misused_container(call: Call, *_: Value) -> None:
+    raise Undefined("an index lies outside its container, or the C++ library is otherwise misused")
+
+
 @models(r"(abort|exit|_exit|_Exit|quick_exit)")
 def stop(call: Call, *_: Value) -> None:
     raise Stops(f"it calls {call.parts[0]}")
 
 
-@models(r"__assert_fail|_ZSt21__glibcxx_assert_failPKciS0_S0_")
+@models(r"__assert_fail")
 def failed_assertion(call: Call, *_: Value) -> None:
     raise Stops("an assertion fails")
 
@@ -57,11 +74,13 @@ def first_set(call: Call, a: Word) -> Word:
 
 @models(r"memcmp")
 def compare(call: Call, a: Word, b: Word, size: Word) -> Word:
-    """Only the sign is promised."""
-    result = 0
+    """The C library gives the difference of two bytes, and a compiler's own code 1 or -1."""
+    result, is_inlined = 0, words.as_bit(_SIZE_OF_ORDER)
     for at in reversed(range(known(size, "the length of a memcmp"))):
         x, y = (call.path.load(memory.moved(each, at), integer(8)) for each in (a, b))
         difference = words.subtract(words.resize(x, 8, 32), words.resize(y, 8, 32), 32)
+        sign = words.or_(words.spread(words.top_bit(difference, 32), 32), 1, 32)
+        difference = words.choose(is_inlined, sign, difference, 32)
         result = words.choose(words.equal(x, y, 8), result, difference, 32)
     return result
 

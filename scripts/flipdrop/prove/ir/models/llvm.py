@@ -9,7 +9,7 @@ from flipdrop.prove.ir.models.registry import TYPES, Call, extreme, known, model
 from flipdrop.prove.ir.models.registry import saturating
 from flipdrop.prove.ir.types import Type
 from flipdrop.prove.logic import words
-from flipdrop.prove.logic.circuit import Bit, both
+from flipdrop.prove.logic.circuit import Bit, both, some
 from flipdrop.prove.logic.words import Word
 
 _OPERATIONS = {"add": words.add, "sub": words.subtract, "mul": words.multiply,
@@ -87,30 +87,35 @@ def reduction(call: Call, vector: Value) -> Word:
 
 
 @models(rf"llvm\.masked\.load{TYPES}")
-def masked_load(call: Call, address: Word, alignment: int, mask: Value, others: Value) -> Value:
-    return load_where(call, address, [*map(words.as_bit, mask)], others, alignment)
+def masked_load(call: Call, address: Word, *rest: Value) -> Value:
+    """From LLVM 22 on, the alignment is an attribute of the address, and no operand."""
+    *alignment, mask, others = rest
+    return load_where(call, address, [*map(words.as_bit, mask)], others, *alignment)
 
 
 @models(rf"llvm\.masked\.store{TYPES}")
-def masked_store(call: Call, vector: Value, address: Word, alignment: int, mask: Value) -> None:
-    store_where(call, address, [*map(words.as_bit, mask)], vector, call.parameters[0], alignment)
+def masked_store(call: Call, vector: Value, address: Word, *rest: Value) -> None:
+    *alignment, mask = rest
+    store_where(call, address, [*map(words.as_bit, mask)], vector, call.parameters[0], *alignment)
 
 
-def load_where(call: Call, address: Word, mask: list[Bit], others: Value, alignment: int) -> Value:
+def load_where(
+    call: Call, address: Word, mask: list[Bit], others: Value, alignment: int = 1
+) -> Value:
+    call.path.require_aligned(address, alignment, some(mask))
     loaded = []
     for (at, element), is_read, other in zip(call.result.members(), mask, others):
-        word = call.path.load(memory.moved(address, at), element, 1 if at else alignment, is_read)
+        word = call.path.load(memory.moved(address, at), element, when=is_read)
         loaded.append(words.choose(is_read, word, other, element.bits))
     return loaded
 
 
 def store_where(
-    call: Call, address: Word, mask: list[Bit], vector: Value, type: Type, alignment: int
+    call: Call, address: Word, mask: list[Bit], vector: Value, type: Type, alignment: int = 1
 ) -> None:
+    call.path.require_aligned(address, alignment, some(mask))
     for (at, element), is_written, word in zip(type.members(), mask, vector):
-        call.path.store(
-            memory.moved(address, at), element, word, 1 if at else alignment, is_written
-        )
+        call.path.store(memory.moved(address, at), element, word, when=is_written)
 
 
 @models(rf"llvm\.(memcpy|memmove)(?:\.inline)?{TYPES}")
@@ -140,13 +145,17 @@ def first_argument(call: Call, a: Word, *_: Word) -> Word:
     return a
 
 
-@models(rf"llvm\.(?:prefetch|stacksave|stackrestore|invariant\.start){TYPES}")
+@models(rf"llvm\.(?:donothing|prefetch|stacksave|stackrestore|invariant\.start){TYPES}")
 def hint(call: Call, *_: Value) -> Word:
     return 0
 
 
 @models(r"llvm\.assume")
-def assume(call: Call, condition: Word) -> None:
+def assume(
+    call: Call, condition: Word, address: Word = 0, alignment: Word = 1, offset: Word = 0
+) -> None:
+    aligned = memory.moved(address, words.subtract(0, offset, 64))
+    call.path.require_aligned(aligned, known(alignment, "an alignment"))
     call.path.forbid(words.as_bit(condition) ^ 1, Undefined("an assumption does not hold"))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from flipdrop.prove.ir import floats, memory
+from flipdrop.prove.ir.faults import UNSPECIFIED
 from flipdrop.prove.ir.memory import Value
 from flipdrop.prove.ir.models import llvm
 from flipdrop.prove.ir.models.registry import Call, Model, carryless_product, groups, long_product
@@ -11,6 +12,8 @@ from flipdrop.prove.ir.operations import SHIFTS
 from flipdrop.prove.logic import words
 from flipdrop.prove.logic.circuit import FALSE, Bit, both, differ, some
 from flipdrop.prove.logic.words import Word
+
+UNDEFINED_VECTOR = r"(?:_ZL\d+)?_mm\d*_undefined\w*"
 
 _LANE_BITS = 128  # most shuffles stay within such a part of a vector
 _SHIFTS = {"ll": SHIFTS["shl"], "rl": SHIFTS["lshr"], "ra": SHIFTS["ashr"]}
@@ -24,6 +27,12 @@ def instruction(pattern: str) -> Callable[[Model], Model]:
 
 def _top_bits(vector: Value, width: int) -> list[Bit]:
     return [words.top_bit(element, width) for element in vector]
+
+
+@models(UNDEFINED_VECTOR)
+def undefined_vector(call: Call) -> Value:
+    """clang's header gives zeros, and gcc's whatever a register holds."""
+    return [words.bits(UNSPECIFIED, element.bits) for _, element in call.result.members()]
 
 
 @instruction(r"ps(ll|rl|ra)v\.[wdq]")
@@ -212,13 +221,13 @@ def gather(call: Call, others: Value, base: Word, indices: Value, mask: Value, s
 
 @instruction(r"maskload\.(?:d|q|ps|pd)")
 def masked_load(call: Call, address: Word, mask: Value) -> Value:
-    return llvm.load_where(call, address, _top_bits(mask, call.result.bits), [0] * len(mask), 1)
+    return llvm.load_where(call, address, _top_bits(mask, call.result.bits), [0] * len(mask))
 
 
 @instruction(r"maskstore\.(?:d|q|ps|pd)")
 def masked_store(call: Call, address: Word, mask: Value, vector: Value) -> None:
     type = call.parameters[2]
-    llvm.store_where(call, address, _top_bits(mask, type.bits), vector, type, 1)
+    llvm.store_where(call, address, _top_bits(mask, type.bits), vector, type)
 
 
 @instruction(r"ldu\.dq")

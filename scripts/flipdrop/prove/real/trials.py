@@ -1,0 +1,93 @@
+"""Tries the real build of code that is proved, in case its compiler reads it in another way."""
+
+from collections import Counter
+
+from flipdrop import children
+from flipdrop.prove.claims.case import Case, Claim, Example
+from flipdrop.prove.logic import search
+from flipdrop.prove.logic.circuit import every
+from flipdrop.prove.real import driver
+from flipdrop.prove.real.build import Build
+from flipdrop.prove.real.calls import run_calls
+
+_BULK_SECONDS = "0.1"
+_CASES_IN_A_FILE = 1000
+_SEARCHES_FOR_A_BRANCH = 2
+_MOST_FAILED_SEARCHES = 8  # in one claim: to show that no input takes a branch can be slow
+
+
+class Trials:
+    """Each method gives what it finds, or nothing."""
+
+    def __init__(self, claim: Claim, build: Build) -> None:
+        self._claim, self._build = claim, build
+        self.obstacle = build.obstacle  # why the build is not run
+        self._taken: set[object] = set()
+        self._failed_searches: Counter[object] = Counter()
+        self._covered = 0
+        self._drawn: list[list[int]] = []  # a pair's cases, which are run at the end
+
+    def try_branches(self, case: Case) -> str:
+        """With an input for each branch or comparison that goes a new way in this case."""
+        examples = [] if self.obstacle else self._examples(case)
+        if not examples:
+            return ""
+        if case.draws:
+            self._drawn += (draws for draws in map(case.draws, examples) if draws is not None)
+            return ""
+        reads = [(answer, read) for answer in case.answers for read in answer.sources]
+        try:
+            results = run_calls(self._build, case, examples, [read for _, read in reads])
+        except driver.CannotRun as cause:
+            self.obstacle = str(cause)
+            return ""
+        except (driver.Ended, children.Hung):
+            return self._first_to_end(case, examples)
+        for example, result in zip(examples, results):
+            modelled = example.numbers([read.word for _, read in reads], 64)
+            for (answer, _), real, right in zip(reads, result, modelled):
+                if real != right:
+                    last = f"{answer.name}: {real:#x} in place of {right:#x}"
+                    return "\n".join([*case.show(example, answer.lane), last])
+        return ""
+
+    def try_in_bulk(self) -> str:
+        if self.obstacle or self._build.environment is None:
+            return ""
+        target = self._claim.operation, self._claim.backend
+        for start in range(0, len(self._drawn), _CASES_IN_A_FILE):
+            cases = self._drawn[start : start + _CASES_IN_A_FILE]
+            if finding := self._build.finding_on(*target, cases):
+                return finding
+        return self._build.finding(*target, ["--time", _BULK_SECONDS])
+
+    def _examples(self, case: Case) -> list[Example]:
+        found: list[search.Assignment] = []
+        for way, guards in case.machine.branches.items():
+            if way in self._taken:
+                continue
+            goals = [*map(every, guards)]
+            assignment = search.sample(goals)
+            failures = self._failed_searches
+            if assignment is None and failures[way] < _SEARCHES_FOR_A_BRANCH:
+                if failures.total() < _MOST_FAILED_SEARCHES:
+                    assignment = search.find_cheaply(goals)
+                    failures[way] += assignment is None
+            if assignment is not None:
+                self._taken.add(way)
+                found += [assignment] * (assignment not in found)
+        case.machine.branches.clear()
+        # Known data, such as a square, may have led somewhere new.
+        is_new = len(case.machine.coverage) > self._covered
+        self._covered = len(case.machine.coverage)
+        return [Example(each) for each in found or [set[int]()] * is_new]
+
+    def _first_to_end(self, case: Case, examples: list[Example]) -> str:
+        for example in examples:
+            try:
+                run_calls(self._build, case, [example], [])
+            except driver.Ended as ending:
+                return "\n".join([*case.show(example, None), f"It {ending}."])
+            except children.Hung:
+                return "\n".join([*case.show(example, None), "It does not end."])
+        return "It crashed or hung once, in a way that does not repeat."
