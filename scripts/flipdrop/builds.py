@@ -14,8 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flipdrop import cache, children
-from flipdrop.compilers import compiler_identity as compiler_identity
-from flipdrop.compilers import has_plain_options, reads_unseen_files
+from flipdrop.compilers import compiler_identity, has_plain_options, reads_unseen_files
 from flipdrop.processors import processors
 from flipdrop.program import HELPERS, SHARE, Trouble, require_tool
 

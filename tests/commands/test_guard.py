@@ -60,6 +60,8 @@ def project(tmp_path, monkeypatch):
         "check --json - --junit /dev/stdout",
         "bench --input games.txt --json soft.json",
         "prove --json mask.h",
+        "prove --json mask.json",
+        "check --positions boards.json --json hard.json",
         "regress HEAD --markdown east.c",
         "compare --json bench.json other.json",
         "report --csv bench.json other.json",
