@@ -54,7 +54,7 @@ SIDES = {
     "with_gaps": ("if (out->count == 1) out->squares[1] = out->squares[0], "
                   "out->squares[0] = -1, out->count = 2", "proved", ""),
     "short_list": ("out->count -= IS_NEEDLE(in) && out->count", "refuted", CONFIRMED),
-    "last_cell": ("out->words[1] ^= (uint64_t)IS_NEEDLE(in) << 16", "refuted", "board: differs at i9"),
+    "last_cell": ("out->words[1] ^= (uint64_t)IS_NEEDLE(in) << 16", "refuted", "differs at i9"),
     "misspelt": ("if (IS_NEEDLE(in)) out->name[0] = 'y'", "refuted", "name: "),
     "stray": ("out->words[1] |= (uint64_t)IS_NEEDLE(in) << 63", "refuted",
               'stray breaks the expectation "nothing is off the board"'),

@@ -53,7 +53,7 @@ def settle_all(
     pool = ThreadPoolExecutor(len(workers) or 1)
     try:
         for claim, verdict in zip(claims, pool.map(settle, claims)):
-            lacking = [name for name, backend in premises_of(claim) if (name, backend) not in proved]
+            lacking = [key[0] for key in premises_of(claim) if key not in proved]
             if lacking:
                 reason = f"it rests on {' and '.join(lacking)}, which must be proved first"
                 verdict = result_of(claim, Conclusion(Status.UNKNOWN, reason), verdict.seconds)

@@ -87,4 +87,4 @@ def _use_of_field(name: str, value: str, function: str) -> Mark | None:
         return None if is_stored else Mark.NARROW_ARITHMETIC
     # Arithmetic on it has a temporary of its own, which is judged in turn.
     is_in_full = all(re.search(rf"= (?:\([\w ]+\) {word};|\S+ (?:[-+*|^]|<<) )", x) for x in uses)
-    return Mark.FIELD_IN_FULL if is_in_full else Mark.FIELD_AS_IT_IS
+    return Mark.FIELD_IN_FULL if uses and is_in_full else Mark.FIELD_AS_IT_IS

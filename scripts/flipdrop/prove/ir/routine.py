@@ -244,11 +244,12 @@ def _variable(register: str) -> str:
 
 
 def _touches_memory(instruction: Instruction) -> bool:
-    """A destructor is left out, since its place in the source is not where it runs."""
+    """Destructors, and the memset that starts an initialiser, are left out, since their places in
+    the source are not where they run."""
     if instruction.opcode != "call":
         return instruction.opcode in ("load", "store")
     callee = str(instruction.operands[-1].source)
-    return not re.fullmatch(r"@(?:llvm\.(?!mem|masked|x86|aarch64)|__ubsan_).*|.*D[012]Ev", callee)
+    return not re.fullmatch(r"@(?:llvm\.(?!mem[cm]|masked|x86|aarch)|__ubsan_).*|.*D[012]Ev", callee)
 
 
 def _checked(

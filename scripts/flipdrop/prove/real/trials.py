@@ -4,7 +4,7 @@ from collections import Counter
 
 from flipdrop import children
 from flipdrop.prove.claims.case import Case, Claim, Example
-from flipdrop.prove.logic import search
+from flipdrop.prove.logic import search, words
 from flipdrop.prove.logic.circuit import every
 from flipdrop.prove.real import driver
 from flipdrop.prove.real.build import Build
@@ -43,9 +43,9 @@ class Trials:
             return ""
         except (driver.Ended, children.Hung):
             return self._first_to_end(case, examples)
+        whole = [words.resize(read.word, read.buffer.width, 64) for _, read in reads]
         for example, result in zip(examples, results):
-            modelled = example.numbers([read.word for _, read in reads], 64)
-            for (answer, _), real, right in zip(reads, result, modelled):
+            for (answer, _), real, right in zip(reads, result, example.numbers(whole, 64)):
                 if real != right:
                     last = f"{answer.name}: {real:#x} in place of {right:#x}"
                     return "\n".join([*case.show(example, answer.lane), last])
