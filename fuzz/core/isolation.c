@@ -83,7 +83,7 @@ static void run_errand(const void *context, void *shared)
     set_hang_limit(self->rules.time_limit);
     self->work(self->context, own_scene);
     set_hang_limit(0);
-    blame_function(NULL, NULL);
+    own_scene->verdict.function[0] = NULL; /* a leak is not that function's */
     bool leaks =
         !is_hasty && __lsan_do_recoverable_leak_check && __lsan_do_recoverable_leak_check();
     own_scene->verdict.kind = leaks ? LEAKED : PASSED;

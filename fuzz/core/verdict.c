@@ -27,12 +27,12 @@ void redirect_verdicts(verdict *place, void (*on_divergence)(const verdict *foun
 
 void blame(const implementation *rules)
 {
-    current->backend = rules ? rules->name : "";
-    current->function[0] = NULL;
+    blame_function(rules, NULL, NULL);
 }
 
-void blame_function(const char *stem, const char *suffix)
+void blame_function(const implementation *rules, const char *stem, const char *suffix)
 {
+    current->backend = rules ? rules->name : "";
     current->function[0] = stem;
     current->function[1] = suffix;
 }

@@ -29,8 +29,8 @@ void redirect_verdicts(verdict *place, void (*on_divergence)(const verdict *foun
 
 /* Notes which implementation is about to run, or NULL for none. */
 void blame(const implementation *rules);
-/* Notes which of its functions, to be named if it crashes or hangs. */
-void blame_function(const char *stem, const char *suffix);
+/* The same, with one of its functions, which is named if it crashes or hangs. */
+void blame_function(const implementation *rules, const char *stem, const char *suffix);
 void blame_case(size_t index);
 /* A place below 0 is none. */
 void blame_place(int place);

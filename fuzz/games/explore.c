@@ -1,89 +1,78 @@
-/* The bulk stage of a game: random games, in which every move is tried at each position. Uniform
- * play seldom meets the rare rules, so each game takes a style of its own. */
-#include "core/random.h"
+/* The bulk stage of a game: random games, in which every move is tried at each position, and games
+ * that keep near a motif. */
 #include "fuzz/games/hooks.h"
+#include "fuzz/games/motifs.h"
 
-typedef enum style {
-    UNIFORM,
-    RARE_MOVES, /* a move is the likelier, the fewer times it has been legal */
-    FAVOURITES, /* a few names are chosen again and again, which fills a column or repeats a
-                   position */
-    STYLES
-} style;
+enum { SHORTEST_GAME = 64, MOTIF_PLIES = 200 };
 
-enum { NAME_SLOTS = 1 << 16 };
-
-typedef struct walk {
-    bool is_under_way;
+typedef struct explorer {
     style style;
-    int length; /* at which it is cut off */
-    uint64_t taste;
-    uint32_t times_legal[NAME_SLOTS];
-} walk;
+    motif_book book;
+    uint64_t near_motifs; /* the positions compared in such games */
 
-static uint32_t *times_legal(walk *self, move_name name)
-{
-    return &self->times_legal[name_key(name) >> 48];
-}
+    /* The game in hand. */
+    bool is_under_way;
+    const char *start;
+    const motif *motif; /* or NULL */
+    int length;         /* at which it is cut off */
+} explorer;
 
-static double weight_of(walk *self, move_name name)
-{
-    enum { FAVOUR_BITS = 8 };
-    double times = ++*times_legal(self, name);
-    if (self->style == FAVOURITES)
-        return 1 << scramble(name_key(name) ^ self->taste) % FAVOUR_BITS;
-    return self->style == RARE_MOVES ? 1 / times : 1;
-}
-
-/* Many games are long and dull at their ends, as chess is with bare kings. A length that is four
- * times another is drawn a quarter as often, so that short games get their share of the time. */
+/* Many games are long and dull at their ends, as chess is with bare kings. So the longer a length,
+ * the rarer it is. */
 static int draw_length(randomness *random)
 {
-    int length = 64;
+    int length = SHORTEST_GAME;
     while (length < FLIPDROP_MAX_PLIES && draw_below(random, 5) < 2)
         length *= 2;
     return length;
 }
 
-static void start_walk(walk *self, lockstep *game, randomness *random)
+/* Motifs get up to half of the work. */
+static void start_game(explorer *self, lockstep *game, randomness *random)
 {
     const start_list *all = starts_of(first_line(game->test->operation));
-    begin_game(game, all->starts[draw_word(random) % all->count].text);
-    self->is_under_way = true;
-    self->style = draw_below(random, STYLES);
-    self->length = draw_length(random);
-    self->taste = draw_word(random);
+    self->motif = 2 * self->near_motifs < game->compared ? choose_motif(&self->book, random) : NULL;
+    self->style.taste = draw_word(random);
+    if (self->motif) {
+        go_to_motif(game, self->motif);
+        self->style.manner = draw_below(random, 4) ? BY_PIECE : FAVOURITES;
+        self->length = game->ply + MOTIF_PLIES;
+    } else {
+        begin_game(game, self->start = all->starts[draw_word(random) % all->count].text);
+        self->style.manner = draw_below(random, MANNERS);
+        self->length = draw_length(random);
+    }
 }
 
-/* Returns the move to go on with, or -1. One that ends the game has been compared already. */
-static int try_all_moves(walk *self, lockstep *game, randomness *random)
+/* Returns whether there was a move to go on with. One that ends the game has been compared. */
+static bool try_all_moves(explorer *self, lockstep *game, randomness *random)
 {
     const position *here = position_in_hand(game);
-    int chosen = -1;
-    double total = 0;
+    bool ends_game[FLIPDROP_MAX_MOVES];
     for (int i = 0; i < here->count; i++) {
         try_move(game, i);
-        double weight = is_over(game) ? 0 : weight_of(self, here->names[i]);
+        note_move(&self->book, game, self->start);
+        ends_game[i] = is_over(game);
         take_back(game);
-        total += weight;
-        if ((double)(draw_word(random) >> 11) * 0x1p-53 * total < weight)
-            chosen = i;
     }
-    return chosen;
+    int chosen = move_in_style(&self->style, here, ends_game, random);
+    if (chosen >= 0)
+        advance(game, chosen);
+    return chosen >= 0;
 }
 
 uint64_t explore_ply(const target *test, randomness *random, UNUSED size_t length)
 {
-    static walk self;
+    static explorer self;
     lockstep *game = lockstep_for(test);
     uint64_t before = game->compared;
     if (!self.is_under_way)
-        start_walk(&self, game, random);
-    int chosen = try_all_moves(&self, game, random);
-    self.is_under_way = chosen >= 0 && game->ply < self.length;
-    if (self.is_under_way)
-        advance(game, chosen);
-    else
+        start_game(&self, game, random);
+    bool goes_on = self.motif ? wander_near_motif(game, self.motif, &self.style, random)
+                              : try_all_moves(&self, game, random);
+    self.near_motifs += self.motif ? game->compared - before : 0;
+    self.is_under_way = goes_on && game->ply < self.length;
+    if (!self.is_under_way)
         end_game(game);
     return game->compared - before;
 }

@@ -86,7 +86,7 @@ static _Noreturn void report_list(const lockstep *self, player *side, int count)
         outs[fault] = text_stream(&lists[fault]);
     int *times = allocate((size_t)here->count, sizeof *times);
     for (int i = 0; i < count; i++) {
-        move_name name = name_move(side, side->moves[i]);
+        move_name name = side->names[i];
         int index = find_move(here, name);
         if (index < 0 || ++times[index] == 2)
             fprintf(outs[index < 0 ? EXTRA : DOUBLED], " %s", name.text);
@@ -104,8 +104,6 @@ static _Noreturn void report_list(const lockstep *self, player *side, int count)
         topic = topic || !*lists[fault] ? topic : topics[fault];
     }
     close_text(out);
-    if (!topic)
-        diverge("name", "%s_name gave one move two names", side->type);
     report_moves(self, side, topic, text);
 }
 
@@ -124,10 +122,11 @@ static void match_moves(const lockstep *self, position *here, size_t side_index,
     uint32_t *numbers = here->numbers + side_index * (size_t)here->room;
     uint64_t matched[FLIPDROP_MAX_MOVES / 64];
     memset(matched, 0, ((size_t)here->count + 63) / 64 * sizeof *matched);
+    name_moves(side, count, side->names);
     if (count != here->count)
         report_list(self, side, count);
     for (int i = 0; i < count; i++) {
-        int index = find_move(here, name_move(side, side->moves[i]));
+        int index = same_name(side->names[i], here->names[i]) ? i : find_move(here, side->names[i]);
         if (index < 0 || matched[index / 64] >> index % 64 & 1)
             report_list(self, side, count);
         matched[index / 64] |= UINT64_C(1) << index % 64;
@@ -150,9 +149,10 @@ static void compare_position(lockstep *self)
     position *here = &self->positions[self->ply];
     player *naive = *self->sides;
     make_room(here, list_moves(naive), self->side_count);
+    name_moves(naive, here->count, here->names);
     for (int i = 0; i < here->count; i++) {
         here->numbers[i] = naive->moves[i];
-        move_name name = here->names[i] = name_move(naive, naive->moves[i]);
+        move_name name = here->names[i];
         uint16_t *slot = slot_of(here, name);
         if (*slot)
             report_moves(self, naive, "doubled move", name.text);

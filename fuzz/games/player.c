@@ -66,8 +66,7 @@ player *player_new(const implementation *rules, const operation *op)
 static inline void *enter(player *self, const char *function)
 {
     running = self;
-    blame(self->rules);
-    blame_function(self->type, function);
+    blame_function(self->rules, self->type, function);
     if (self->level == self->made)
         APPEND(self->states, self->made, values_new(&self->calls->state, 1, 0));
     return self->states[self->level].bytes;
@@ -93,10 +92,10 @@ static _Noreturn void report_bad_name(const player *self)
     diverge("name", "%s_name gave one %s: '%s'", self->type, cause, self->name_room);
 }
 
-move_name name_move(player *self, uint32_t move)
+static inline move_name name_move(player *self, const void *state, uint32_t move)
 {
     const uint8_t *text = memset(self->name_room, 0, FLIPDROP_NAME_BYTES);
-    self->calls->name(enter(self, "_name"), move, self->name_room);
+    self->calls->name(state, move, self->name_room);
     /* Gathered in registers, as a wide load would wait for the narrow stores before it. */
     uint64_t low = 0, high = 0;
     int length = 0;
@@ -107,6 +106,13 @@ move_name name_move(player *self, uint32_t move)
     if (length == 0 || text[length])
         report_bad_name(self);
     return (move_name){.words = {low, high}};
+}
+
+void name_moves(player *self, int count, move_name *names)
+{
+    const void *state = enter(self, "_name");
+    for (int i = 0; i < count; i++)
+        names[i] = name_move(self, state, self->moves[i]);
 }
 
 void show_state(player *self, view *into)
@@ -139,8 +145,10 @@ static uint64_t start_and_digest(player *self, const char *position)
     if (!self->calls->start(enter(self, "_start"), position))
         return 0;
     uint64_t digest = 0;
-    for (int i = 0, count = list_moves(self); i < count; i++)
-        digest += name_key(name_move(self, self->moves[i]));
+    int count = list_moves(self);
+    name_moves(self, count, self->names);
+    for (int i = 0; i < count; i++)
+        digest += name_key(self->names[i]);
     show_state(self, &self->seen);
     return (digest + view_digest(&self->seen)) | 1;
 }

@@ -23,6 +23,7 @@ typedef struct player {
     size_t level, made; /* the index of that one, and how many there are */
     uint32_t *moves;    /* as it listed them last */
     char *name_room;
+    move_name names[FLIPDROP_MAX_MOVES]; /* room for its own */
     view seen;
     struct {
         uint64_t text_key, digest;
@@ -35,7 +36,8 @@ player *player_new(const implementation *rules, const operation *op);
 bool start_player(player *self, const char *position);
 /* Fills in `moves`, and returns how many there are. */
 int list_moves(player *self);
-move_name name_move(player *self, uint32_t move);
+/* Names the first `count` of those. */
+void name_moves(player *self, int count, move_name *names);
 void show_state(player *self, view *into);
 /* Only a move that is played `to_take_back` can be, unless the side has an undo. */
 void play_move(player *self, uint32_t move, bool to_take_back);

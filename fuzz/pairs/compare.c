@@ -148,8 +148,7 @@ static void run_side(const rig *self, side *next)
 
 static void show_output(const rig *self, side *next, size_t index)
 {
-    blame(next->rules);
-    blame_function("the show function", "");
+    blame_function(next->rules, "the show function", "");
     view_take(&next->seen, next->line->pair->show, value_at(&next->outputs, index));
     expect_sound(&next->seen, next == self->sides ? self->line : NULL, "");
 }

@@ -57,7 +57,7 @@ static const case_kind draws = {
     &draws_kind, .run = compare_trial, .explore = compare_random_cases, .survey = survey_pair,
     .longest = 4200, .fillers = 16, .take_case = take_draws, .put_case = put_draws,
     .random_inputs = 500, .exhaust = gather_small_cases, .reward = reward_draws,
-    .generate = generate_cases, .bulk_length = 4096, .bulk_cases = 200000000, .bulk_weight = 3,
+    .generate = generate_cases, .bulk_length = 4096, .bulk_cases = 200000000, .bulk_weight = 5,
     .shrink_case = shrink_draws,
     .draw = print_case, .write_case = write_draws, .read_cases = read_draws,
     .draw_places = draw_failing_squares,

@@ -81,7 +81,7 @@ static uint64_t play_planned(timed_game *self, root *from)
     return agreed;
 }
 
-static uint32_t choose_move(timed_game *self, const void *state, int count, uint64_t choice)
+static uint32_t move_by_name(timed_game *self, const void *state, int count, uint64_t choice)
 {
     uint64_t least = UINT64_MAX;
     uint32_t chosen = 0;
@@ -102,7 +102,7 @@ static void plan_game(timed_game *self, root *from, uint64_t seed)
     void *state = branch(self, &from->state, 0)->bytes;
     for (int count; from->ply_count - first < PLAYOUT_PLIES &&
                     (count = side->moves(state, self->moves[0])) > 0;) {
-        uint32_t move = choose_move(self, state, count, digest_word(seed, from->ply_count));
+        uint32_t move = move_by_name(self, state, count, digest_word(seed, from->ply_count));
         APPEND(from->plies, from->ply_count, ((planned_ply){move, count}));
         side->play(state, move);
         candidate_calls++;
