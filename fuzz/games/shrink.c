@@ -1,18 +1,18 @@
 /* Fewer moves. */
 #include "fuzz/core/shrink.h"
 #include "fuzz/games/hooks.h"
+#include "fuzz/games/shortcuts.h"
 
 #include <stdlib.h>
 
-typedef struct move_list {
-    int count;
-    move_name names[FLIPDROP_MAX_PLIES];
-} move_list;
+/* Searches for a shortcut go on until so many in a row have found none. */
+enum { FRUITLESS_SEARCHES = 3 };
 
 typedef struct pruner {
     shrinker *shrinker;
     char *start;
     move_list best;
+    uint64_t searches;
 } pruner;
 
 static byte_string encode(const pruner *self, const move_list *moves)
@@ -25,6 +25,15 @@ static byte_string encode(const pruner *self, const move_list *moves)
     return out;
 }
 
+static move_list moves_of(variation line)
+{
+    move_list moves = {0};
+    uint64_t choice;
+    while (moves.count < FLIPDROP_MAX_PLIES && take_move(&line, &moves.names[moves.count], &choice))
+        moves.count++;
+    return moves;
+}
+
 /* Keeps the moves that were really played, up to the fault, if they are no more than `most`. */
 static bool try_input(pruner *self, const uint8_t *data, size_t size, int most)
 {
@@ -33,10 +42,7 @@ static bool try_input(pruner *self, const uint8_t *data, size_t size, int most)
     if (is_kept) {
         variation played =
             variation_decode(first_line(self->shrinker->test->operation), left.data, left.size);
-        move_list moves = {0};
-        for (uint64_t choice; moves.count < FLIPDROP_MAX_PLIES &&
-                              take_move(&played, &moves.names[moves.count], &choice);)
-            moves.count++;
+        move_list moves = moves_of(played);
         is_kept = moves.count <= most && !played.is_exact;
         if (is_kept)
             self->best = moves;
@@ -53,14 +59,6 @@ static bool try_moves(pruner *self, const move_list *moves)
     bool is_kept = try_input(self, input.data, input.size, self->best.count - 1);
     free(input.data);
     return is_kept;
-}
-
-/* The moves after it come up by `stride` places. With a stride of 2, they stay with their player.
- */
-static void remove_move(move_list *moves, int at, int stride)
-{
-    for (; at + stride < moves->count; at += stride)
-        moves->names[at] = moves->names[at + stride];
 }
 
 static bool drop_spans(pruner *self)
@@ -80,37 +78,31 @@ static bool drop_spans(pruner *self)
     return kept;
 }
 
-/* Many games name a move by where it starts and ends. If a later move starts where this one ends,
- * it is made to start where this one did. */
-static bool join_with_later(move_list *moves, int at)
+/* In a child, whose input is a seed and then a variation. */
+static void search(const target *test, const uint8_t *data, size_t size)
 {
-    const char *name = moves->names[at].text;
-    size_t half = strlen(name) / 2;
-    for (int later = at + 2; half > 0 && later < moves->count; later += 2)
-        if (strncmp(moves->names[later].text, name + half, half) == 0) {
-            memcpy(moves->names[later].text, name, half);
-            return true;
-        }
-    return false;
+    byte_source in = source_of_bytes(data, size);
+    uint64_t seed = take_number(&in, sizeof seed);
+    variation line = variation_decode(first_line(test->operation), in.data, in.left);
+    move_list moves = moves_of(line);
+    try_shortcuts(lockstep_for(test), line.start, &moves, seed);
+    free(line.start);
 }
 
-/* Where two players take turns, each must lose a move. */
-static bool drop_one_each(pruner *self, int distance)
+static bool find_shortcut(pruner *self)
 {
-    bool kept = false;
-    for (int first = self->best.count - 1; first >= 0 && is_patient(self->shrinker); first--) {
-        int second = first + distance;
-        if (second >= self->best.count)
-            continue;
-        move_list moves = self->best;
-        join_with_later(&moves, first);
-        join_with_later(&moves, second);
-        remove_move(&moves, first, 2);
-        remove_move(&moves, second, 2);
-        moves.count -= 2;
-        kept |= try_moves(self, &moves);
-    }
-    return kept;
+    const target *game = self->shrinker->test;
+    target searcher = *game;
+    searcher.run = search;
+    byte_string line = encode(self, &self->best), input = {0};
+    put_number(&input, self->searches++, sizeof self->searches);
+    put_bytes(&input, line.data, line.size);
+    self->shrinker->test = &searcher;
+    bool is_kept = try_input(self, input.data, input.size, self->best.count - 1);
+    self->shrinker->test = game;
+    free(line.data);
+    free(input.data);
+    return is_kept;
 }
 
 byte_string shrink_variation(shrinker *whole, const uint8_t *data, size_t size)
@@ -118,15 +110,16 @@ byte_string shrink_variation(shrinker *whole, const uint8_t *data, size_t size)
     pruner self = {.shrinker = whole};
     byte_string shrunk = {0};
     if (try_input(&self, data, size, FLIPDROP_MAX_PLIES)) {
+        /* If the fault needs the moves that are tried and undone on the way, no shortcut has it. */
         shrunk = encode(&self, &self.best);
         skip_early_tries(true);
-        skip_early_tries(still_fails(whole, shrunk.data, shrunk.size, NULL));
+        bool needs_tries = !still_fails(whole, shrunk.data, shrunk.size, NULL);
+        skip_early_tries(!needs_tries);
         free(shrunk.data);
-        for (bool kept = true; kept;) {
-            kept = drop_spans(&self);
-            for (int distance = 1; distance < self.best.count; distance += 2)
-                kept |= drop_one_each(&self, distance);
-        }
+        for (int misses = 0; !needs_tries && misses < FRUITLESS_SEARCHES;)
+            misses = find_shortcut(&self) ? 0 : misses + 1;
+        while (drop_spans(&self))
+            continue;
         skip_early_tries(false);
         shrunk = encode(&self, &self.best);
     }
