@@ -95,6 +95,7 @@ static reading read_as(reading self, flipdrop_format format)
     flipdrop_reader *reader;
     flipdrop_batch *read;
     fail_on_error(flipdrop_reader_from_memory(self.bytes, self.byte_count, format, &reader));
+    fail_on_error(flipdrop_reader_set_side(reader, FLIPDROP_SIDE_UNUSED));
     if (format == FLIPDROP_FORMAT_GAMES)
         fail_on_error(flipdrop_reader_set_size(reader, self.size));
     fail_on_error(flipdrop_batch_new(RECORDS_AT_ONCE, &read));

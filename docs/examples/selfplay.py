@@ -1,6 +1,8 @@
 """A batch of games that play themselves. Put a network in the place of `policy`.
 
 usage: python3 selfplay.py COUNT
+
+It plays COUNT games, up to 1,000 at a time. When one finishes, another starts in its place.
 """
 
 import sys
@@ -17,18 +19,34 @@ def policy(boards: NDArray[np.bool_]) -> NDArray[np.float64]:
     return random.random((len(boards), 64))
 
 
+def discs(bitboards: NDArray[np.uint64]) -> NDArray[np.int64]:
+    return np.asarray(othello.planes(bitboards).sum(axis=(1, 2)))
+
+
 count = int(sys.argv[1])
-mover, opponent = othello.start(count)
+width = started = min(count, 1000)
+mover, opponent = othello.start(width)
 legal = othello.moves(mover, opponent)
-black_moves = np.ones(count, dtype=bool)
+black_moves = np.ones(width, dtype=bool)
+black_rewards = []
 
 while legal.any():
     preferences = policy(othello.planes(np.stack([mover, opponent], axis=1)))
-    squares = np.where(othello.planes(legal).reshape(count, 64), preferences, -np.inf).argmax(1)
-    # A finished game has no legal move, so it gets ILLEGAL and stays as it is.
+    squares = np.where(othello.planes(legal).reshape(width, 64), preferences, -np.inf).argmax(1)
+    # A finished game that is not restarted has no legal move, so it gets ILLEGAL and stays.
     mover, opponent, legal, outcome = othello.step(mover, opponent, squares)
-    black_moves ^= (outcome == othello.MOVED) | (outcome == othello.FINISHED)
 
-lead = othello.planes(mover).sum(axis=(1, 2)) - othello.planes(opponent).sum(axis=(1, 2))
-lead = np.where(black_moves, lead, -lead)
-print(f"Black {np.sum(lead > 0)}, White {np.sum(lead < 0)}, drawn {np.sum(lead == 0)}")
+    # The reward goes to the side that has just moved, which is now the opponent.
+    done = np.flatnonzero(outcome == othello.FINISHED)
+    rewards = np.sign(discs(opponent[done]) - discs(mover[done]))
+    black_rewards += np.where(black_moves[done], rewards, -rewards).tolist()
+    black_moves ^= outcome == othello.MOVED
+
+    fresh = done[: count - started]
+    started += len(fresh)
+    mover[fresh], opponent[fresh] = othello.start(len(fresh))
+    legal[fresh] = othello.moves(mover[fresh], opponent[fresh])
+    black_moves[fresh] = True
+
+black, white, drawn = (black_rewards.count(reward) for reward in (1, -1, 0))
+print(f"Black {black}, White {white}, drawn {drawn}")

@@ -11,9 +11,10 @@ from flipdrop import othello
 count, output = int(sys.argv[1]), sys.argv[2]
 games = othello.games(count, seed=1)
 
-# Short games repeat, and a copy on each side of the split would leak. Seen as one value a row,
-# games sort quickly.
-_, firsts = np.unique(games.view(f"V{games.shape[1]}"), return_index=True)
+# Short games repeat, also as each other's mirror images, and a twin on each side of the split
+# would leak. Seen as one value a row, games sort quickly.
+turned = othello.canonical(games)
+_, firsts = np.unique(turned.view(f"V{games.shape[1]}"), return_index=True)
 games = games[np.sort(firsts)]
 
 _, _, legal = othello.positions(games)

@@ -53,6 +53,7 @@ static const char *open_file(input *self)
     }
     fail_on_error(flipdrop_reader_from_descriptor(self->descriptor, self->format, &self->reader));
     fail_on_error(flipdrop_reader_set_size(self->reader, self->size));
+    fail_on_error(flipdrop_reader_set_side(self->reader, self->side));
     fail_on_error(flipdrop_reader_set_field(self->reader, self->field));
     return NULL;
 }

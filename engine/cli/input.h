@@ -6,7 +6,7 @@
 
 typedef struct input {
     flipdrop_format format;
-    int size;
+    int size, side;
     const char *field; /* NULL to let the reader choose */
     size_t batch_capacity;
     /* For taking jobs. */

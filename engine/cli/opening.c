@@ -17,8 +17,11 @@ static void read_game(opening *self, const char *option, const char *text, flipd
     flipdrop_batch *read;
     fail_on_error(flipdrop_reader_from_memory(text, strlen(text), format, &reader));
     fail_on_error(flipdrop_reader_set_size(reader, self->size));
+    fail_on_error(flipdrop_reader_set_side(reader, self->side));
     fail_on_error(flipdrop_batch_new(2, &read));
     flipdrop_error error = flipdrop_read(reader, read);
+    if (error && read->note_count == 1 && read->notes[0].place.line)
+        fail("%s: %s", option, read->notes[0].text);
     if (error || read->note_count > 0 || read->count != 1)
         fail("%s takes %s", option,
              format == FLIPDROP_FORMAT_OBF ? "64 or 36 squares (X, O, -) and the side to move"
@@ -39,11 +42,14 @@ static void read_game(opening *self, const char *option, const char *text, flipd
     flipdrop_reader_free(reader);
 }
 
-opening read_opening(int size, const char *position, const char *moves)
+opening read_opening(int size, int side, const char *position, const char *moves)
 {
-    opening self = {.size = size};
+    opening self = {.size = size, .side = side};
     flipdrop_othello_start(size ? size : 8, &self.game);
     self.end = (flipdrop_result){.black = self.game.black, .white = self.game.white};
+
+    if (!position && side == FLIPDROP_WHITE)
+        fail("--side is for a --position that states none; Black moves first at the start");
 
     size_t room = MAX_POSITION_TEXT + sizeof ";" + (moves ? strlen(moves) : 0);
     char *set_up = allocate(room, 1), *next = set_up;

@@ -2,6 +2,7 @@
 
 #include "cli/buffer.h"
 
+#include <flipdrop.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -23,6 +24,16 @@ int next_own_option(int argc, char **argv, const struct option *options, const c
             return option;
         }
     }
+}
+
+int parse_side(const char *text)
+{
+    static const char *const names[] = {"X", "O", "black", "white"};
+    for (int i = 0; text && i < 4; i++)
+        if (strcasecmp(text, names[i]) == 0)
+            return i % 2;
+    return text ? parse_choice("--side", text, (const char *const[]){"X", "O", NULL})
+                : FLIPDROP_SIDE_UNKNOWN;
 }
 
 uint64_t parse_count(int argc, char **argv, const char *text)

@@ -26,6 +26,11 @@ typedef struct shared_options {
 int next_own_option(int argc, char **argv, const struct option *options, const char *help,
                     shared_options *shared);
 
+#define SIDE_HELP "the side to move in a position that states none\n"
+
+/* The value of --side, or FLIPDROP_SIDE_UNKNOWN for NULL. */
+int parse_side(const char *text);
+
 /* A generator's --count. Fails if `text` is NULL, or if any operand is left over. */
 uint64_t parse_count(int argc, char **argv, const char *text);
 

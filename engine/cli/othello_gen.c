@@ -2,6 +2,7 @@
 #include "cli/game_output.h"
 #include "cli/opening.h"
 #include "cli/options.h"
+#include "formats/squares.h"
 #include "formats/write.h"
 
 static const char HELP[] =
@@ -13,7 +14,7 @@ static const char HELP[] =
     "  --count N        how many games, over all shards\n"
     "  --size 6|8       the default is that of --position or --moves, or 8\n"
     "  --position P     start from 64 or 36 squares (X, O, -) and the side to move\n"
-    "  --moves T        begin every game with this transcript\n"
+    "  --side X|O       " SIDE_HELP "  --moves T        begin every game with this transcript\n"
     "  --output FORM    transcript (the default), plies, summary, or boj for 6x6\n"
     "                   contest logs, which have no set-up, pass or tie\n"
     "  --seed S         the default is 0\n"
@@ -136,22 +137,18 @@ static bool give_logs(void *context, job *done)
            (self->has_seen_log || done->first + done->count < GAMES_BEFORE_FIRST_LOG);
 }
 
-static bool is_set_up(const opening *start)
-{
-    flipdrop_game standard;
-    flipdrop_othello_start(start->size, &standard);
-    return start->game.black != standard.black || start->game.white != standard.white ||
-           start->game.side != standard.side;
-}
-
 static void parse_options(int argc, char **argv, generator *self, pipeline *plan)
 {
-    static const struct option options[] = {
-        {"count", required_argument, NULL, 'c'},  {"size", required_argument, NULL, 's'},
-        {"output", required_argument, NULL, 'o'}, {"seed", required_argument, NULL, 'S'},
-        {"shard", required_argument, NULL, 'p'},  {"position", required_argument, NULL, 'P'},
-        {"moves", required_argument, NULL, 'm'},  SHARED_OPTIONS};
-    const char *count_text = NULL, *position = NULL, *moves = NULL;
+    static const struct option options[] = {{"count", required_argument, NULL, 'c'},
+                                            {"size", required_argument, NULL, 's'},
+                                            {"output", required_argument, NULL, 'o'},
+                                            {"seed", required_argument, NULL, 'S'},
+                                            {"shard", required_argument, NULL, 'p'},
+                                            {"position", required_argument, NULL, 'P'},
+                                            {"moves", required_argument, NULL, 'm'},
+                                            {"side", required_argument, NULL, 'i'},
+                                            SHARED_OPTIONS};
+    const char *count_text = NULL, *position = NULL, *side = NULL, *moves = NULL;
     int size = 0;
     shard part = {0, 1};
     for (int option; (option = next_own_option(argc, argv, options, HELP, &plan->options)) != -1;) {
@@ -161,6 +158,8 @@ static void parse_options(int argc, char **argv, generator *self, pipeline *plan
             size = parse_size(optarg);
         else if (option == 'P')
             position = optarg;
+        else if (option == 'i')
+            side = optarg;
         else if (option == 'm')
             moves = optarg;
         else if (option == 'o')
@@ -175,8 +174,8 @@ static void parse_options(int argc, char **argv, generator *self, pipeline *plan
     self->games.end = shard_start(count, part.index + 1, part.count);
     if (self->output == BOJ && size == 8)
         fail("--output boj writes 6x6 games, so it cannot go with --size 8");
-    self->start = read_opening(self->output == BOJ ? 6 : size, position, moves);
-    if (self->output == BOJ && is_set_up(&self->start))
+    self->start = read_opening(self->output == BOJ ? 6 : size, parse_side(side), position, moves);
+    if (self->output == BOJ && (!has_standard_discs(6, &self->start.game) || self->start.game.side))
         fail("--output boj cannot hold a set-up, since a contest log begins at the standard start; "
              "use --output transcript");
 }

@@ -16,6 +16,7 @@ static const char HELP[] =
     "  --size 6|8       for games that do not state it (default: 8; contest logs 6)\n"
     "  --format NAME    boj, transcript, wthor, pgn, ggf, sgf or obf (default: by content),\n"
     "                   or squares, for numbers size * row + column\n" FIELD_HELP
+    "  --side X|O       " SIDE_HELP
     "  --output FORM    board (the default), tsv, jsonl, transcript, plies or summary\n"
     "  --trace          draw each ply, with the flipped discs marked\n" SHARED_HELP "\n"
     "examples:\n"
@@ -65,8 +66,8 @@ static void report_faults(job *current, const flipdrop_result *results, bool che
     size_t next_note = 0;
     for (size_t i = 0; i < current->count; i++) {
         flipdrop_note fault;
-        if (!results[i].fault &&
-            !(checks_scores && score_disagrees(&read->records[i], read->size, &results[i])))
+        if (!results[i].fault && !(checks_scores && read->records[i].has_score &&
+                                   score_disagrees(&read->records[i], read->size, &results[i])))
             continue;
         report_notes(current, i, &next_note);
         if (flipdrop_batch_fault(read, i, &results[i], &fault) == FLIPDROP_OK)
@@ -75,12 +76,6 @@ static void report_faults(job *current, const flipdrop_result *results, bool che
             warn_of_score(current, i, &results[i]);
     }
     report_notes(current, current->count, &next_note);
-}
-
-static void replay_small(const void *rules, const flipdrop_game *games, flipdrop_result *results,
-                         size_t count)
-{
-    fail_on_error(othello_replay(rules, 6, games, results, count));
 }
 
 static void replay_job(const void *context, const implementation *rules, job *current)
@@ -92,12 +87,12 @@ static void replay_job(const void *context, const implementation *rules, job *cu
     flipdrop_result *results = buffer_array(&current->answers, read->count, sizeof *results);
     played set = {rules, read->size, read->games, results};
     fail_on_error(othello_replay(rules, set.size, set.games, results, read->count));
-    uint64_t wrong_scores = current->totals.wrong_scores;
     if (self->output == SUMMARY)
         summary_count(&current->totals, set.size, results, read->records, read->count);
-    report_faults(current, results, current->totals.wrong_scores > wrong_scores);
+    /* A summary has compared the scores already. */
+    report_faults(current, results, self->output != SUMMARY || current->totals.wrong_scores);
     flipdrop_note advice;
-    if (!self->input.size && advise_on_size(read, results, replay_small, rules, &advice))
+    if (!self->input.size && advise_on_size(read, results, "--size ", &advice))
         write_message(&current->advice, current, &advice);
 
     if (self->output == PLIES)
@@ -109,10 +104,13 @@ static void replay_job(const void *context, const implementation *rules, job *cu
 
 static void parse_options(int argc, char **argv, replay *self, pipeline *plan)
 {
-    static const struct option options[] = {
-        {"size", required_argument, NULL, 's'},  {"format", required_argument, NULL, 'f'},
-        {"field", required_argument, NULL, 'F'}, {"output", required_argument, NULL, 'o'},
-        {"trace", no_argument, NULL, 'T'},       SHARED_OPTIONS};
+    static const struct option options[] = {{"size", required_argument, NULL, 's'},
+                                            {"format", required_argument, NULL, 'f'},
+                                            {"field", required_argument, NULL, 'F'},
+                                            {"output", required_argument, NULL, 'o'},
+                                            {"trace", no_argument, NULL, 'T'},
+                                            {"side", required_argument, NULL, 'i'},
+                                            SHARED_OPTIONS};
     bool traces = false;
     for (int option; (option = next_own_option(argc, argv, options, HELP, &plan->options)) != -1;) {
         if (option == 's')
@@ -121,6 +119,8 @@ static void parse_options(int argc, char **argv, replay *self, pipeline *plan)
             self->input.format = FORMATS[parse_choice("--format", optarg, FORMAT_NAMES)];
         else if (option == 'F')
             self->input.field = optarg;
+        else if (option == 'i')
+            self->input.side = parse_side(optarg);
         else if (option == 'o')
             self->output = parse_choice("--output", optarg, OUTPUTS);
         else
@@ -130,11 +130,14 @@ static void parse_options(int argc, char **argv, replay *self, pipeline *plan)
         fail("--trace draws boards, so it cannot go with --output %s", OUTPUTS[self->output]);
     if (traces)
         self->output = TRACE;
+    bool shows_side = self->output == JSONL || self->output == TRANSCRIPT;
+    if (self->input.side == FLIPDROP_SIDE_UNKNOWN && !shows_side)
+        self->input.side = FLIPDROP_SIDE_UNUSED;
 }
 
 int othello_replay_command(int argc, char **argv)
 {
-    replay self = {.input.format = FLIPDROP_FORMAT_GAMES};
+    replay self = {.input = {.format = FLIPDROP_FORMAT_GAMES, .side = FLIPDROP_SIDE_UNKNOWN}};
     pipeline plan = input_pipeline(&self.input, replay_job);
     parse_options(argc, argv, &self, &plan);
     self.input.batch_capacity = self.output == TRACE   ? GAMES_IN_TRACE_JOB

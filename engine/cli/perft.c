@@ -15,7 +15,7 @@ static const char help[] =
     "options:\n"
     "  --size 6|8         the board (default: that of --position, or 8)\n"
     "  --position P       start from 64 or 36 squares (X, O, -) and the side to move\n"
-    "  --moves T          first play this transcript\n"
+    "  --side X|O         " SIDE_HELP "  --moves T          first play this transcript\n"
     "  --divide           first print each move with its own count\n"
     "  --hash MIB         merge equal and symmetric positions in this much memory (default 0)\n"
     "  --convention NAME  bik: a pass is a ply, and a finished game a leaf (default)\n"
@@ -31,7 +31,7 @@ static const char help[] =
 
 typedef struct request {
     perft_tree tree;
-    const char *position, *moves;
+    const char *position, *side, *moves;
     shared_options shared;
     int depth;
     bool divides;
@@ -40,11 +40,15 @@ typedef struct request {
 static request parse_request(int argc, char **argv)
 {
     static const char *const conventions[] = {"bik", "edax", "free-pass", NULL};
-    static const struct option options[] = {
-        {"size", required_argument, NULL, 's'},  {"position", required_argument, NULL, 'p'},
-        {"moves", required_argument, NULL, 'm'}, {"divide", no_argument, NULL, 'd'},
-        {"hash", required_argument, NULL, 'H'},  {"convention", required_argument, NULL, 'c'},
-        {"shard", required_argument, NULL, 'S'}, SHARED_OPTIONS};
+    static const struct option options[] = {{"size", required_argument, NULL, 's'},
+                                            {"position", required_argument, NULL, 'p'},
+                                            {"moves", required_argument, NULL, 'm'},
+                                            {"divide", no_argument, NULL, 'd'},
+                                            {"hash", required_argument, NULL, 'H'},
+                                            {"convention", required_argument, NULL, 'c'},
+                                            {"shard", required_argument, NULL, 'S'},
+                                            {"side", required_argument, NULL, 'i'},
+                                            SHARED_OPTIONS};
 
     request r = {.tree.part = {0, 1}};
     for (int option; (option = next_own_option(argc, argv, options, help, &r.shared)) != -1;) {
@@ -52,6 +56,8 @@ static request parse_request(int argc, char **argv)
             r.tree.size = parse_size(optarg);
         else if (option == 'p')
             r.position = optarg;
+        else if (option == 'i')
+            r.side = optarg;
         else if (option == 'm')
             r.moves = optarg;
         else if (option == 'd')
@@ -94,7 +100,7 @@ int othello_perft_command(int argc, char **argv)
     request r = parse_request(argc, argv);
     implementation rules = open_backend(r.shared.backend, r.shared.threads);
     r.tree.rules = &rules;
-    opening start = read_opening(r.tree.size, r.position, r.moves);
+    opening start = read_opening(r.tree.size, parse_side(r.side), r.position, r.moves);
     r.tree.size = start.size;
     subtree root = {start.mover, start.opponent, r.depth};
     printf("%" PRIu64 "\n", r.divides ? divide(&r.tree, root) : count_shard(&r.tree, root));

@@ -4,8 +4,6 @@
 
 #include "formats/stream/text.h"
 
-#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
-
 #define WHOLE_INPUT ((flipdrop_place){0, 0})
 #define TOO_LONG "the record is longer than the limit of 1 MiB"
 
@@ -22,26 +20,18 @@ typedef struct move_trail {
     bool shifted; /* a 6x6 game written on b2 to g7 */
 } move_trail;
 
-/* Why a line needs no message, if it is not blank or plainly a comment. */
-typedef enum line_use { LINE_RECORD, LINE_TITLE, LINE_HEADER, LINE_COMMENT, LINE_CODE } line_use;
-
-/* Hears what became of lines `first` to `last`, so that tests can tell that none is lost. */
-typedef void line_witness(void *context, line_use use, uint64_t first, uint64_t last);
-void reader_set_witness(flipdrop_reader *reader, line_witness *witness, void *context);
-
 typedef struct draft {
-    int usual_size;  /* of a game that states none; 0 for boards */
-    bool past_title; /* a line that is not blank or a comment has been seen */
-    uint64_t count;  /* of the records that have ended */
-    line_witness *witness;
-    void *witness_context;
+    int usual_size;          /* of a game that states none; 0 for boards */
+    bool past_title;         /* a line that is not blank or a comment has been seen */
+    uint64_t count;          /* of the records that have ended */
+    bool in_keywords;        /* messages advise keyword arguments, and not flags */
+    flipdrop_engine *engine; /* made when it is first needed */
 
     bool open;  /* begun and not ended */
     bool ready; /* ended, and not yet in a batch */
     flipdrop_record record;
     flipdrop_note fault; /* if the record is unreadable */
     uint64_t offset;     /* of its start in the text */
-    uint64_t last_line;
 
     int size;
     flipdrop_game game;
@@ -68,19 +58,18 @@ static inline bool draft_is_due(const draft *self)
     return self->ready || self->note_count > 0;
 }
 
+/* An option as the user would give it, after some text. */
+#define ADVICE(self, text, name, value) \
+    ((self)->in_keywords ? text name "=\"" value "\"" : text "--" name " " value)
+void reader_advise_keywords(flipdrop_reader *reader);
+
+/* Does nothing if `note` is NULL. */
 void note_write(flipdrop_note *note, flipdrop_severity severity, flipdrop_place place,
-                const char *format, ...) PRINTF_LIKE(4);
-void draft_note(draft *self, flipdrop_severity severity, flipdrop_place place, const char *format,
-                ...) PRINTF_LIKE(4);
+                const char *format, ...) __attribute__((format(printf, 4, 5)));
+#define draft_note(self, ...) note_write(&(self)->notes[(self)->note_count++], __VA_ARGS__)
 
-static inline void draft_account(const draft *self, line_use use, uint64_t first, uint64_t last)
-{
-    if (self->witness)
-        self->witness(self->witness_context, use, first, last);
-}
-
-/* Warns that some text is passed over, unless it may be the title and comes first. `kind`
- * completes "which is not ". */
+/* Passes over some text. If it may be a title, that needs a warning unless it comes first; if
+ * not, it may be a lost record, and so is a finding. `kind` completes "which is not ". */
 void draft_skip(draft *self, const text_line *line, const char *at, const char *end,
                 bool may_be_title, const char *kind);
 
@@ -97,21 +86,24 @@ void draft_drop_number(draft *self, lone_number *number, const char *reason);
 /* `size` is 6 or 8 for a game from the standard start, and 0 for a board. */
 void draft_begin(draft *self, int size, flipdrop_place place, uint64_t offset);
 void draft_end(draft *self);
+/* Whether the moves so far can be played. It settles what a line means, not its status. */
+bool draft_is_legal(draft *self);
 
 static inline void draft_begin_at(draft *self, const text_line *line, const char *at)
 {
     draft_begin(self, self->usual_size, place_at(line, at), offset_at(line, at));
 }
 
-/* Spoils and ends the open record, or else one that begins at `place`. */
-void draft_reject(draft *self, flipdrop_place place, const char *format, ...) PRINTF_LIKE(3);
+/* Gives up on the input. No record follows, not even one that has just ended. */
+#define draft_refuse(self, ...) draft_note(self, FLIPDROP_FAILURE, __VA_ARGS__)
 
-/* Gives up on the input. */
-void draft_refuse(draft *self, flipdrop_place place, const char *format, ...) PRINTF_LIKE(3);
-
-/* Makes the record unreadable from here on. Only the first cause is kept. */
-void draft_spoil(draft *self, flipdrop_place place, const char *format, ...) PRINTF_LIKE(3);
-/* Extends the record to `at`, and spoils it if that passes the limit. */
+/* Makes the open record, or else one that begins at `place`, unreadable from here on. Only the
+ * first cause is kept. To reject it also ends it. */
+#define draft_spoil(self, place, ...) \
+    note_write(draft_first_fault(self, place), FLIPDROP_FINDING, place, __VA_ARGS__)
+#define draft_reject(self, place, ...) (draft_spoil(self, place, __VA_ARGS__), draft_end(self))
+flipdrop_note *draft_first_fault(draft *self, flipdrop_place place);
+/* Spoils the record if it passes the limit by reaching `at`. */
 void draft_reach(draft *self, const text_line *line, const char *at);
 
 void draft_set_start(draft *self, int size, uint64_t black, uint64_t white, int side);

@@ -1,6 +1,5 @@
 #include "formats/blocks/boards.h"
 #include "formats/othello/games.h"
-#include "formats/othello/moves.h"
 #include "formats/store.h"
 
 #include <errno.h>
@@ -16,28 +15,27 @@ struct flipdrop_reader {
     game_reader games;
     board_reader boards;
     phase phase;
-    bool has_line;        /* the source's line is not yet done with */
-    flipdrop_error error; /* once it is set, `failure` and `cause` tell why */
-    flipdrop_note failure;
-    int cause;
+    bool has_line;         /* the source's line is not yet done with */
+    flipdrop_note failure; /* once its severity is set, the reader has given up */
+    int cause;             /* errno, if the input could not be read */
 };
 
-static flipdrop_error reader_new(source input, flipdrop_format format, flipdrop_reader **reader)
+static flipdrop_error reader_new(source input, bool is_valid, flipdrop_format format,
+                                 flipdrop_reader **reader)
 {
     *reader = NULL;
-    if ((unsigned)format > FLIPDROP_FORMAT_SQUARES)
+    if (!is_valid || (unsigned)format > FLIPDROP_FORMAT_SQUARES)
         return FLIPDROP_ERROR_ARGUMENT;
     flipdrop_reader *self = calloc(1, sizeof *self);
     if (!self)
         return FLIPDROP_ERROR_MEMORY;
     self->input = input;
     self->of_boards = format == FLIPDROP_FORMAT_BOARDS;
-    self->table.draft = &self->draft;
-    self->games.format = format;
+    self->games = (game_reader){.format = format, .side = FLIPDROP_SIDE_UNKNOWN};
     if (self->of_boards)
-        boards_open(&self->boards, &self->table);
+        boards_open(&self->boards, &self->table, &self->draft);
     else
-        games_open(&self->games, &self->table);
+        games_open(&self->games, &self->table, &self->draft);
     *reader = self;
     return FLIPDROP_OK;
 }
@@ -45,26 +43,20 @@ static flipdrop_error reader_new(source input, flipdrop_format format, flipdrop_
 flipdrop_error flipdrop_reader_from_descriptor(int descriptor, flipdrop_format format,
                                                flipdrop_reader **reader)
 {
-    *reader = NULL;
-    if (descriptor < 0)
-        return FLIPDROP_ERROR_ARGUMENT;
-    return reader_new((source){.descriptor = descriptor}, format, reader);
+    return reader_new((source){.descriptor = descriptor}, descriptor >= 0, format, reader);
 }
 
 flipdrop_error flipdrop_reader_from_memory(const void *bytes, size_t size, flipdrop_format format,
                                            flipdrop_reader **reader)
 {
     source input = {.descriptor = -1, .memory = bytes, .memory_left = size};
-    return reader_new(input, format, reader);
+    return reader_new(input, true, format, reader);
 }
 
 flipdrop_error flipdrop_reader_from_callback(flipdrop_read_callback read, void *context,
                                              flipdrop_format format, flipdrop_reader **reader)
 {
-    *reader = NULL;
-    if (!read)
-        return FLIPDROP_ERROR_ARGUMENT;
-    return reader_new((source){.read = read, .context = context}, format, reader);
+    return reader_new((source){.read = read, .context = context}, read, format, reader);
 }
 
 void flipdrop_reader_free(flipdrop_reader *reader)
@@ -74,7 +66,7 @@ void flipdrop_reader_free(flipdrop_reader *reader)
     source_free(&reader->input);
     table_free(&reader->table);
     boards_free(&reader->boards);
-    flipdrop_engine_free(reader->games.engine);
+    flipdrop_engine_free(reader->draft.engine);
     free(reader);
 }
 
@@ -91,15 +83,22 @@ flipdrop_error flipdrop_reader_set_field(flipdrop_reader *reader, const char *na
 {
     if ((name && !*name) || reader->phase != PHASE_SNIFF)
         return FLIPDROP_ERROR_ARGUMENT;
-    free(reader->table.chooser.wanted);
-    reader->table.chooser.wanted = name ? strdup(name) : NULL;
-    return name && !reader->table.chooser.wanted ? FLIPDROP_ERROR_MEMORY : FLIPDROP_OK;
+    free(reader->table.choice.wanted);
+    reader->table.choice.wanted = name ? strdup(name) : NULL;
+    return name && !reader->table.choice.wanted ? FLIPDROP_ERROR_MEMORY : FLIPDROP_OK;
 }
 
-void reader_set_witness(flipdrop_reader *reader, line_witness *witness, void *context)
+flipdrop_error flipdrop_reader_set_side(flipdrop_reader *reader, int side)
 {
-    reader->draft.witness = witness;
-    reader->draft.witness_context = context;
+    if ((unsigned)side > FLIPDROP_SIDE_UNUSED || reader->phase != PHASE_SNIFF)
+        return FLIPDROP_ERROR_ARGUMENT;
+    reader->games.side = side;
+    return FLIPDROP_OK;
+}
+
+void reader_advise_keywords(flipdrop_reader *reader)
+{
+    reader->draft.in_keywords = true;
 }
 
 /* A short first line must not wait for more, since it may have been typed. */
@@ -122,10 +121,8 @@ static supply sniff(flipdrop_reader *self)
     size_t size = source_size(&self->input);
     if (state != SUPPLY_READY)
         return state;
-    if (size == 0) {
+    if (size == 0)
         draft_refuse(&self->draft, WHOLE_INPUT, "the input is empty");
-        return state;
-    }
     if (self->games.format == FLIPDROP_FORMAT_GAMES && size >= WTHOR_HEADER_BYTES &&
         wthor_is_header((const uint8_t *)bytes))
         self->games.format = FLIPDROP_FORMAT_WTHOR;
@@ -136,7 +133,7 @@ static supply sniff(flipdrop_reader *self)
 /* Control bytes before any record, unless in what begins as one, show that this is not text. */
 static bool is_binary(const flipdrop_reader *self, const text_line *line)
 {
-    if (self->draft.open || self->table.header.delimiter ||
+    if (self->draft.open || self->table.header.columns || self->table.document.count > 1 ||
         !holds_control_bytes(line->start, line->end))
         return false;
     const char *at = skip_spaces(line->start);
@@ -145,23 +142,18 @@ static bool is_binary(const flipdrop_reader *self, const text_line *line)
     return !count_squares(at, at + 2) && !pgn_claims(line) && !tree_claims(line);
 }
 
-static supply finish_text(flipdrop_reader *self)
-{
-    table_finish(&self->table, self->input.line.number);
-    if (self->draft.ready)
-        return SUPPLY_READY;
-    if (self->of_boards)
-        return boards_finish(&self->boards, &self->input) ? SUPPLY_ENDED : SUPPLY_READY;
-    games_finish(&self->games);
-    return SUPPLY_ENDED;
-}
-
 static supply read_line(flipdrop_reader *self)
 {
     text_line *line = &self->input.line;
     supply state = self->has_line ? SUPPLY_READY : source_next_line(&self->input);
+    if (state == SUPPLY_ENDED && table_read(&self->table, NULL) != TABLE_DONE)
+        return SUPPLY_READY;
+    if (state == SUPPLY_ENDED && self->of_boards)
+        return boards_finish(&self->boards, &self->input) ? state : SUPPLY_READY;
+    if (state == SUPPLY_ENDED)
+        games_finish(&self->games);
     if (state != SUPPLY_READY)
-        return state == SUPPLY_ENDED ? finish_text(self) : state;
+        return state;
     if (self->draft.count == 0 && !self->has_line && is_binary(self, line))
         draft_refuse(
             &self->draft, WHOLE_INPUT,
@@ -174,86 +166,53 @@ static supply read_line(flipdrop_reader *self)
     return state;
 }
 
-static void end_input(flipdrop_reader *self)
+/* Reads a little: at most one record, and a few notes. False if it would have to wait. */
+static bool step(flipdrop_reader *self)
 {
-    self->phase = PHASE_DONE;
-    if (self->draft.count == 0)
-        draft_refuse(&self->draft, WHOLE_INPUT,
+    draft *record = &self->draft;
+    const char *field = self->table.choice.wanted;
+    supply state = self->phase == PHASE_LINES   ? read_line(self)
+                   : self->phase == PHASE_WTHOR ? wthor_read(&self->games, &self->input)
+                                                : sniff(self);
+    if (state == SUPPLY_FAILED) {
+        char buffer[sizeof self->failure.text];
+        self->cause = errno ? errno : EIO;
+        draft_refuse(record, WHOLE_INPUT, "%s",
+                     quote_string(strerror_r(self->cause, buffer, sizeof buffer)).text);
+    }
+    if (state == SUPPLY_ENDED)
+        self->phase = PHASE_DONE;
+    if (state == SUPPLY_ENDED && record->count == 0)
+        draft_refuse(record, WHOLE_INPUT,
                      self->of_boards
                          ? "found no board; expected rows of numbers, in brackets or a line each"
                          : "found no game; expected a line of moves (f5d6c3), a line of 64 or 36 "
                            "squares (X, O, -), a contest log, PGN, GGF, SGF or WTHOR");
-}
-
-/* A field that was asked for must not be passed over for whatever else the input holds. */
-static void require_field(flipdrop_reader *self)
-{
-    const table *rows = &self->table;
-    if (!self->draft.ready || rows->has_rows || rows->header.is_sure || rows->json.has_rows)
-        return;
-    self->draft.ready = false;
-    draft_refuse(&self->draft, WHOLE_INPUT, "no CSV column or JSON key is named '%s'",
-                 quote(rows->chooser.wanted, strchr(rows->chooser.wanted, 0)).text);
-}
-
-static void fail_to_read(flipdrop_reader *self)
-{
-    char buffer[sizeof self->failure.text];
-    self->cause = errno;
-    self->error = errno == ENOMEM ? FLIPDROP_ERROR_MEMORY : FLIPDROP_ERROR_IO;
-    const char *reason = strerror_r(self->cause, buffer, sizeof buffer);
-    note_write(&self->failure, FLIPDROP_FAILURE, WHOLE_INPUT, "%s",
-               quote(reason, reason + strlen(reason)).text);
-}
-
-/* Reads a little: at most one record, and a few notes. False if it would have to wait. */
-static bool step(flipdrop_reader *self)
-{
-    supply state = self->phase == PHASE_LINES   ? read_line(self)
-                   : self->phase == PHASE_WTHOR ? wthor_read(&self->games, &self->input)
-                                                : sniff(self);
-    if (state == SUPPLY_ENDED)
-        end_input(self);
-    if (state == SUPPLY_FAILED)
-        fail_to_read(self);
-    if (self->table.chooser.wanted)
-        require_field(self);
+    /* A field that was asked for must not be passed over for whatever else the input holds. */
+    if (field && record->ready && !self->table.has_rows)
+        draft_refuse(record, WHOLE_INPUT, "no CSV column or JSON key is named '%s'",
+                     quote_string(field).text);
     return state != SUPPLY_LATER;
-}
-
-static void collect_notes(flipdrop_reader *self, flipdrop_batch *batch)
-{
-    for (int i = 0; i < self->draft.note_count && !self->error; i++) {
-        const flipdrop_note *note = &self->draft.notes[i];
-        if (note->severity == FLIPDROP_FAILURE) {
-            self->error = FLIPDROP_ERROR_INPUT;
-            self->failure = *note;
-        } else {
-            store_add_note(batch, note);
-        }
-    }
-    self->draft.note_count = 0;
-}
-
-/* False if the record must wait for a batch of its own size. */
-static bool collect_record(flipdrop_reader *self, flipdrop_batch *batch)
-{
-    if (batch->count > 0 && batch->size != self->draft.size)
-        return false;
-    store_add_record(batch, &self->draft);
-    self->draft.ready = false;
-    return true;
 }
 
 static void fill(flipdrop_reader *self, flipdrop_batch *batch)
 {
-    while (!self->draft.ready || collect_record(self, batch)) {
-        if (self->error || self->phase == PHASE_DONE || !store_has_room(batch))
-            return;
+    draft *record = &self->draft;
+    /* A game of another size must wait for the next batch. */
+    while (!self->failure.severity &&
+           (!record->ready || batch->count == 0 || batch->size == record->size)) {
+        if (record->ready)
+            store_add_record(batch, record);
+        record->ready = false;
         self->input.may_wait = batch->count == 0 && batch->note_count == 0;
-        if (!step(self))
+        if (self->phase == PHASE_DONE || !store_has_room(batch) || !step(self))
             return;
-        collect_notes(self, batch);
+        for (int i = 0; i < record->note_count && !self->failure.severity; i++)
+            if (record->notes[i].severity == FLIPDROP_FAILURE)
+                self->failure = record->notes[i];
+            else
+                store_add_note(batch, &record->notes[i]);
+        record->note_count = 0;
     }
 }
 
@@ -262,13 +221,14 @@ flipdrop_error flipdrop_read(flipdrop_reader *reader, flipdrop_batch *batch)
     store_clear(batch, reader->of_boards);
     fill(reader, batch);
     batch->format = reader->games.format;
-    if (!reader->error || batch->count > 0) {
-        batch->last = reader->phase == PHASE_DONE && !reader->draft.ready && !reader->error;
+    bool has_failed = reader->failure.severity;
+    batch->last =
+        has_failed ? batch->count == 0 : reader->phase == PHASE_DONE && !reader->draft.ready;
+    if (!has_failed || batch->count > 0)
         return FLIPDROP_OK;
-    }
     store_add_note(batch, &reader->failure);
-    batch->last = true;
-    if (reader->cause)
-        errno = reader->cause;
-    return reader->error;
+    if (!reader->cause)
+        return FLIPDROP_ERROR_INPUT;
+    errno = reader->cause;
+    return errno == ENOMEM ? FLIPDROP_ERROR_MEMORY : FLIPDROP_ERROR_IO;
 }

@@ -17,15 +17,13 @@ typedef struct detail {
 
 typedef struct store {
     flipdrop_batch view;
-    size_t capacity, note_capacity;
+    size_t capacity, places_used, cells_used, fault_count;
+    flipdrop_note notes[MAX_NOTES + MAX_PENDING_NOTES], faults[MAX_NOTES];
+    /* These follow the store in its block. Boards use the room of games, and cells of places. */
     flipdrop_game *games;
-    flipdrop_board *boards;
     flipdrop_record *records;
     detail *details;
     flipdrop_place *places;
-    uint8_t *cells;
-    flipdrop_note *notes, *faults;
-    size_t places_used, cells_used, fault_count;
 } store;
 
 flipdrop_error flipdrop_batch_new(size_t capacity, flipdrop_batch **batch)
@@ -33,49 +31,31 @@ flipdrop_error flipdrop_batch_new(size_t capacity, flipdrop_batch **batch)
     *batch = NULL;
     if (capacity < 1 || capacity > FLIPDROP_MAX_BATCH)
         return FLIPDROP_ERROR_ARGUMENT;
-    store *self = calloc(1, sizeof *self);
+    size_t each = sizeof(flipdrop_game) + sizeof(flipdrop_record) + sizeof(detail) +
+                  PLACES_EACH * sizeof(flipdrop_place);
+    store *self = malloc(sizeof *self + capacity * each + MAX_CELLS);
     if (!self)
         return FLIPDROP_ERROR_MEMORY;
     self->capacity = capacity;
-    self->note_capacity = capacity < MAX_NOTES ? capacity : MAX_NOTES;
-    self->games = malloc(capacity * sizeof *self->games);
-    self->boards = malloc(capacity * sizeof *self->boards);
-    self->records = malloc(capacity * sizeof *self->records);
-    self->details = malloc(capacity * sizeof *self->details);
-    self->places = malloc((capacity * PLACES_EACH + FLIPDROP_MAX_MOVES) * sizeof *self->places);
-    self->cells = malloc(capacity * CELLS_EACH + MAX_CELLS);
-    self->notes = malloc((self->note_capacity + MAX_PENDING_NOTES) * sizeof *self->notes);
-    self->faults = malloc(self->note_capacity * sizeof *self->faults);
-    if (!self->games || !self->boards || !self->records || !self->details || !self->places ||
-        !self->cells || !self->notes || !self->faults) {
-        flipdrop_batch_free(&self->view);
-        return FLIPDROP_ERROR_MEMORY;
-    }
+    self->games = (flipdrop_game *)(self + 1);
+    self->records = (flipdrop_record *)(self->games + capacity);
+    self->details = (detail *)(self->records + capacity);
+    self->places = (flipdrop_place *)(self->details + capacity);
+    self->view = (flipdrop_batch){0};
     *batch = &self->view;
     return FLIPDROP_OK;
 }
 
 void flipdrop_batch_free(flipdrop_batch *batch)
 {
-    store *self = (store *)batch;
-    if (!self)
-        return;
-    free(self->games);
-    free(self->boards);
-    free(self->records);
-    free(self->details);
-    free(self->places);
-    free(self->cells);
-    free(self->notes);
-    free(self->faults);
-    free(self);
+    free(batch);
 }
 
 void store_clear(flipdrop_batch *batch, bool of_boards)
 {
     store *self = (store *)batch;
     *batch = (flipdrop_batch){.games = of_boards ? NULL : self->games,
-                              .boards = of_boards ? self->boards : NULL,
+                              .boards = of_boards ? (flipdrop_board *)self->games : NULL,
                               .records = self->records,
                               .notes = self->notes,
                               .size = of_boards ? 0 : 8};
@@ -85,9 +65,8 @@ void store_clear(flipdrop_batch *batch, bool of_boards)
 bool store_has_room(const flipdrop_batch *batch)
 {
     const store *self = (const store *)batch;
-    return batch->count < self->capacity && batch->note_count < self->note_capacity &&
-           self->fault_count < self->note_capacity &&
-           self->places_used <= self->capacity * PLACES_EACH &&
+    return batch->count < self->capacity && batch->note_count < MAX_NOTES &&
+           self->fault_count < MAX_NOTES && self->places_used <= self->capacity * PLACES_EACH &&
            self->cells_used <= self->capacity * CELLS_EACH;
 }
 
@@ -98,32 +77,23 @@ void store_add_note(flipdrop_batch *batch, const flipdrop_note *note)
     added->record = (uint32_t)batch->count;
 }
 
-static void add_game(store *self, const draft *record, detail *extra)
-{
-    self->view.size = record->size;
-    self->games[self->view.count] = record->game;
-    extra->trail = record->trail;
-    extra->places = (uint32_t)self->places_used;
-    for (int i = record->trail.packed; i < record->game.length; i++)
-        self->places[self->places_used++] = record->places[i];
-}
-
-static void add_board(store *self, const draft *record)
-{
-    size_t size = (size_t)record->rows * (size_t)record->columns;
-    uint8_t *cells = memcpy(self->cells + self->cells_used, record->cells, size);
-    self->boards[self->view.count] = (flipdrop_board){cells, record->rows, record->columns};
-    self->cells_used += size;
-}
-
 void store_add_record(flipdrop_batch *batch, const draft *record)
 {
     store *self = (store *)batch;
     detail *extra = &self->details[batch->count];
-    if (batch->games)
-        add_game(self, record, extra);
-    else
-        add_board(self, record);
+    *extra = (detail){record->trail, .places = (uint32_t)self->places_used};
+    if (batch->games) {
+        batch->size = record->size;
+        self->games[batch->count] = record->game;
+        for (int i = record->trail.packed; i < record->game.length; i++)
+            self->places[self->places_used++] = record->places[i];
+    } else {
+        size_t size = (size_t)record->rows * (size_t)record->columns;
+        uint8_t *cells = memcpy((uint8_t *)self->places + self->cells_used, record->cells, size);
+        ((flipdrop_board *)self->games)[batch->count] =
+            (flipdrop_board){cells, record->rows, record->columns};
+        self->cells_used += size;
+    }
     if (record->record.unreadable) {
         extra->fault = (uint32_t)self->fault_count;
         self->faults[self->fault_count++] = record->fault;
@@ -141,21 +111,15 @@ static flipdrop_place place_of_move(const store *self, const detail *extra, int 
 
 const char *move_fault_text(flipdrop_fault fault, bool by_white)
 {
-    switch (fault) {
-    case FLIPDROP_FAULT_AFTER_END:
-        return "comes after the end of the game";
-    case FLIPDROP_FAULT_WRONG_SIDE:
-        return by_white ? "is marked as White's, but it is Black's turn"
-                        : "is marked as Black's, but it is White's turn";
-    case FLIPDROP_FAULT_NEEDLESS_PASS:
-        return "is not allowed while there is a move";
-    case FLIPDROP_FAULT_OCCUPIED:
-        return "is on an occupied square";
-    case FLIPDROP_FAULT_NO_FLIPS:
-        return "flips nothing";
-    default:
-        return "is off the board";
-    }
+    static const char *const texts[] = {
+        [FLIPDROP_FAULT_AFTER_END] = "comes after the end of the game",
+        [FLIPDROP_FAULT_WRONG_SIDE] = "is marked as Black's, but it is White's turn",
+        [FLIPDROP_FAULT_NEEDLESS_PASS] = "is not allowed while there is a move",
+        [FLIPDROP_FAULT_OCCUPIED] = "is on an occupied square",
+        [FLIPDROP_FAULT_NO_FLIPS] = "flips nothing"};
+    if (fault == FLIPDROP_FAULT_WRONG_SIDE && by_white)
+        return "is marked as White's, but it is Black's turn";
+    return fault <= FLIPDROP_FAULT_NO_FLIPS && texts[fault] ? texts[fault] : "is off the board";
 }
 
 /* Names the move as the input does. */

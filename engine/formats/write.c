@@ -116,12 +116,9 @@ static int length_of(const flipdrop_game *game)
 /* Whether the moves would be misread, or missed, without their start position. */
 static bool needs_setup(int size, const flipdrop_game *game)
 {
-    flipdrop_game start;
-    flipdrop_othello_start(size, &start);
-    if (game->black != start.black || game->white != start.white || game->side != start.side)
-        return true;
     int first = plain_move(game, 0);
-    return game->length == 0 || first >= FLIPDROP_PASS || (size == 6 && is_opening(8, first));
+    return !has_standard_discs(size, game) || game->side != FLIPDROP_BLACK || game->length == 0 ||
+           first >= FLIPDROP_PASS || (size == 6 && is_opening(8, first));
 }
 
 char *write_transcript(char *out, int size, const flipdrop_game *game, bool exact)

@@ -111,6 +111,7 @@ static record_log read_all(flipdrop_reader *reader, int size, const char *field,
         fail("out of memory");
     fail_on_error(flipdrop_batch_new(capacity, &read));
     fail_on_error(flipdrop_reader_set_size(reader, size));
+    fail_on_error(flipdrop_reader_set_side(reader, FLIPDROP_WHITE));
     fail_on_error(flipdrop_reader_set_field(reader, field));
     do {
         flipdrop_error error = flipdrop_read(reader, read);

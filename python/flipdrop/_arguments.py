@@ -17,6 +17,12 @@ def _is_integer(kind: type) -> bool:
 
 
 def _is_masked(value: object) -> bool:
+    """numpy drops the masks of arrays in a list, at any depth."""
+    if isinstance(value, (list, tuple)):
+        # Most lists hold only numbers, which their types show at once.
+        kinds = (np.ma.MaskedArray, list, tuple)
+        has_parts = any(issubclass(kind, kinds) for kind in set(map(type, value)))
+        return has_parts and any(map(_is_masked, value))
     return isinstance(value, np.ma.MaskedArray) and bool(np.any(value.mask))
 
 
@@ -40,16 +46,31 @@ def element(name: str, shape: tuple[int, ...], flat_index: SupportsIndex) -> str
     return f"{name}[{', '.join(map(str, indices))}]" if shape else name
 
 
-def _exact_array(name: str, values: ArrayLike) -> NDArray[Any]:
-    is_list = isinstance(values, (list, tuple, range))
-    parts: Any = values if isinstance(values, (list, tuple)) else [values]
-    if any(map(_is_masked, parts)):
+def _array(name: str, values: ArrayLike, dtype: type | None) -> NDArray[Any]:
+    if _is_masked(values):
         raise ValueError(f"{name} has masked values; fill them or leave them out")
     try:
-        # Left to itself, numpy would round [1, 2**63] to floats, and read [True, 2] as [1, 2].
-        array = np.asarray(values, dtype=object if is_list else None)
+        return np.asarray(values, dtype=dtype)
     except ValueError as error:
         raise ValueError(f"{name} is not a rectangular array: {error}") from None
+
+
+def bits(name: str, values: ArrayLike) -> NDArray[np.bool_]:
+    """A contiguous array of bools, from bools or from numbers that are 0 or 1."""
+    array = _array(name, values, None)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must hold bools or numbers, not {array.dtype}")
+    truths = np.asarray(array if array.dtype.kind == "b" else array == 1, order="C")
+    if array.dtype.kind != "b" and np.count_nonzero(array != 0) != np.count_nonzero(truths):
+        index = np.flatnonzero(array != truths)[0]
+        place = element(name, array.shape, index)
+        raise ValueError(f"{place} is {array.flat[index]}, but must be 0 or 1")
+    return truths
+
+
+def _exact_array(name: str, values: ArrayLike) -> NDArray[Any]:
+    # Left to itself, numpy would round [1, 2**63] to floats, and read [True, 2] as [1, 2].
+    array = _array(name, values, object if isinstance(values, (list, tuple, range)) else None)
     if array.dtype.kind == "O":
         _check_objects(name, array)
     elif array.dtype.kind not in "iu" and array.size:

@@ -1,10 +1,14 @@
 """Reads a file of games, and turns the reader's notes into exceptions and warnings."""
 
 import ctypes
+import io
 import os
-import re
 import warnings
 from ctypes import byref
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from . import _library
 
@@ -14,48 +18,85 @@ _FORMATS = {
     "squares": 9,
 }
 _WARNING, _FINDING, _FAILURE = range(3)
+_SIDES = {"X": 0, "O": 1, 0: 0, 1: 1, None: 2}  # as flipdrop_reader_set_side takes them
 
-_ADVISED_FLAG = re.compile(r"(?<= )--(format|size|field)(?: ([a-z]+|\d))?(?=$| or )")
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes | str: ...
 
 
-def read_rows(
-    path: str | bytes, size: int, format: str | None, field: str | None, skip: bool
-) -> bytearray:
+class _Source:
+    """Feeds an open file to C, which cannot pass an exception on, and so keeps it for later."""
+
+    def __init__(self, file: Readable) -> None:
+        self.file, self.left = file, io.BytesIO()
+        self.error: BaseException | None = None
+
+    def give(self, buffer: int, size: int, got: Any) -> None:
+        try:
+            # Text may encode to more bytes than there is room for.
+            if not (data := self.left.read(size)):
+                part = self.file.read(size)
+                if part is None:
+                    raise BlockingIOError("the file must be in blocking mode")
+                encoded = part.encode(errors="replace") if isinstance(part, str) else part
+                self.left = io.BytesIO(encoded)
+                data = self.left.read(size)
+            ctypes.memmove(buffer, data, len(data))
+            got[0] = len(data)
+        except BaseException as error:
+            self.error = error
+
+
+def options(format: str | None, field: str | None, side: str | int | None) -> tuple[int, int, Any]:
     if format not in _FORMATS:
         names = ", ".join(filter(None, _FORMATS))
         raise ValueError(f"format is {format!r}, but must be one of {names}")
     if field is not None and (not isinstance(field, str) or not field or "\0" in field):
         raise ValueError(f"field is {field!r}, but must be the name of a column or key")
-    name, file = os.fsdecode(path), ctypes.c_void_p()
-    with open(path, "rb", buffering=0) as source:
-        try:
-            options = _FORMATS[format], size, field and os.fsencode(field)
-            _library.check(_library.file_open(source.fileno(), *options, byref(file)))
-            rows = _read_to_end(name, file, skip)
-            _warn(name, file)
-            return rows
-        finally:
-            _library.file_close(file)
+    if isinstance(side, (bool, float)) or side not in _SIDES:
+        raise ValueError(f'side is {side!r}, but must be "X", "O", BLACK or WHITE')
+    return _FORMATS[format], _SIDES[side], field and os.fsencode(field)
 
 
-def _read_to_end(name: str, file: ctypes.c_void_p, skip: bool) -> bytearray:
-    rows = bytearray()
-    part, length, is_last = ctypes.c_void_p(), ctypes.c_size_t(), ctypes.c_bool()
-    while not is_last:
-        error = _library.with_engine(_library.file_read, file, *map(byref, (part, length, is_last)))
-        if _library.file_note_count(file, _FAILURE):
-            # A warning may say why nothing was found.
-            notes = (_library.file_first_note(file, severity) for severity in (_FAILURE, _WARNING))
-            kind = OSError if error == _library.ERROR_IO else ValueError
-            raise kind("\n".join(_message(name, note) for note in notes if note))
-        _library.check(error)
-        if not skip and _library.file_note_count(file, _FINDING):
-            message = _message(name, _library.file_first_note(file, _FINDING))
-            if advice := _library.file_size_advice(file):
-                raise ValueError(f"{message}\n{_message(name, advice)}")
-            raise ValueError(f"{message} (skip=True leaves such records out)")
-        rows += ctypes.string_at(part, length.value)
-    return rows
+def read_rows(
+    opened: Readable, size: int, skip: bool, format: int, side: int, field: bytes | None
+) -> tuple[NDArray[np.int8], NDArray[np.int64]]:
+    """The games, and their indices among the records."""
+    name = getattr(opened, "name", None)
+    name = os.fsdecode(name) if name and isinstance(name, (str, bytes, os.PathLike)) else "<file>"
+    source, file = _Source(opened), ctypes.c_void_p()
+    callback = _library.Source(source.give)
+    part = np.empty((_library.GAMES_IN_CHUNK, size * size - 4), np.int8)
+    places = np.empty(len(part), np.int64)
+    rows, indices, count, is_last = bytearray(), bytearray(), ctypes.c_size_t(), ctypes.c_bool()
+    try:
+        _library.check(_library.file_open(callback, format, size, side, field, byref(file)))
+        while not is_last:
+            outputs = part, places, byref(count), byref(is_last)
+            error = _library.with_engine(_library.file_read, file, *outputs)
+            if source.error:
+                raise source.error
+            _raise_for_notes(name, file, skip)
+            _library.check(error)
+            rows += part[: count.value].data
+            indices += places[: count.value].data
+        _warn(name, file)
+    finally:
+        _library.file_close(file)
+    return np.frombuffer(rows, np.int8).reshape(-1, part.shape[1]), np.frombuffer(indices, np.int64)
+
+
+def _raise_for_notes(name: str, file: ctypes.c_void_p, skip: bool) -> None:
+    if _library.file_note_count(file, _FAILURE):
+        # An earlier note may say why nothing was found.
+        notes = (_library.file_first_note(file, each) for each in (_FAILURE, _FINDING, _WARNING))
+        raise ValueError("\n".join(_message(name, note) for note in notes if note))
+    if not skip and _library.file_note_count(file, _FINDING):
+        message = _message(name, _library.file_first_note(file, _FINDING))
+        if advice := _library.file_size_advice(file):
+            raise ValueError(f"{message}\n{_message(name, advice)}")
+        raise ValueError(f"{message} (skip=True leaves such records out)")
 
 
 def _warn(name: str, file: ctypes.c_void_p) -> None:
@@ -74,10 +115,4 @@ def _warn(name: str, file: ctypes.c_void_p) -> None:
 
 
 def _message(name: str, note: bytes) -> str:
-    """The readers advise flags of the command, which here are keyword arguments."""
-
-    def as_keyword(flag: re.Match[str]) -> str:
-        value = flag[2] or "NAME"
-        return f"{flag[1]}={value}" if value.isdigit() else f'{flag[1]}="{value}"'
-
-    return name + _ADVISED_FLAG.sub(as_keyword, note.decode())
+    return name + note.decode()

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-_ERROR_MEMORY, ERROR_IO = 2, 5  # of flipdrop_error
+_ERROR_MEMORY = 2  # of flipdrop_error
+GAMES_IN_CHUNK = 1024
 
 # CDLL releases the interpreter's lock for each call.
 try:
@@ -48,9 +49,15 @@ positions = _declare("glue_positions", *_othello, _pointer, c_size_t, c_size_t, 
 solve = _declare(
     "glue_solve", c_int, _pointer, _pointer, c_int, c_int, _pointer, c_size_t, _pointer, _pointer
 )
-file_open = _declare("glue_file_open", c_int, c_int, c_int, c_int, c_char_p, _pointer)
+transform = _declare(
+    "glue_transform", None, c_int, _pointer, _pointer, c_size_t, _pointer, c_size_t
+)
+canonical = _declare("glue_canonical", None, c_int, _pointer, c_size_t, c_size_t, _pointer)
+bitboards = _declare("glue_bitboards", None, c_int, _pointer, _pointer, c_size_t)
+Source = ctypes.CFUNCTYPE(None, _pointer, c_size_t, ctypes.POINTER(ctypes.c_ssize_t))
+file_open = _declare("glue_file_open", c_int, Source, c_int, c_int, c_int, c_char_p, _pointer)
 file_close = _declare("glue_file_close", None, _pointer)
-file_read = _declare("glue_file_read", c_int, *[_pointer] * 5)
+file_read = _declare("glue_file_read", c_int, *[_pointer] * 6)
 file_note_count = _declare("glue_file_note_count", c_uint64, _pointer, c_int)
 file_first_note = _declare("glue_file_first_note", c_char_p, _pointer, c_int)
 file_size_advice = _declare("glue_file_size_advice", c_char_p, _pointer)
@@ -61,15 +68,19 @@ def check(error: int) -> None:
         raise (MemoryError if error == _ERROR_MEMORY else ValueError)(_error_text(error).decode())
 
 
+def plain(*arguments: object) -> list[object]:
+    """Arrays become their addresses, so they must be contiguous and aligned."""
+    return [each.ctypes.data if isinstance(each, np.ndarray) else each for each in arguments]
+
+
 def with_engine(function: Callable[..., int], *arguments: object) -> int:
-    """Calls a function whose first argument is an engine. Arrays must be contiguous and aligned.
+    """Calls a function whose first argument is an engine.
 
     An engine costs one small allocation, so each call has its own, and threads and forked
     children have nothing to share."""
-    plain = [each.ctypes.data if isinstance(each, np.ndarray) else each for each in arguments]
     engine = c_void_p()
     try:
-        return _engine_new(None, byref(engine)) or function(engine, *plain)
+        return _engine_new(None, byref(engine)) or function(engine, *plain(*arguments))
     finally:
         _engine_free(engine)
 

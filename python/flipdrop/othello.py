@@ -11,7 +11,7 @@ TypeError. A value out of range, a wrong shape or an impossible position raises 
 import ctypes
 import os
 import sys
-from typing import Any, Final, SupportsIndex
+from typing import Any, Final, Literal, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,11 +19,14 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arguments, _files, _library
 
 __all__ = [
-    "start", "moves", "step", "games", "read", "positions", "sides", "rollouts", "planes",
+    "start", "moves", "step", "games", "read", "positions", "finals", "sides", "rollouts",
+    "planes", "bitboards", "transform", "canonical",
     "BLACK", "WHITE", "PASS", "PADDING", "MOVED", "PASSED", "FINISHED", "ILLEGAL",
 ]
 
 Bitboards = NDArray[np.uint64]
+Games = NDArray[np.int8]
+_File = str | bytes | os.PathLike[str] | os.PathLike[bytes] | _files.Readable
 
 BLACK: Final = 0
 WHITE: Final = 1
@@ -100,23 +103,41 @@ def games(
     return rows
 
 
+@overload
 def read(
-    path: str | bytes | os.PathLike[str] | os.PathLike[bytes],
-    size: int = 8,
-    *,
-    skip: bool = False,
-    format: str | None = None,
-    field: str | None = None,
-) -> NDArray[np.int8]:
+    path: _File, size: int = 8, *, skip: bool = False, format: str | None = None,
+    field: str | None = None, side: str | int | None = None, return_index: Literal[False] = False,
+) -> Games: ...
+
+
+@overload
+def read(
+    path: _File, size: int = 8, *, skip: bool = False, format: str | None = None,
+    field: str | None = None, side: str | int | None = None, return_index: Literal[True],
+) -> tuple[Games, NDArray[np.int64]]: ...
+
+
+def read(
+    path: _File, size: int = 8, *, skip: bool = False, format: str | None = None,
+    field: str | None = None, side: str | int | None = None, return_index: bool = False,
+) -> Games | tuple[Games, NDArray[np.int64]]:
     """The games of any file that `flipdrop othello replay` reads, in the form of `games`.
 
+    `path` may also be an open file, such as gzip.open gives, which is read on from where it is.
     Unfinished games are kept. A record that is unreadable, illegal, on the other size of board or
     from a set-up raises ValueError, which names its place. With `skip`, such records are left
-    out, and one warning counts them. `format` and `field` are replay's --format and --field.
+    out, and one warning counts them. `format`, `field` and `side` are as replay's flags.
+    `return_index` adds each game's place among the file's records, from 0.
     """
-    size = _size(size)
-    rows = _files.read_rows(os.fspath(path), size, format, field, skip)
-    return np.frombuffer(rows, np.int8).reshape(-1, _width(size))
+    size, options = _size(size), _files.options(format, field, side)
+    if isinstance(path, (str, bytes, os.PathLike)):
+        with open(path, "rb", buffering=0) as opened:
+            rows, indices = _files.read_rows(opened, size, skip, *options)
+    elif hasattr(path, "read"):
+        rows, indices = _files.read_rows(path, size, skip, *options)
+    else:
+        raise TypeError(f"path must be a path or an open file, not {type(path).__name__}")
+    return (rows, indices) if return_index else rows
 
 
 def positions(games: ArrayLike, size: int = 8) -> tuple[Bitboards, Bitboards, Bitboards]:
@@ -129,6 +150,29 @@ def positions(games: ArrayLike, size: int = 8) -> tuple[Bitboards, Bitboards, Bi
     black, white, legal = (np.zeros(rows.shape, np.uint64) for _ in range(3))
     _replay(_size(size), rows, black, white, legal, None)
     return black, white, legal
+
+
+def finals(games: ArrayLike, size: int = 8) -> tuple[Bitboards, Bitboards]:
+    """`black, white` after each game's last move, shaped like `games` without its last axis."""
+    size, rows = _size(size), _rows(games)
+    black, white = (
+        np.full(rows.shape[:-1], _library.start_discs(size, side), np.uint64)
+        for side in (BLACK, WHITE)
+    )
+    _replay(size, rows, black, white, None, None)
+    return black, white
+
+
+def canonical(games: ArrayLike, size: int = 8) -> Games:
+    """Each game under the symmetry that makes it open with f5, or with e4 on 6x6.
+
+    Games that differ only by a symmetry become equal. An illegal move raises ValueError.
+    """
+    size, rows = _size(size), _rows(games)
+    _replay(size, rows, None, None, None, None)
+    turned, width = np.empty(rows.shape, np.int8), rows.shape[-1]
+    _library.canonical(*_library.plain(size, rows, width, rows.size // max(1, width), turned))
+    return turned
 
 
 def sides(games: ArrayLike, size: int = 8) -> NDArray[np.int8]:
@@ -184,6 +228,34 @@ def planes(bitboards: ArrayLike, size: int = 8) -> NDArray[np.bool_]:
     return bits.view(np.bool_).reshape(*boards.shape, size, size)
 
 
+def bitboards(planes: ArrayLike, size: int | None = None) -> Bitboards:
+    """The inverse of `planes`, from bools or numbers that are 0 or 1. The shape gives the size."""
+    bits = _arguments.bits("planes", planes)
+    sizes = (6, 8) if size is None else (_size(size),)
+    if bits.shape[-2:] not in [(each, each) for each in sizes]:
+        shapes = " or ".join(f"[..., {each}, {each}]" for each in sizes)
+        raise ValueError(f"planes has shape {bits.shape}, but must be {shapes}")
+    boards = np.empty(bits.shape[:-2], np.uint64)
+    _library.bitboards(*_library.plain(bits.shape[-1], bits, boards, boards.size))
+    return boards
+
+
+def transform(bitboards: ArrayLike, k: ArrayLike, size: int = 8) -> Bitboards:
+    """Bitboards under symmetry `k`, from 0 to 7, which may be one number or one for each.
+
+    Bit 0 of `k` mirrors the columns and bit 1 the rows, and then bit 2 transposes.
+    """
+    size = _size(size)
+    _refuse_planes("bitboards", bitboards)
+    boards, ks = _bitboards("bitboards", bitboards), _arguments.integers("k", k, np.uint8, 0, 7)
+    _refuse_off_board("bitboards", boards, size)
+    if ks.ndim:
+        boards, ks = _arguments.same_shape(bitboards=boards, k=ks)
+    turned = np.empty(boards.shape, np.uint64)
+    _library.transform(*_library.plain(size, boards, ks, int(ks.ndim > 0), turned, turned.size))
+    return turned
+
+
 def _size(size: int) -> int:
     size = _arguments.integer("size", size)
     if size not in (6, 8):
@@ -216,6 +288,21 @@ def _bitboards(name: str, values: ArrayLike) -> Bitboards:
     return _arguments.integers(name, values, np.uint64, 0, _arguments.LARGEST_WORD)
 
 
+def _refuse_planes(name: str, values: ArrayLike) -> None:
+    """Each square would be taken for a bitboard, with no error and a wrong answer."""
+    is_list = isinstance(values, (list, tuple))
+    if not is_list and np.shape(values)[-2:] not in ((6, 6), (8, 8)):
+        return
+    try:
+        array = np.asarray(values, dtype=object if is_list else None)
+    except ValueError:
+        return  # the caller says that it is ragged
+    if array.shape[-2:] in ((6, 6), (8, 8)) and np.all((array == 0) | (array == 1)):
+        raise (ValueError if array.dtype.kind in "iuO" else TypeError)(
+            f"{name} holds planes, with a 0 or 1 for each square; use othello.bitboards"
+        )
+
+
 def _refuse_off_board(name: str, boards: Bitboards, size: int) -> None:
     outside = ~np.uint64(_library.board_squares(size))
     if outside and (strays := boards & outside).any():
@@ -231,6 +318,8 @@ def _positions(
     size: int, mover: ArrayLike, opponent: ArrayLike, **others: NDArray[Any]
 ) -> list[NDArray[Any]]:
     """`mover`, `opponent` and the others in one shape. C would take the positions on trust."""
+    _refuse_planes("mover", mover)
+    _refuse_planes("opponent", opponent)
     arrays = _arguments.same_shape(
         mover=_bitboards("mover", mover), opponent=_bitboards("opponent", opponent), **others
     )

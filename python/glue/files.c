@@ -2,9 +2,9 @@
 #include "formats/draft.h"
 #include "formats/othello/size_advice.h"
 #include "formats/squares.h"
-#include "othello/geometry.h"
 #include "python/glue/glue.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,21 +14,35 @@ enum { SEVERITIES = FLIPDROP_FAILURE + 1, MESSAGE_BYTES = sizeof(flipdrop_note) 
 struct game_file {
     flipdrop_reader *reader;
     flipdrop_batch *batch;
+    glue_source *source;
     int size;
+    int64_t records; /* in the batches before this one */
     uint64_t note_counts[SEVERITIES];
     char first_notes[SEVERITIES][MESSAGE_BYTES], size_advice[MESSAGE_BYTES];
     flipdrop_result results[GAMES_IN_CHUNK];
-    int8_t rows[GAMES_IN_CHUNK * 64];
 };
 
-flipdrop_error glue_file_open(int descriptor, flipdrop_format format, int size, const char *field,
-                              game_file **file)
+static ptrdiff_t read_source(void *context, void *buffer, size_t size)
+{
+    ptrdiff_t got = -1;
+    ((game_file *)context)->source(buffer, size, &got);
+    errno = EIO;
+    return got;
+}
+
+flipdrop_error glue_file_open(glue_source *source, flipdrop_format format, int size, int side,
+                              const char *field, game_file **file)
 {
     game_file *self = *file = calloc(1, sizeof *self);
     if (!self)
         return FLIPDROP_ERROR_MEMORY;
+    self->source = source;
     self->size = size;
-    flipdrop_error error = flipdrop_reader_from_descriptor(descriptor, format, &self->reader);
+    flipdrop_error error = flipdrop_reader_from_callback(read_source, self, format, &self->reader);
+    if (error)
+        return error;
+    reader_advise_keywords(self->reader);
+    error = flipdrop_reader_set_side(self->reader, side);
     if (!error)
         error = flipdrop_reader_set_size(self->reader, size);
     if (!error)
@@ -80,11 +94,9 @@ static bool is_unfit(const game_file *self, size_t index, flipdrop_note *fault)
     if (flipdrop_batch_fault(batch, index, &self->results[index], fault) == FLIPDROP_OK)
         fault->severity = FLIPDROP_FINDING;
     else if (batch->size != self->size)
-        note_write(fault, FLIPDROP_FINDING, place,
-                   "this game is on %dx%d; to read it, use --size %d", batch->size, batch->size,
-                   batch->size);
-    else if (game->black != start_discs(self->size, FLIPDROP_BLACK) ||
-             game->white != start_discs(self->size, FLIPDROP_WHITE) || game->side != FLIPDROP_BLACK)
+        note_write(fault, FLIPDROP_FINDING, place, "this game is on %dx%d; to read it, use size=%d",
+                   batch->size, batch->size, batch->size);
+    else if (!has_standard_discs(self->size, game) || game->side != FLIPDROP_BLACK)
         note_write(fault, FLIPDROP_FINDING, place,
                    "this game begins from a set-up, not from the standard start");
     else
@@ -92,27 +104,19 @@ static bool is_unfit(const game_file *self, size_t index, flipdrop_note *fault)
     return true;
 }
 
-static void replay_small(const void *engine, const flipdrop_game *games, flipdrop_result *results,
-                         size_t count)
-{
-    flipdrop_othello_replay((flipdrop_engine *)engine, 6, games, results, count);
-}
-
-flipdrop_error glue_file_read(flipdrop_engine *engine, game_file *file, const int8_t **rows,
-                              size_t *bytes, bool *is_last)
+flipdrop_error glue_file_read(flipdrop_engine *engine, game_file *file, int8_t *rows,
+                              int64_t *indices, size_t *count, bool *is_last)
 {
     const flipdrop_batch *batch = file->batch;
     size_t width = row_width(file->size), next_note = 0;
-    *rows = file->rows;
-    *bytes = 0;
+    *count = 0;
     flipdrop_error error = flipdrop_read(file->reader, file->batch);
     *is_last = batch->last;
     if (!error && batch->count)
         error =
             flipdrop_othello_replay(engine, batch->size, batch->games, file->results, batch->count);
     flipdrop_note note;
-    if (!error && !*file->size_advice &&
-        advise_on_size(batch, file->results, replay_small, engine, &note))
+    if (!error && !*file->size_advice && advise_on_size(batch, file->results, "size=", &note))
         format_note(file, &note, file->size_advice);
 
     for (size_t i = 0; i < batch->count && !error; i++) {
@@ -124,9 +128,10 @@ flipdrop_error glue_file_read(flipdrop_engine *engine, game_file *file, const in
         flipdrop_game game = batch->games[i];
         for (int move = 0; game.names_sides && move < game.length; move++)
             game.moves[move] = (uint8_t)plain_move(&game, move);
-        write_row(&game, file->rows + *bytes, width);
-        *bytes += width;
+        write_row(&game, rows + *count * width, width);
+        indices[(*count)++] = file->records + (int64_t)i;
     }
+    file->records += (int64_t)batch->count;
     add_notes(file, batch->count, &next_note);
     return error;
 }

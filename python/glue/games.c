@@ -113,24 +113,31 @@ flipdrop_error glue_positions(flipdrop_engine *engine, int size, const int8_t *r
                               int8_t *sides, size_t *bad_index, const char **reason)
 {
     chunk *work = aligned_alloc(_Alignof(chunk), sizeof *work);
-    flipdrop_ply *plies = malloc(chunk_of(count) * FLIPDROP_MAX_MOVES * sizeof *plies);
-    flipdrop_error error = work && plies ? FLIPDROP_OK : FLIPDROP_ERROR_MEMORY;
+    bool needs_plies = legal || sides;
+    flipdrop_ply *plies =
+        needs_plies ? malloc(chunk_of(count) * FLIPDROP_MAX_MOVES * sizeof *plies) : NULL;
+    flipdrop_error error = work && (plies || !needs_plies) ? FLIPDROP_OK : FLIPDROP_ERROR_MEMORY;
     for (size_t done = 0; done < count && !error && !*reason; done += GAMES_IN_CHUNK) {
         size_t part = chunk_of(count - done);
         for (size_t i = 0; i < part; i++)
             read_row(size, rows + (done + i) * width, width, &work->games[i]);
         error = flipdrop_othello_replay(engine, size, work->games, work->results, part);
-        if (!error)
+        if (!error && plies)
             error =
                 flipdrop_othello_plies(engine, size, 0, work->games, work->results, plies, part);
-        const flipdrop_ply *next = plies;
-        for (size_t i = 0; i < part && !error && !*reason; next += work->results[i++].plies) {
+        for (size_t i = 0, next = 0; i < part && !error && !*reason;
+             next += work->results[i++].plies) {
+            const flipdrop_result *result = &work->results[i];
             size_t start = (done + i) * width, column;
-            if ((*reason = find_fault(rows + start, width, &work->results[i], &column)))
+            if ((*reason = find_fault(rows + start, width, result, &column))) {
                 *bad_index = start + column;
-            else
-                write_positions(next, work->results[i].plies, (outputs){black, white, legal, sides},
+            } else if (plies) {
+                write_positions(plies + next, result->plies, (outputs){black, white, legal, sides},
                                 start);
+            } else if (black) {
+                black[done + i] = result->black;
+                white[done + i] = result->white;
+            }
         }
     }
     free(plies);

@@ -1,53 +1,70 @@
-/* Prints the rows that the CSV splitter or the JSON scanner finds on standard input, a line each:
- * "fault", or the names and values in hexadecimal. The argument is a delimiter, or "json". */
+/* Prints the document that the CSV splitter or the JSON scanner makes of standard input, as a line
+ * of JSON for each row, with texts in hexadecimal. The argument is a delimiter, or "json". */
 #include "formats/stream/source.h"
-#include "formats/table/fields.h"
+#include "formats/table/document.h"
 
 #include <stdio.h>
 
-static void print_field(const field_list *fields, int index)
+static void print_text(const char *at, const char *end)
 {
-    text_line text = fields_text(fields, index, index);
-    putchar('x');
-    for (const char *at = text.start; at < text.end; at++)
+    putchar('"');
+    for (; at < end; at++)
         printf("%02x", (uint8_t)*at);
-    putchar(' ');
+    putchar('"');
 }
 
-static void print_row(const table_row *row)
+/* An object is a list of its keys and values in turn. */
+static void print_node(const document *from, const node *value)
 {
-    for (int i = 0; i < row->values.count && !row->fault; i++) {
-        print_field(&row->names, i);
-        print_field(&row->values, i);
+    if (value->kind == NODE_TEXT) {
+        print_text(text_of(from, value).start, text_of(from, value).end);
+        return;
     }
-    puts(row->fault ? "fault" : "");
+    printf("[%d", value->kind == NODE_OBJECT);
+    EACH_CHILD (child, value) {
+        putchar(',');
+        if (value->kind == NODE_OBJECT) {
+            print_text(key_of(from, child), skip_until(key_of(from, child), ""));
+            putchar(',');
+        }
+        print_node(from, child);
+    }
+    putchar(']');
+}
+
+static void print_row(document *from)
+{
+    if (from->has_faults)
+        printf("null");
+    else
+        print_node(from, from->nodes + 1);
+    putchar('\n');
+    document_drop(from);
 }
 
 int main(int argc, char **argv)
 {
     source input = {.may_wait = true};
-    table_row row = {0};
-    json_scanner json = {0};
-    bool in_quotes = false;
+    /* The line break is not a line feed, which would end a key. */
+    document rows = {.line_break = '\v'};
+    json_reader json = {0};
     if (argc != 2 || source_need(&input, 1) != SUPPLY_READY || !source_begin_text(&input))
         return 2;
-    while (source_next_line(&input) == SUPPLY_READY) {
+    csv_reader csv = {.delimiter = argv[1][0]};
+    while (source_next_line(&input) == SUPPLY_READY &&
+           document_reserve(&rows, &input.line, MAX_COLUMNS)) {
         if (strcmp(argv[1], "json") == 0) {
-            json_event event;
-            while ((event = json_scan(&json, &row, &input.line)) == JSON_ROW || event == JSON_ARRAY)
-                if (event == JSON_ROW)
-                    print_row(&row);
+            while (json_scan(&json, &rows, &input.line))
+                print_row(&rows);
             continue;
         }
-        if (!in_quotes)
-            table_row_begin(&row, place_at(&input.line, input.line.start));
-        in_quotes = csv_split(&row, &input.line, argv[1][0], in_quotes);
-        if (!in_quotes)
-            print_row(&row);
+        csv_split(&csv, &rows, &input.line);
+        if (!csv.in_quotes)
+            print_row(&rows);
     }
-    if (in_quotes || json.objects)
-        puts("fault");
-    table_row_free(&row);
+    if (rows.open)
+        puts("null");
+    document_free(&rows);
     source_free(&input);
     return 0;
 }

@@ -62,11 +62,10 @@ def test_a_size_ends_its_grid(flipdrop):
 
 
 @pytest.mark.parametrize("board", [GRID, rows("[%s]\n")], ids=["grid", "bracketed rows"])
-def test_a_comment_that_may_part_two_boards_gets_a_warning(flipdrop, board):
+def test_a_comment_that_may_part_two_boards_is_refused(flipdrop, board):
     empty = re.sub(r"\d", "0", board)
-    done = flipdrop("blocks", "solve", stdin=f"# one\n{empty}# two\n{board}")
-    assert done.stdout == "3\n" and done.stderr.count("\n") == 1
-    assert "<stdin>:7:1: warning: the rows around this comment are read as one" in done.stderr
+    done = flipdrop("blocks", "solve", stdin=f"# one\n{empty}# two\n{board}", status=2)
+    assert not done.stdout and "<stdin>:7:1: the rows around this comment may be" in done.stderr
 
     within_a_square = board.replace("\n", "\n# row 2\n", 1)
     after_its_rows = f"{empty}{board}# the end\n"

@@ -62,6 +62,10 @@ CLEAN = [
     (f"{AFTER_F5} O;d6c3", f"{AFTER_F5} O;d6c3"),
     (f"{AFTER_F5} O; D6:+2; F4:-4;", f"{AFTER_F5} O;"),
     (f"% set 1\n{START.replace('X', 'b').replace('-', '.')} white % d3", f"{START} O;"),
+    (f"O,{AFTER_F5}", f"{AFTER_F5} O;"),
+    (f"#{AFTER_F5[1:].replace('X', '#')} white", f"X{AFTER_F5[1:]} O;"),
+    (f"f5 {AFTER_F5}", "f5"),
+    *[(WIPEOUT + passes, WIPEOUT) for passes in [" pass", "papa", " -- --", " 13 0"]],
     (f"{START6} X", f"{START6} X;"),
     ('[Event "x"]\n[Black "a "b1""]\n\n1. f5 {d3\n c4} d6!? $1 (1... f4)\n2. c3 ; d3\n*', OPENING),
     ('[Event "x"]\n[Date "1"]\n[Date "2"]\n1. f5 d6 2. c3\n{a wins 40-24} 1/2-1/2', OPENING),
@@ -147,7 +151,10 @@ BAD = [
     (f"{START} -\nf5", "invalid", "neither X nor O"),
     (f"{START[9:]} X\nf5", "invalid", "36 or 64 squares, not 56"),
     (f"?{START[1:]} X\nf5", "invalid", "1:1:"),
-    (f"{START} X; d3; c4;\nf5", "invalid", "--format obf"),
+    ("f5 d6 c3 34 26 53\nf5", "invalid", "1:10: move 4 (34) is a number"),
+    ("f5,d6,34,26\nf5", "invalid", "1:7: move 3 (34) is a number"),
+    (f"d3 {AFTER_F5}\nf5", "invalid", "1:4: the moves do not lead here"),
+    (WIPEOUT + " pass" * 3 + "\nf5", "illegal", "move 10 (pass) comes after the end"),
     ('[Event "x"]\n1. f5 d6\n2. a1\n' + GOOD_PGN, "illegal", "3:4: move 3 (a1) flips nothing"),
     ('[Event "x"]\n1. f5 xx\n2. c3\n' + GOOD_PGN, "invalid", "2:7: move 2 (xx) is not a move"),
     ('[Event "x"]\n1. f5 d6 2. xx\n' + GOOD_PGN, "invalid", "2:13: move 3 (xx)"),
@@ -234,28 +241,55 @@ def test_a_skipped_line_gets_a_warning(replay):
     assert out == "f5\nd3\n" and "<stdin>:2:1: warning: skipped 'round two'" in errors
 
 
+@pytest.mark.parametrize("text", ["f5d6...", "f5 d6 c"])
+def test_a_record_that_looks_cut_short_gets_a_warning(replay, text):
+    out, errors = replay(text, "--output", "transcript")
+    assert out == "f5d6\n" and "warning: the record looks cut short" in errors
+
+
+@pytest.mark.parametrize("line", ["37 43 18", "White to move", "0x0000000810000000 0x1008000000"])
+def test_a_skipped_line_that_may_be_a_record_is_a_finding(replay, line):
+    assert f"2:1: skipped '{line}'" in replay(f"f5\n{line}\nd3", status=1)[1]
+
+
 @pytest.mark.parametrize(
-    "text, out, warning",
+    "text, option, out",
     [
-        ("f5f6: f5d6", "f5d6", "1:1: warning: 'f5f6' is read as a name, but is a game"),
-        ("f5d6...\nd3", "f5d6\nd3", "1:5: warning: the record looks cut short"),
-        ("f5 d6 c", "f5d6", "1:6: warning: the record looks cut short"),
-        ("1. f5 f6\n2. e6 f4\n3. d3 c3", "f5f6\ne6f4\nd3c3", "use --format pgn"),
-        (f"{START} 0\n{START} -6\n{START}", f"{START} X;\n" * 2 + f"{START} X;", "X is assumed"),
-        (f"{START},X,f5\n{START},X,d3", "f5\nd3", "1:68: warning: the move after this position"),
-        (f"f5 {AFTER_F5}\nd3", "f5\nd3", "1:4: warning: this position is ignored"),
-        (f"White to move\n{START} X", f"{START} X;", "1:1: warning: skipped 'White to move'"),
+        ("1. f5 f6\n2. e6 f4", "--format pgn", "f5f6e6f4"),
+        ("1. f5 f6\n2. e6 f4", "--format transcript", "f5f6\ne6f4"),
+        (f"{START},X,f5", "--format obf", f"{START} X;"),
+        (f"{START} X; d3; c3;", "--format transcript", "d3c3"),
+        (f"{START} 0\n{AFTER_F5} X", "--side O", f"{START} O;\n{AFTER_F5} X;"),
+        (f"board,winner\n{AFTER_F5},X", "--side O", f"{AFTER_F5} O;"),
+        (f"{AFTER_F5};d6c3", "--side O", f"{AFTER_F5} O;d6c3"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
-def test_a_doubt_gets_one_warning(replay, text, out, warning):
-    found, errors = replay(text, "--output", "transcript")
-    assert found == out + "\n" and warning in errors and errors.count("\n") == 1
+def test_a_doubt_is_refused_until_a_flag_settles_it(replay, text, option, out):
+    assert option in replay(text, "--output", "transcript", status=2)[1]
+    assert replay(text, "--output", "transcript", *option.split()) == (out + "\n", "")
+
+
+@pytest.mark.parametrize("output", ["board", "tsv", "summary"])
+def test_the_side_is_needed_only_where_it_shows(replay, output):
+    assert replay(AFTER_F5, "--output", output) == replay(AFTER_F5 + " O", "--output", output)
+    assert "--side" in replay(AFTER_F5 + ";d6c3", "--output", output, status=2)[1]
+
+
+@pytest.mark.parametrize("command", [["perft", 3], ["gen", "--count", 1]], ids=["perft", "gen"])
+def test_a_position_to_start_from_needs_its_side(flipdrop, command):
+    def run(*options, status=0):
+        return flipdrop("othello", *command, "--position", *options, status=status)
+
+    assert "--side" in run(AFTER_F5, status=2).stderr
+    assert run(AFTER_F5, "--side", "O").stdout == run(f"{AFTER_F5} O", "--side", "X").stdout
+    assert run(AFTER_F5, "--side", "X").stdout != run(f"{AFTER_F5} O").stdout
 
 
 @pytest.mark.parametrize(
     "text, message",
     [
+        ("f5f6: f5d6\n", "'f5f6' may be a name or a game"),
         ("44 45 46\n", "use --format squares"),
         ("B.W.....\n.BBB.B..\nside=W\n", "a line of 64 or 36 squares"),
         ("0x0000000800182000 0x000000101c000000\n" * 2, "a line of moves"),
@@ -276,6 +310,8 @@ def test_squares_as_numbers(replay):
     assert convert(f"37 43\n[37, 45, -1, -1]\n{with_pass}") == ["f5d6", "f5f6", WITH_PASS]
     assert convert("37 64\n37 -1 43\n37 x\n[]", status=1) == ["invalid"] * 4
     assert convert('id,moves\n1,"[37, 43]"\n2,19') == ["f5d6", "d3"]
+    assert convert("44 29 20 45 38 43 52 37 34 64 64") == [WIPEOUT]
+    assert convert("3.700000000000000000e+01 -1.000000000000000000e+00") == ["f5"]
     assert convert("8 7", "--size", 6) == ["c2b2"]
 
 
@@ -286,6 +322,8 @@ def test_bare_counts_agree_and_a_wrong_score_names_its_game(replay):
     assert errors == (
         "<stdin>:5:1: warning: the score of game 3 is recorded as 14-0, but its board has 13-0\n"
     )
+    for output in ["board", "tsv", "jsonl", "transcript"]:
+        assert replay(text, "--output", output)[1] == errors
     out, _ = replay(ggf(WIPEOUT_GGF, "TY[8a]RE[-64]"), "--output", "summary")
     assert out.endswith("scores checked: 1\nscores that disagree: 0\n")
 
@@ -296,7 +334,7 @@ def test_damaged_utf_16_spoils_one_record(replay):
 
 
 def test_wthor_files_may_be_joined(replay):
-    data = wthor_header(2) + wthor_game(WIPEOUT) + wthor_game(WITH_PASS)
+    data = wthor_header(2) + wthor_game(WIPEOUT, 64) + wthor_game(WITH_PASS)
     assert replay(data * 2, "--output", "transcript") == (f"{WIPEOUT}\n{WITH_PASS}\n" * 2, "")
 
 

@@ -1,7 +1,9 @@
 """Real files with their right answers. They are not ours to ship, so they lie beside the
 checkout, and these tests are skipped without them."""
 
+import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -25,10 +27,10 @@ OPTIONS = {
     "square-numbers.txt": ["--format", "squares"],
     "two-move-columns.csv": ["--field", "game"],
 }
-WARNINGS = {"cut-short.txt": 1, "no-side.txt": 1}
+WARNINGS = {"cut-short.txt": 1}
 
 
-@files("*/*.expected.*")
+@files("[!t]*/*.expected.*")
 def test_expected_output(flipdrop, backends, path):
     source = source_of(path)
     of_boards = path.parent.name == "blocks" or ".boards." in path.name
@@ -58,3 +60,26 @@ def test_pasted_boards(flipdrop, backends, path):
     for backend in backends:
         done = flipdrop("blocks", "solve", path, "--backend", backend)
         assert (done.stdout, done.stderr) == ("3\n", ""), backend
+
+
+def table_cases():
+    path = DATA / "tables" / "cases.tsv"
+    lines = path.read_text().splitlines() if path.exists() else []
+    return list(csv.DictReader(lines, delimiter="\t"))
+
+
+# Rows and columns may count from 0 or 1, and bits from either corner.
+REFUSED_TABLES = re.compile("field-changes|side-number|prose-only|row-col|bare-move|hex-|bit-")
+
+
+@pytest.mark.parametrize("case", table_cases(), ids=lambda case: case["file"])
+def test_tables(flipdrop, case):
+    path, expected, status = DATA / "tables" / case["file"], None, 2
+    if not REFUSED_TABLES.match(path.name):
+        expected = next(path.parent.glob(f"{path.name}.expected.*")).read_text()
+        status = int("invalid" in expected)
+    done = flipdrop(*case["arguments"].split(), path, status=status)
+    assert done.stdout == expected or (case["verdict"] != "read" and expected is None)
+    says = path.with_name(f"{path.name}.says")
+    if says.exists() and (status == 2 or case["verdict"] == "read"):
+        assert re.search(says.read_text().strip(), done.stderr.replace(str(path), ""), re.I)

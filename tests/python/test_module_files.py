@@ -1,5 +1,7 @@
 """othello.read."""
 
+import gzip
+import io
 import os
 import re
 import threading
@@ -72,9 +74,48 @@ def test_written_passes_are_dropped(saved):
 def test_field(saved):
     path = saved("one,other\nf5d6,d3c3\n")
     assert othello.read(path, field="other").tolist() == [squares_of("d3c3")]
-    with pytest.warns(UserWarning, match='choose with field="NAME"') as caught:
+    with pytest.raises(ValueError, match="'one' and 'other' .* choose with field=\"NAME\""):
         othello.read(path)
+
+
+def test_the_user_s_own_text_is_not_taken_for_advice(saved):
+    with pytest.warns(UserWarning, match="skipped 'see --size 6 or so'") as caught:
+        othello.read(saved("f5\nsee --size 6 or so\n"))
     assert caught[0].filename == __file__
+
+
+def test_a_position_with_no_side(saved):
+    path = saved(f"{START};f5\n")
+    with pytest.raises(ValueError, match='use side="X" or side="O"'):
+        othello.read(path, skip=True)
+    for side in "X", othello.BLACK:
+        assert othello.read(path, side=side).tolist() == [squares_of("f5")]
+    with pytest.raises(ValueError, match="flips nothing"):
+        othello.read(path, side="O")
+
+
+def test_indices_join_with_the_user_s_table(saved):
+    path = saved("id,moves\n" + "1,f5\n2,\n3,a1\n4,d3\n" * 700)
+    with pytest.warns(UserWarning, match="1400 in all"):
+        games, indices = othello.read(path, skip=True, return_index=True)
+    assert indices.tolist() == [i for i in range(2800) if i % 4 % 3 == 0]
+    assert games[:, 0].tolist() == [37, 19] * 700
+
+
+def test_open_files(tmp_path):
+    text = "name,moves\n" + "기보기보기보,f5d6\n" * 30000
+    path = tmp_path / "games.gz"
+    path.write_bytes(gzip.compress(text.encode()))
+    files = gzip.open(path), gzip.open(path, "rt", encoding="utf-8"), io.StringIO(text)
+    for file in *files, io.BytesIO(text.encode("utf-16")):
+        with file:
+            assert othello.read(file).tolist() == [squares_of("f5d6")] * 30000
+            assert not file.closed
+    path.write_bytes(path.read_bytes()[:-100])
+    with gzip.open(path) as file, pytest.raises(EOFError):
+        othello.read(file, skip=True)
+    with pytest.raises(ValueError, match="^<file>:1:3: move 2"):
+        othello.read(io.BytesIO(b"f5a1"))
 
 
 UNFIT = {
@@ -130,7 +171,8 @@ def test_paths(tmp_path):
                          (0, TypeError), ([path], TypeError), (f"{path}\0x", ValueError)]:
         with pytest.raises(error):
             othello.read(wrong)
-    for name, value in ("format", "wtb"), ("field", ""), ("field", "a\0b"), ("field", 2):
+    for name, value in [("format", "wtb"), ("field", ""), ("field", "a\0b"), ("field", 2),
+                        ("side", 2)]:
         with pytest.raises(ValueError, match=f"{name} is"):
             othello.read(path, **{name: value})
     assert os.listdir("/proc/self/fd") == descriptors

@@ -34,10 +34,11 @@ def test_the_manual(python, tmp_path):
 
 
 def test_the_token_example(python, tmp_path):
-    # Real duplicates need a million games, so these are planted.
+    # Real duplicates need a million games, so these are planted, turned half round.
     code = (
         "import numpy, runpy; from flipdrop import othello; games = othello.games;"
-        "othello.games = lambda count, seed: numpy.tile(games(count // 2, seed), (2, 1));"
+        "half = games(200, 1); turned = numpy.where(half < 0, half, 63 - half);"
+        "othello.games = lambda count, seed: numpy.concatenate([half, turned]);"
         f"runpy.run_path({str(EXAMPLES / 'tokens.py')!r})"
     )
     assert python("-c", code, 400, "set.npz") == "180 training and 20 test games; 200 duplicates\n"

@@ -8,12 +8,6 @@ static board_text new_text(draft *board, bool is_inner)
     return (board_text){.grid.draft = board, .brackets.draft = board, .is_inner = is_inner};
 }
 
-static bool end_line(board_text *self)
-{
-    self->stage = LINE_IS_NEW;
-    return true;
-}
-
 static void end_run(board_text *self)
 {
     if (!self->grid.is_open && brackets_in_run(&self->brackets))
@@ -28,7 +22,7 @@ static bool skip_comment_line(board_text *self, const text_line *line)
         board->comment = place_at(line, line->start);
         board->rows_above_comment = board->rows;
     }
-    return end_line(self);
+    return true;
 }
 
 static bool read_brackets(board_text *self, text_line *line)
@@ -36,35 +30,30 @@ static bool read_brackets(board_text *self, text_line *line)
     draft *board = self->brackets.draft;
     if (!brackets_read(&self->brackets, line))
         return false;
-    const char *at = skip_spaces(line->start), *last = line->end;
-    while (last > at && is_space(last[-1]))
-        last--;
-    if (self->was_nested || self->brackets.depth > 0 || last == at || last[-1] == '=' ||
-        self->brackets.used_line == line->number || line->resumes)
-        draft_account(board, LINE_CODE, line->number, line->number);
-    else if (!is_plain_filler(at) && !self->is_inner)
+    const char *at = skip_spaces(line->start), *last = trim_end(at, line->end);
+    bool is_code = self->was_nested || self->brackets.depth > 0 || last == at || last[-1] == '=' ||
+                   self->brackets.used_line == line->number || line->resumes;
+    if (!is_code && !is_plain_filler(at) && !self->is_inner)
         draft_skip(board, line, at, last, true, "a board");
-    board->past_title = true;
-    return end_line(self);
+    return board->past_title = true;
 }
 
-static bool read_outside_brackets(board_text *self, text_line *line)
+/* Reads a line whose comments are gone, or hands it on to the reader of brackets. */
+static bool read_stripped(board_text *self, text_line *line)
 {
     draft *board = self->grid.draft;
-    if (!line->cut && !line->resumes && grid_claims(&self->grid, line)) {
+    self->was_nested = self->brackets.depth > 0;
+    if (!self->was_nested && !line->cut && !line->resumes && grid_claims(&self->grid, line)) {
         end_run(self);
-        if (board->ready || !grid_read(&self->grid, line))
-            return false;
-        board->past_title = true;
-        return end_line(self);
+        return !board->ready && grid_read(&self->grid, line) && (board->past_title = true);
     }
     bool is_blank = *skip_any(line->start, " \t\"'") == '\n';
     grid_end(&self->grid, is_blank);
     if (!is_blank)
         self->stage = LINE_IS_IN_BRACKETS;
-    else if (!board->ready)
+    else if (!board->ready && self->brackets.owner == self->brackets.depth)
         end_run(self);
-    return is_blank && end_line(self);
+    return is_blank;
 }
 
 /* The fast path: a board of clean JSON that fills the line. */
@@ -78,30 +67,17 @@ static inline bool read_compact_line(board_text *self, const text_line *line)
 
 static bool read_text(board_text *self, text_line *line)
 {
-    draft *board = self->grid.draft;
-    if (self->stage == LINE_IS_IN_BRACKETS)
-        return read_brackets(self, line);
     if (self->stage == LINE_IS_NEW) {
+        bool keep = self->grid.draft->count == 0 && !self->is_inner;
         if (read_compact_line(self, line))
             return true;
-        self->stage = LINE_IS_STRIPPED;
-        bool keep = board->count == 0 && !self->is_inner;
-        bool has_comment = comments_strip(&self->comments, line, keep);
-        if (has_comment && is_plain_filler(line->start))
-            draft_account(board, LINE_COMMENT, line->number, line->number);
-        if (has_comment && *skip_any(line->start, " \t\"") == '\n')
+        if (comments_strip(&self->comments, line, keep) && *skip_any(line->start, " \t\"") == '\n')
             return skip_comment_line(self, line);
+        self->stage = LINE_IS_STRIPPED;
     }
-    self->was_nested = self->brackets.depth > 0;
-    if (!self->was_nested)
-        return read_outside_brackets(self, line);
-    if (*skip_spaces(line->start) == '\n') {
-        if (self->brackets.owner == self->brackets.depth)
-            end_run(self);
-        return end_line(self);
-    }
-    self->stage = LINE_IS_IN_BRACKETS;
-    return false;
+    bool is_done = (self->stage == LINE_IS_STRIPPED ? read_stripped : read_brackets)(self, line);
+    self->stage = is_done ? LINE_IS_NEW : self->stage;
+    return is_done;
 }
 
 static void finish_text(board_text *self)
@@ -112,55 +88,61 @@ static void finish_text(board_text *self)
 }
 
 /* A board is rows of numbers: in brackets, or on lines of their own. */
-static content classify(const text_line *text)
+static content classify(const choice *judge, const node *value)
 {
-    const char *digit = text->start;
+    text_line text = text_of(judge->document, value);
+    const char *digit = text.start;
     int openers = 0;
-    for (; digit < text->end && !is_digit(*digit); digit++)
+    for (; digit < text.end && !is_digit(*digit); digit++)
         openers += is_one_of(*digit, "[{(");
-    const char *row_end = skip_any(digit, DIGITS PADDING ".");
-    if (openers == 0 && digit == text->start)
-        return row_end < text->end && *row_end == '\n' && is_digit(*skip_spaces(row_end + 1))
+    const char *row_end = digit;
+    while (row_end < text.end && is_one_of(*row_end, DIGITS PADDING ".+-e\n"))
+        row_end++;
+    bool has_rows = openers > 1 && digit < text.end && is_one_of(*row_end, "]})");
+    /* A call such as array(...) is a list of one. */
+    if (value->kind == NODE_LIST)
+        return has_rows && skip_any(text.start, "[ -") == digit &&
+                       openers <= 2 + (value->children == 1)
                    ? HOLDS_RECORD
-                   : HOLDS_TEXT;
-    const char *last = text->end;
-    int closers = 0;
-    while (last > digit && !is_digit(*--last))
-        closers += is_one_of(*last, "]})");
-    return openers > 1 && closers > 1 ? HOLDS_RECORD : HOLDS_TEXT;
+                   : HOLDS_GROUP;
+    bool is_grid = digit == text.start && row_end >= text.end && skip_until(digit, "") < text.end;
+    return has_rows || is_grid ? HOLDS_RECORD : HOLDS_TEXT;
 }
 
-void boards_open(board_reader *self, table *rows)
+/* The table's field is a text of its own, which may have many lines but only one board. */
+static void read_field(table *rows)
 {
-    static const table_kind boards = {"a board",
-                                      "board grid",
-                                      classify,
-                                      .hints = "board grid matrix cells input puzzle",
-                                      .decoys = "expected answer output result",
-                                      .lists = "boards cases tests testcases records items",
-                                      .is_amid_code = true};
-    rows->chooser.kind = &boards;
-    rows->json.is_amid_code = true;
-    *self = (board_reader){.table = rows, .text = new_text(rows->draft, false)};
-}
-
-static void read_field(board_reader *self)
-{
-    text_line *line = &self->field_line;
-    const text_line *field = &self->table->value;
-    if (!line->start) {
-        self->field = new_text(self->table->draft, true);
-        *line = *field;
-    } else if (line->start > field->end) {
-        finish_text(&self->field);
-        line->start = NULL;
+    draft *board = rows->draft;
+    text_line field = document_line(&rows->document, rows->field, "\n"), line = field;
+    if (rows->field->kind != NODE_OBJECT && read_compact_board(board, &line, line.start, true))
         return;
-    } else if (read_text(&self->field, line)) {
-        *line =
-            (text_line){.start = line->end + 1, .at = line->end + 1, .number = line->number + 1};
+    board_text text = new_text(board, true);
+    while (rows->field->kind != NODE_OBJECT && line.start <= field.end && !draft_is_due(board)) {
+        line.end = (char *)find_byte(line.start, field.end, '\n');
+        if (read_text(&text, &line))
+            line =
+                (text_line){.start = line.end + 1, .at = line.end + 1, .number = line.number + 1};
     }
-    if (line->start <= field->end)
-        line->end = (char *)find_byte(line->start, field->end, '\n');
+    if (!board->ready)
+        finish_text(&text);
+    /* The record is taken back if numbers follow it. */
+    bool has_more = line.at < field.end && skip_until(line.at, DIGITS) < field.end;
+    board->count -= board->ready && has_more;
+    if (!board->ready || has_more)
+        table_reject_field(rows);
+}
+
+void boards_open(board_reader *self, table *rows, draft *board)
+{
+    static const table_kind boards = {.record = "a board",
+                                      .names = "board grid",
+                                      .lesser_names = "input matrix puzzle cells",
+                                      .decoys = "expected answer output result",
+                                      .classify = classify,
+                                      .read = read_field,
+                                      .is_amid_code = true};
+    table_open(rows, board, &boards, NULL);
+    *self = (board_reader){.table = rows, .text = new_text(board, false)};
 }
 
 static table_outcome offer_to_table(board_reader *self, text_line *line)
@@ -183,17 +165,9 @@ static table_outcome offer_to_table(board_reader *self, text_line *line)
 
 bool boards_read(board_reader *self, text_line *line)
 {
-    board_text *text = &self->text;
-    bool is_new = text->stage == LINE_IS_NEW,
-         may_be_row = is_new && table_may_read(self->table, line);
-    if (is_new && !may_be_row && read_compact_line(text, line))
-        return true;
-    table_outcome outcome = self->field_line.start ? TABLE_VALUE : TABLE_DECLINED;
-    if (outcome == TABLE_DECLINED && may_be_row)
-        outcome = offer_to_table(self, line);
-    if (outcome == TABLE_VALUE)
-        read_field(self);
-    return outcome == TABLE_DECLINED ? read_text(text, line) : outcome == TABLE_DONE;
+    bool may_be_row = self->text.stage == LINE_IS_NEW && table_may_read(self->table, line);
+    table_outcome outcome = may_be_row ? offer_to_table(self, line) : TABLE_DECLINED;
+    return outcome == TABLE_DECLINED ? read_text(&self->text, line) : outcome == TABLE_DONE;
 }
 
 bool boards_finish(board_reader *self, source *input)
@@ -202,11 +176,11 @@ bool boards_finish(board_reader *self, source *input)
     const comment_stripper comments = self->text.comments;
     finish_text(&self->text);
     if (comments.in_block)
-        draft_note(board, FLIPDROP_WARNING, WHOLE_INPUT,
+        draft_note(board, FLIPDROP_FINDING, WHOLE_INPUT,
                    "a comment that opens with /* is never closed");
     if (board->count > 0 || self->text.is_inner)
         return true;
-    if (comments.kept.overflowed)
+    if (comments.overflowed)
         draft_refuse(board, WHOLE_INPUT,
                      "found no board outside comments, and they are above the limit of 1 MiB");
     self->kept_comments = comments.kept.bytes;

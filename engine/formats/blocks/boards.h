@@ -2,9 +2,7 @@
 #ifndef FORMATS_BLOCKS_BOARDS_H
 #define FORMATS_BLOCKS_BOARDS_H
 
-#include "formats/blocks/brackets.h"
-#include "formats/blocks/comments.h"
-#include "formats/blocks/grid.h"
+#include "formats/blocks/forms.h"
 #include "formats/stream/source.h"
 #include "formats/table/table.h"
 
@@ -20,12 +18,11 @@ typedef struct board_text {
 
 typedef struct board_reader {
     table *table;
-    board_text text, field;
-    text_line field_line; /* its start is NULL unless a field is being read */
-    char *kept_comments;  /* while they are read */
+    board_text text;
+    char *kept_comments; /* while they are read */
 } board_reader;
 
-void boards_open(board_reader *self, table *rows);
+void boards_open(board_reader *self, table *rows, draft *board);
 /* Returns true when it is done with the line, or false if the draft must be collected first. */
 bool boards_read(board_reader *self, text_line *line);
 /* Returns false if there is more to read: it may start `input` again on the comments. */

@@ -1,4 +1,7 @@
-#include "formats/blocks/brackets.h"
+/* Boards in brackets, amid any source code. A row is a pair of brackets with no other inside, and
+ * a board is a pair that holds rows. In code, where a pair holds statements, rows make a board only
+ * as a run: one after another from the start of a line. */
+#include "formats/blocks/forms.h"
 
 #define OPENERS "[{("
 #define CLOSERS "]})"

@@ -1,4 +1,5 @@
-#include "formats/blocks/comments.h"
+/* Comments among boards: #, %, //, and C's block form. */
+#include "formats/blocks/forms.h"
 
 /* Keeps a comment on its own line and in its own column, for the sake of messages. */
 static void keep_comment(comment_stripper *self, const text_line *line, const char *at,
@@ -6,9 +7,13 @@ static void keep_comment(comment_stripper *self, const text_line *line, const ch
 {
     uint64_t breaks = line->number - 1 - self->kept_lines;
     size_t indent = (size_t)(at - line->start), length = (size_t)(end - at);
-    char *out = text_store_extend(&self->kept, breaks + indent + length + 1);
-    if (!out)
+    uint64_t size = breaks + indent + length + 1;
+    self->overflowed |= size > FLIPDROP_MAX_RECORD_BYTES - self->kept.size ||
+                        !text_store_reserve(&self->kept, size);
+    if (self->overflowed)
         return;
+    char *out = self->kept.bytes + self->kept.size;
+    self->kept.size += size;
     memset(out, '\n', breaks);
     memset(out + breaks, ' ', indent);
     *(char *)mempcpy(out + breaks + indent, at, length) = '\n';

@@ -1,4 +1,6 @@
-#include "formats/blocks/grid.h"
+/* Bare grids: a row on each line, separated by spaces or as a spreadsheet saves it, perhaps
+ * under a line that gives the size or numbers the columns. */
+#include "formats/blocks/forms.h"
 
 #define QUOTES "\"'"
 

@@ -1,4 +1,5 @@
-#include "formats/blocks/row.h"
+/* The rows of a board, in whatever form it has. */
+#include "formats/blocks/forms.h"
 
 static void count_up(int *count)
 {
@@ -34,27 +35,10 @@ void row_spoil(board_row *row, const text_line *line, const char *at, const char
     row->problem_word = quote(at, end);
 }
 
-/* Reads "1.20e+01", as numpy and spreadsheets write 12. NULL unless it is a whole number. */
-static const char *scan_scientific(const char *at, int *value)
-{
-    int exponent;
-    if (!is_digit(at[0]) || is_digit(at[1]))
-        return NULL;
-    const char *digit = at + 1 + (at[1] == '.'), *mark = skip_any(digit, DIGITS);
-    if (!starts_with(mark, "e+") || !is_digit(mark[2]))
-        return NULL;
-    const char *end = scan_number(mark + 2, &exponent);
-    /* Three more digits are too many for an id, whatever follows. */
-    *value = at[0] - '0';
-    for (int i = 0; i < exponent && i < 3; i++)
-        *value = 10 * *value + (digit < mark ? *digit++ - '0' : 0);
-    return skip_any(digit, "0") == mark ? end : NULL;
-}
-
 bool row_add_word(board_row *row, const text_line *line, const char *at, const char *end)
 {
     int id = 0;
-    bool is_number = scan_integer(at, &id) == end || scan_scientific(at, &id) == end;
+    bool is_number = is_whole_number(at, end, &id);
     /* Full-width digits, U+FF10 to U+FF19, and the letter O make bad cells but not words, so
      * that their row is not taken for a title. */
     bool is_wide = !is_number && starts_with(at, "\xef\xbc") && ((uint8_t)at[2] & 0xf0) == 0x90;
@@ -98,8 +82,8 @@ void board_end_unbounded(draft *board)
 {
     if (board->comment.line > board->record.place.line && board->rows > board->rows_above_comment &&
         board->rows != board->columns)
-        draft_note(
-            board, FLIPDROP_WARNING, board->comment,
-            "the rows around this comment are read as one board; a blank line separates two");
+        draft_refuse(board, board->comment,
+                     "the rows around this comment may be one board or two; remove the comment, "
+                     "or put a blank line beside it");
     draft_end(board);
 }

@@ -1,21 +1,9 @@
 /* Contest logs: a count, then that many lines of "row column". */
 #include "formats/othello/games.h"
-#include "formats/othello/moves.h"
+
+#define NO_LOG "no move follows"
 
 enum { NO_COUNT = -1 };
-
-/* How many whole numbers make up the rest of the line, or 0 if anything else is there. */
-static int count_numbers(const char *at)
-{
-    int count = 0, value;
-    while (*(at = skip_any(at, PADDING)) != '\n' && (count == 0 || !is_plain_filler(at))) {
-        at = scan_integer(at, &value);
-        if (!at || !is_one_of(*at, "\n" PADDING))
-            return 0;
-        count++;
-    }
-    return count;
-}
 
 /* A whole log may stand on one line, as `echo` writes it. */
 static bool is_one_line_log(const char *at, int numbers)
@@ -28,54 +16,36 @@ static bool is_one_line_log(const char *at, int numbers)
 bool boj_claims(const game_reader *self, const text_line *line)
 {
     const char *at = skip_any(line->start, PADDING);
-    int numbers = count_numbers(at), row = 0;
+    int numbers = count_numbers(at, PADDING), row = 0;
     if (numbers == 2)
         return scan_integer(at, &row) && (self->boj.header.is_held || (row >= 1 && row <= 8));
     return is_one_line_log(at, numbers);
-}
-
-/* A lone number that no move follows was a header. */
-static void drop_count(game_reader *self)
-{
-    draft_drop_number(self->draft, &self->boj.header, "no move follows");
 }
 
 bool boj_take_count(game_reader *self, const text_line *line)
 {
     boj_state *state = &self->boj;
     const char *at = skip_any(line->start, PADDING);
-    if (count_numbers(at) != 1)
+    if (count_numbers(at, PADDING) != 1)
         return false;
-    drop_count(self);
+    draft_drop_number(self->draft, &self->boj.header, NO_LOG);
     scan_integer(at, &state->count);
     state->count = state->count < 0 ? 0 : state->count;
     state->header = (lone_number){true, !self->draft->past_title, place_at(line, at)};
-    state->count_offset = offset_at(line, at);
-    self->draft->past_title = true;
-    return true;
-}
-
-static void begin_game(game_reader *self, const text_line *line, const char *at)
-{
-    draft_begin(self->draft, self->size ? self->size : 6, place_at(line, at), offset_at(line, at));
+    return self->draft->past_title = true;
 }
 
 static void begin_log(game_reader *self, const text_line *line, const char *at)
 {
     boj_state *state = &self->boj;
-    bool follows_a_log = state->moves > 0;
-    begin_game(self, line, at);
-    if (state->header.is_held) {
-        self->draft->record.place = state->header.place;
-        self->draft->offset = state->count_offset;
-    } else {
-        state->count = NO_COUNT;
+    bool has_count = state->header.is_held;
+    draft_begin(self->draft, self->size ? self->size : 6,
+                has_count ? state->header.place : place_at(line, at), offset_at(line, at));
+    if (!has_count)
         draft_spoil(self->draft, place_at(line, at), "%s",
-                    follows_a_log ? "the log above has more moves than its count says"
-                                  : "a log must begin with the number of its moves");
-    }
-    state->header.is_held = false;
-    state->moves = 0;
+                    state->moves ? "the log above has more moves than its count says"
+                                 : "a log must begin with the number of its moves");
+    *state = (boj_state){.count = has_count ? state->count : NO_COUNT};
 }
 
 static void end_log(game_reader *self)
@@ -101,14 +71,15 @@ static const char *add_pair(draft *game, const text_line *line, const char *at)
     return end;
 }
 
-static void read_one_line_log(game_reader *self, const text_line *line, const char *at)
+static bool read_one_line_log(game_reader *self, const text_line *line, const char *at)
 {
     int count = 0;
-    drop_count(self);
-    begin_game(self, line, at);
+    draft_drop_number(self->draft, &self->boj.header, NO_LOG);
+    draft_begin(self->draft, self->size ? self->size : 6, place_at(line, at), offset_at(line, at));
     for (at = scan_integer(at, &count); count > 0; count--)
         at = add_pair(self->draft, line, skip_any(at, PADDING));
     draft_end(self->draft);
+    return true;
 }
 
 static bool is_pass(const char *at)
@@ -138,19 +109,17 @@ bool boj_read(game_reader *self, text_line *line)
     bool is_open = self->draft->open;
     if (is_plain_filler(at) && !(is_open && is_pass(at)))
         return true;
-    int numbers = count_numbers(at);
+    int numbers = count_numbers(at, PADDING);
     if (is_open && numbers == 1) {
         end_log(self);
         return false;
     }
     if (boj_take_count(self, line))
         return true;
-    if (!is_open && is_one_line_log(at, numbers)) {
-        read_one_line_log(self, line, at);
-        return true;
-    }
+    if (!is_open && is_one_line_log(at, numbers))
+        return read_one_line_log(self, line, at);
     if (!is_open && numbers != 2 && !(self->boj.header.is_held && is_digit(*at)))
-        return games_skip_line(self, line);
+        return skip_line(self->draft, line);
     if (!is_open)
         begin_log(self, line, at);
     read_move(self, line, at, numbers);
@@ -161,5 +130,5 @@ void boj_finish(game_reader *self)
 {
     if (self->draft->open && self->format == FLIPDROP_FORMAT_BOJ)
         end_log(self);
-    drop_count(self);
+    draft_drop_number(self->draft, &self->boj.header, NO_LOG);
 }

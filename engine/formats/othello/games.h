@@ -7,13 +7,13 @@
 #ifndef FORMATS_OTHELLO_GAMES_H
 #define FORMATS_OTHELLO_GAMES_H
 
+#include "formats/othello/notation.h"
 #include "formats/stream/source.h"
 #include "formats/table/table.h"
 
 typedef struct boj_state {
     lone_number header; /* the count, while it may yet begin a log */
     int count, moves;   /* a count of -1 stands for a log that lacks one */
-    uint64_t count_offset;
 } boj_state;
 
 typedef struct pgn_state {
@@ -44,40 +44,31 @@ typedef struct wthor_state {
     uint64_t promised, found; /* under the last header */
 } wthor_state;
 
-/* Warnings that are given once for a file. */
-enum { WARNED_SIDE = 1, WARNED_MOVE = 2, WARNED_NUMBER = 4, WARNED_SETUP = 8 };
-
 typedef struct game_reader {
     draft *draft;
     table *table;
-    flipdrop_engine *engine; /* made when it is first needed */
     flipdrop_format format;
     bool format_is_given;
-    int size; /* as given, or 0 */
-    unsigned warned;
+    int size;        /* as given, or 0 */
+    int side;        /* as given for positions that state none */
     bool lacks_side; /* the position that is being read */
+    /* What a table's position is to the moves beside it, once a row has shown it. */
+    enum { ROLE_UNKNOWN, ROLE_START, ROLE_END } position_role;
     boj_state boj;
     pgn_state pgn;
     tree_state tree;
     wthor_state wthor;
 } game_reader;
 
-/* `format` is set already. */
-void games_open(game_reader *self, table *rows);
+/* Each file calls only those that are listed below it. */
+
+/* games.c. `format` is set already. */
+void games_open(game_reader *self, table *rows, draft *game);
 bool games_read(game_reader *self, text_line *line);
 void games_finish(game_reader *self);
 
-/* These pass over what holds no game, with a warning unless it is the title. */
-void games_skip_text(game_reader *self, const text_line *line, const char *at, const char *end);
-bool games_skip_line(game_reader *self, const text_line *line);
-void games_warn_once(game_reader *self, unsigned warning, flipdrop_place place, const char *text);
-
-/* Whether the draft's moves so far can be played. It settles what a line means, not its status. */
-bool games_is_legal(game_reader *self);
-
-/* How tables of this format are read, and the making of a record from the chosen field. */
+/* rows.c: how tables of a format are read. */
 const table_kind *rows_kind(flipdrop_format format);
-void rows_read(game_reader *self);
 
 bool boj_claims(const game_reader *self, const text_line *line);
 bool boj_read(game_reader *self, text_line *line);
@@ -94,23 +85,16 @@ bool transcript_read_packed(game_reader *self, text_line *line);
 /* Adds all the moves of a game, and checks the rest of the text up to `end`. */
 void transcript_add_moves(draft *game, const text_line *line, const char *at, const char *end);
 
-/* Whether the line is two or more numbers, and nothing else but commas and brackets. */
-bool numbers_claims(const char *at);
-bool numbers_read(game_reader *self, text_line *line);
-void numbers_read_game(game_reader *self, const text_line *line);
-
-/* Where a position begins on the line, past any id, or NULL. */
-const char *position_find(const char *at);
 /* Reads a position, and in a transcript the moves that follow it. The draft stays open until
- * position_finish, since the side to move may be in another field or line. */
-void position_read(game_reader *self, const text_line *line, const char *at);
-/* If the text gives the side to move, takes it. */
-bool position_read_side(game_reader *self, const text_line *line);
-void position_finish(game_reader *self);
-/* Sets the draft's start from "<squares> <side>", and returns the end of that. */
-const char *position_scan(draft *game, const char *at, flipdrop_place place, bool *has_side);
-/* Reads "X", "white" or "side: Black to move", and returns its end, or NULL. */
-const char *position_scan_side(const char *at, int *side);
+ * transcript_end_position, since the side to move may be in another field or line. */
+void transcript_read_position(game_reader *self, const text_line *line, const char *at);
+/* If the line gives the side to move, takes it. */
+bool transcript_read_side(game_reader *self, const text_line *line);
+void transcript_end_position(game_reader *self);
+
+bool numbers_read(game_reader *self, text_line *line);
+/* Adds the squares of the text. `padding` is where the game's padding began, or has line 0. */
+void numbers_add(draft *game, const text_line *text, flipdrop_place *padding);
 
 bool pgn_claims(const text_line *line);
 bool pgn_read(game_reader *self, text_line *line);

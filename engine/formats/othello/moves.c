@@ -1,6 +1,4 @@
-#include "formats/othello/moves.h"
-
-#include "formats/squares.h"
+#include "formats/othello/notation.h"
 #include "formats/stream/bytes.h"
 
 const char *scan_move(const char *at, uint8_t *move)
@@ -21,11 +19,7 @@ const char *scan_move(const char *at, uint8_t *move)
 
 const char *word_end(const char *at)
 {
-    /* Letters and digits are most of the text, and need no search of the list. */
-    do
-        at++;
-    while (is_digit(*at) || is_letter(*at) || !is_one_of(*at, "\n" PADDING ".:()[]{}"));
-    return at;
+    return skip_until(at + 1, PADDING ".:()[]{}");
 }
 
 /* Logistello puts + before Black's moves and - before White's. Others join moves with -. */
@@ -172,4 +166,13 @@ void settle_coordinates(draft *game)
         if (square < FLIPDROP_PASS)
             played->moves[i] ^= square ^ shift_square(square, -1);
     }
+}
+
+void end_moves(draft *game, bool named)
+{
+    if (game->game.length == 0)
+        draft_spoil(game, game->record.place, NO_MOVES);
+    if (named)
+        settle_coordinates(game);
+    draft_end(game);
 }

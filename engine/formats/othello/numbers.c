@@ -1,64 +1,46 @@
 /* --format squares: a game a line, as numbers size * row + column. */
 #include "formats/othello/games.h"
-#include "formats/othello/moves.h"
-
-#define BETWEEN_NUMBERS " \t,;\"'[]()"
-
-bool numbers_claims(const char *at)
-{
-    int count = 0, value;
-    while (at && *(at = skip_any(at, BETWEEN_NUMBERS)) != '\n') {
-        at = scan_integer(at, &value);
-        count += count < 2;
-    }
-    return at && count > 1;
-}
 
 /* Learning programs write a forced pass as the number after the last square. */
-static void read_other_number(game_reader *self, const text_line *line, const char *at,
-                              const char *end, bool may_be_pass)
+static bool add_pass(draft *game, flipdrop_place place)
 {
-    flipdrop_game before = self->draft->game;
-    draft_add_move(self->draft, FLIPDROP_PASS, place_at(line, at));
-    if (may_be_pass && games_is_legal(self))
-        return;
-    self->draft->game = before;
-    draft_add_bad_move(self->draft, line, at, end, "is off the board");
+    flipdrop_game before = game->game;
+    draft_add_move(game, FLIPDROP_PASS, place);
+    if (draft_is_legal(game))
+        return true;
+    game->game = before;
+    return false;
 }
 
-void numbers_read_game(game_reader *self, const text_line *line)
+void numbers_add(draft *game, const text_line *text, flipdrop_place *padding)
 {
-    draft *game = self->draft;
-    const char *at = line->start, *padding = NULL;
-    int size = game->usual_size, number;
-    draft_begin_at(game, line, skip_spaces(at));
-    while (*(at = skip_any(at, BETWEEN_NUMBERS)) != '\n' && !is_comment(at)) {
-        const char *end = skip_until(at, BETWEEN_NUMBERS);
-        if (scan_integer(at, &number) != end) {
-            draft_add_bad_move(game, line, at, end, "is not a number");
-        } else if (number == -1) {
-            padding = padding ? padding : at;
-        } else if (padding) {
-            draft_add_bad_move(game, line, padding, padding + 2,
-                               "is padding, yet squares follow it");
-        } else if (number >= 0 && number < size * size) {
-            draft_add_move(game, (uint8_t)(number / size * 8 + number % size), place_at(line, at));
-        } else {
-            read_other_number(self, line, at, end, number == size * size);
-        }
-        at = end;
+    int size = game->size, number;
+    for (const char *at = text->start, *end;
+         *(at = skip_any(at, BETWEEN_NUMBERS)) != '\n' && !is_comment(at); at = end) {
+        flipdrop_place place = place_at(text, at);
+        if (!is_whole_number(at, end = skip_until(at, BETWEEN_NUMBERS), &number))
+            draft_add_bad_move(game, text, at, end, "is not a number");
+        else if (number == -1)
+            *padding = padding->line ? *padding : place;
+        else if (padding->line)
+            draft_spoil(game, *padding, "move %d (-1) is padding, yet squares follow it",
+                        game->game.length + 1);
+        else if (number >= 0 && number < size * size)
+            draft_add_move(game, (uint8_t)(number / size * 8 + number % size), place);
+        else if (number != size * size || !add_pass(game, place))
+            draft_add_bad_move(game, text, at, end, "is off the board");
     }
-    if (game->game.length == 0)
-        draft_spoil(game, game->record.place, "the record has no moves");
-    draft_end(game);
 }
 
 bool numbers_read(game_reader *self, text_line *line)
 {
+    draft *game = self->draft;
     const char *at = skip_any(line->start, BETWEEN_NUMBERS);
     bool is_empty_list = *at == '\n' && contains(line->start, at, "[]");
     if (!is_digit(at[*at == '-']) && !is_empty_list)
-        return *at == '\n' || games_skip_line(self, line);
-    numbers_read_game(self, line);
+        return *at == '\n' || skip_line(game, line);
+    draft_begin_at(game, line, skip_spaces(line->start));
+    numbers_add(game, line, &(flipdrop_place){0});
+    end_moves(game, false);
     return true;
 }

@@ -1,6 +1,5 @@
 /* PGN: [Tag "value"] lines, then numbered moves, then perhaps a result. */
 #include "formats/othello/games.h"
-#include "formats/othello/moves.h"
 
 static bool is_tag(const char *at)
 {
@@ -27,17 +26,13 @@ void pgn_finish(game_reader *self)
 {
     pgn_state *state = &self->pgn;
     bool is_unclosed = state->in_comment || state->variations;
-    const char *what = state->in_comment ? "comment" : "variation";
-    if (is_unclosed && self->draft->open)
-        draft_spoil(self->draft, state->comment_place, "this %s is never closed", what);
-    else if (is_unclosed)
-        draft_note(self->draft, FLIPDROP_FINDING, state->comment_place, "this %s is never closed",
-                   what);
-    if (self->draft->open) {
-        if (!state->has_setup)
-            settle_coordinates(self->draft);
+    if (is_unclosed)
+        draft_spoil(self->draft, state->comment_place, "this %s is never closed",
+                    state->in_comment ? "comment" : "variation");
+    if (self->draft->open && !state->has_setup)
+        settle_coordinates(self->draft);
+    if (self->draft->open)
         draft_end(self->draft);
-    }
     *state = (pgn_state){0};
 }
 
@@ -54,39 +49,25 @@ static const char *scan_score(draft *game, const char *at)
     return end;
 }
 
-/* Reads one row into the low byte of each side, and returns its width. */
-static int scan_fen_row(const char **text, uint64_t *black, uint64_t *white)
-{
-    int width = 0;
-    for (; width <= 8; ++*text) {
-        char c = **text;
-        if (c >= '1' && c <= '8')
-            width += c - '0';
-        else if (c == 'p' || c == 'P')
-            *(c == 'p' ? black : white) |= UINT64_C(1) << width++;
-        else
-            break;
-    }
-    return width;
-}
-
 /* The last row comes first. */
 static void read_fen(draft *game, const char *at, flipdrop_place place)
 {
-    uint64_t black = 0, white = 0;
-    int size = scan_fen_row(&at, &black, &white), rows = 1;
-    for (; rows < size && *at == '/'; rows++) {
-        at++;
-        black <<= 8;
-        white <<= 8;
-        if (scan_fen_row(&at, &black, &white) != size)
-            break;
-    }
+    uint64_t discs[2] = {0};
+    int size = 0, rows = 0, width;
+    do {
+        discs[0] <<= 8;
+        discs[1] <<= 8;
+        for (width = 0, at += rows > 0; width < 8 && is_one_of(*at, "12345678pP"); at++) {
+            discs[*at == 'P'] |= (uint64_t)!is_digit(*at) << width;
+            width += is_digit(*at) ? *at - '0' : 1;
+        }
+        size = rows++ ? size : width;
+    } while (width == size && rows < size && *at == '/');
     const char *side = skip_spaces(at + (*at == '/'));
-    if ((size != 6 && size != 8) || rows != size || !is_one_of(lower(*side), "bw"))
+    if ((size != 6 && size != 8) || rows != size || width != size || !is_one_of(lower(*side), "bw"))
         draft_spoil(game, place, "a FEN is 6 or 8 rows of p, P and digits, and then b or w");
     else
-        draft_set_start(game, size, black, white, lower(*side) == 'w');
+        draft_set_start(game, size, discs[0], discs[1], lower(*side) == 'w');
 }
 
 /* Writers leave quotes in names unescaped, so only one before ']' ends the value. */
@@ -98,13 +79,6 @@ static const char *tag_end(const char *at)
     return at;
 }
 
-/* A game with no moves ends where its first tag, or a single one, comes again. */
-static bool starts_next_game(const pgn_state *state, excerpt name, unsigned single_tag)
-{
-    return state->in_moves || state->single_tags & single_tag ||
-           (state->tags > 1 && strcmp(name.text, state->first_tag.text) == 0);
-}
-
 static const char *read_tag(game_reader *self, const text_line *line, const char *at)
 {
     pgn_state *state = &self->pgn;
@@ -113,7 +87,10 @@ static const char *read_tag(game_reader *self, const text_line *line, const char
     /* A bit for each tag that a game has only once. Edax repeats Date. */
     unsigned single_tag =
         1U << (find_word(name, end, "event site round black white result fen") + 1) >> 1;
-    if (self->draft->open && starts_next_game(state, quote(name, end), single_tag)) {
+    /* A game with no moves ends where its first tag, or a single one, comes again. */
+    bool is_repeat = state->single_tags & single_tag ||
+                     (state->tags > 1 && strcmp(quote(name, end).text, state->first_tag.text) == 0);
+    if (self->draft->open && (state->in_moves || is_repeat)) {
         pgn_finish(self);
         return at;
     }
@@ -157,7 +134,7 @@ static const char *read_other_word(game_reader *self, const text_line *line, con
         state->in_moves = true;
         draft_add_bad_move(self->draft, line, at, end, "is not a move");
     } else {
-        games_skip_text(self, line, at, rest);
+        skip_text(self->draft, line, at, rest);
     }
     return rest;
 }
@@ -187,7 +164,7 @@ static const char *read_word(game_reader *self, const text_line *line, const cha
     if (scan_number(at + (*at == '$'), &number) == end || is_word(at, end, "-")) {
         self->pgn.after_number = self->draft->open && *end == '.';
         if (!self->draft->open && line->at == line->start && !count_squares(end, line->end))
-            games_skip_text(self, line, at, end);
+            skip_text(self->draft, line, at, end);
     } else if (self->draft->open && is_result(self->draft, at, end)) {
         pgn_finish(self);
     } else if (count_moves(at, plain_end)) {
@@ -234,17 +211,11 @@ bool pgn_read(game_reader *self, text_line *line)
     while (!draft_is_due(self->draft)) {
         const char *at = skip_any(line->at, " \t,.:|\"'");
         bool is_aside = state->in_comment || state->variations;
-        if (*at == '\n' || (*at == ';' && !is_aside)) {
-            if (*at == ';')
-                draft_account(self->draft, LINE_COMMENT, line->number, line->number);
+        if (*at == '\n' || (*at == ';' && !is_aside))
             return true;
-        }
-        if (is_aside || *at == '{' || *at == '(') {
-            draft_account(self->draft, LINE_COMMENT, line->number, line->number);
-            line->at = read_aside(state, line, at);
-        } else {
-            line->at = is_tag(at) ? read_tag(self, line, at) : read_word(self, line, at);
-        }
+        line->at = is_aside || *at == '{' || *at == '(' ? read_aside(state, line, at)
+                   : is_tag(at)                         ? read_tag(self, line, at)
+                                                        : read_word(self, line, at);
     }
     return false;
 }

@@ -1,6 +1,4 @@
-/* Positions: "<squares> <side>", then scores (OBF) or the moves of a set-up game. */
-#include "formats/othello/games.h"
-#include "formats/othello/moves.h"
+#include "formats/othello/notation.h"
 
 #define BETWEEN_ROWS " \t/,\"'"
 #define AROUND_SQUARES PADDING ":=()[]{}"
@@ -12,7 +10,7 @@ static int disc_of(char symbol)
 {
     /* Each is 1 more than its disc, so that 0 is left for the other symbols. */
     static const uint8_t discs[256] = {
-        ['X'] = 1, ['x'] = 1, ['*'] = 1, ['B'] = 1, ['b'] = 1, ['O'] = 2,
+        ['X'] = 1, ['x'] = 1, ['*'] = 1, ['#'] = 1, ['B'] = 1, ['b'] = 1, ['O'] = 2,
         ['o'] = 2, ['W'] = 2, ['w'] = 2, ['-'] = 3, ['.'] = 3, ['0'] = 4};
     return discs[(uint8_t)symbol] ? discs[(uint8_t)symbol] - 1 : NO_DISC;
 }
@@ -34,7 +32,7 @@ static bool looks_like_position(const char *at, int shortest)
 {
     const int plainly_enough = 30, most_damage = 4;
     int counts[NO_DISC + 1] = {0};
-    bool is_rule = is_one_of(*at, "-*.");
+    bool is_rule = is_one_of(*at, "-*.#");
     for (int seen = 0; counts[NO_DISC] < most_damage && seen <= 2 * 64; at++, seen++) {
         int disc = disc_of(*at);
         if (disc == NO_DISC && is_one_of(*at, "\n;|%]"))
@@ -82,9 +80,19 @@ const char *position_scan_side(const char *at, int *side)
     return starts_with(at, "to move") || starts_with(at, "to play") ? at + strlen("to move") : end;
 }
 
-static bool is_board(int count)
+int position_count(const char *at)
 {
-    return count == 36 || count == 64;
+    int count = 0;
+    for (; disc_of(*(at = skip_any(at, BETWEEN_ROWS))) != NO_DISC; at++)
+        count++;
+    return count;
+}
+
+bool is_filler(const text_line *line)
+{
+    const char *at = skip_any(line->start, PADDING), *end = *at == '#' ? skip_any(at, "#Oo-.") : at;
+    return is_plain_filler(at) &&
+           !(is_board((int)(end - at)) && skip_until(at, "Oo") < end && ends_word(*end));
 }
 
 /* Collects the squares, which may be spaced in any way. A side that is written with no space
@@ -143,70 +151,4 @@ const char *position_scan(draft *game, const char *at, flipdrop_place place, boo
     draft_set_start(game, size, sides[FLIPDROP_BLACK], sides[FLIPDROP_WHITE],
                     *has_side ? side : FLIPDROP_BLACK);
     return side_end ? side_end : at;
-}
-
-/* "G8:+18" is the score of a move that was not played. */
-static bool is_score(const char *at)
-{
-    uint8_t move;
-    at = scan_move(at, &move);
-    return at && *skip_spaces(at) == ':';
-}
-
-static void read_rest(game_reader *self, const text_line *line, const char *rest)
-{
-    draft *game = self->draft;
-    const char *end = skip_until(rest, "%"), *at = skip_any(rest, PADDING "]");
-    bool is_given = self->format_is_given;
-    if (self->format == FLIPDROP_FORMAT_OBF || game->record.unreadable || at >= end ||
-        (is_score(at) && !is_given))
-        return;
-    if (is_score(at) || (!is_given && count_squares(at, end) && *skip_until(at, ";%") == ';'))
-        draft_spoil(game, place_at(line, at),
-                    "'%s' may be moves or scores; use --format transcript or --format obf",
-                    quote(at, end).text);
-    else if (position_find(at))
-        draft_spoil(game, place_at(line, at),
-                    "a second position follows; give one a line, or name the columns in a header");
-    else
-        transcript_add_moves(game, line, at, end);
-    if (!is_given && game->game.length == 1 && find_byte(rest, at, ';') == at)
-        games_warn_once(
-            self, WARNED_MOVE, place_at(line, at),
-            "the move after this position is played; to read the position alone, use --format obf");
-}
-
-void position_read(game_reader *self, const text_line *line, const char *at)
-{
-    bool has_side;
-    draft_begin_at(self->draft, line, at);
-    read_rest(self, line, position_scan(self->draft, at, place_at(line, at), &has_side));
-    self->lacks_side = !has_side;
-}
-
-bool position_read_side(game_reader *self, const text_line *line)
-{
-    int side;
-    const char *rest = position_scan_side(line->start, &side);
-    /* "Black wins" gives no side. */
-    if (!rest ||
-        (is_letter(*skip_spaces(rest)) && !count_squares(skip_spaces(rest), skip_spaces(rest) + 2)))
-        return false;
-    self->draft->game.side = (uint8_t)side;
-    self->draft->last_line = line->number;
-    if (self->draft->game.length == 0)
-        read_rest(self, line, rest);
-    self->lacks_side = false;
-    return true;
-}
-
-void position_finish(game_reader *self)
-{
-    if (!self->draft->open)
-        return;
-    if (self->lacks_side && !self->draft->record.unreadable)
-        games_warn_once(self, WARNED_SIDE, self->draft->record.place,
-                        "this position names no side to move (X or O), so X is assumed, here and "
-                        "in any others");
-    draft_end(self->draft);
 }

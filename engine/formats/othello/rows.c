@@ -1,144 +1,346 @@
-/* Games and positions in the rows of a table. */
+/* Games and positions in the records of a table. */
 #include "formats/othello/games.h"
-#include "formats/othello/moves.h"
-
-#include <limits.h>
 
 #define MOVES_NAMES "moves transcript kifu gamemoves movelist movesequence movehistory movestring"
 #define POSITION_NAMES "board position obf"
-#define OTHER_NAMES                                                              \
-    .hints = "move transcript kifu game sequence history record board position", \
-    .decoys = "best legal valid possible next last",                             \
-    .lists = "games positions records rows items data"
-/* The plainest come first, since "player" and "color" may be about something else. */
-#define SIDE_NAMES                                                                             \
-    "sidetomove tomove toplay stm playertomove turn side currentplayer nextplayer mover next " \
-    "player color colour"
-#define NOT_SIDE_NAMES \
-    "winner win won result outcome black white winnercolor winnercolour lastplayer lastmover"
+/* Parts of names. */
+#define DECOYS "best legal valid possible next last"
+#define START_NAMES "start init setup"
 
-static content classify_position(const text_line *text)
+static content classify_moves(int count, int first)
 {
-    return position_find(text->start) ? HOLDS_POSITION : HOLDS_TEXT;
+    bool opens = is_opening(8, first) || is_opening(6, first);
+    return count == 1 ? (opens ? HOLDS_OPENING : HOLDS_MOVE) : opens ? HOLDS_RECORD : HOLDS_MOVES;
 }
 
-static content classify_game(const text_line *text)
+/* The text must be moves, their numbers and a result, so that no sentence is a game. */
+static content classify_transcript(const char *at)
 {
-    const char *at = text->start;
-    while (at < text->end && !is_letter(*at) && is_one_of(*at, PADDING DIGITS "[().:\n"))
-        at++;
-    if (at < text->end && begins_game(at + (*at == '+')))
-        return count_squares(at + 2, text->end) ? HOLDS_RECORD : HOLDS_MOVE;
-    if (position_find(text->start))
-        return HOLDS_POSITION;
-    /* The moves may follow a name. */
-    for (; text->end - at > 6; at++)
-        if (is_one_of(*at, " \t:=") && begins_game(at + 1) && count_squares(at + 1, at + 7) == 3)
-            return HOLDS_RECORD;
-    return may_be_a_title(text->start, text->end) ? HOLDS_TEXT : HOLDS_SQUARES;
+    const int plainly_moves = 8;
+    int count = 0;
+    uint8_t first = FLIPDROP_UNREADABLE;
+    while (count < plainly_moves && *(at = skip_any(at, PADDING ".:[]()")) != '\n') {
+        const char *end = word_end(at);
+        int moves = count_moves(at, end);
+        if (moves && !count)
+            scan_move(at + (*at == '+'), &first);
+        if (moves ? first == FLIPDROP_UNREADABLE : skip_any(at, DIGITS "+-/*") < end)
+            return HOLDS_TEXT;
+        count += moves;
+        at = end;
+    }
+    return count == 1 || first < FLIPDROP_PASS ? classify_moves(count, first) : HOLDS_TEXT;
 }
 
-static content classify_numbers(const text_line *text)
+static content classify_numbers(const char *at)
 {
-    return numbers_claims(text->start) || starts_with(text->start, "[\n") ? HOLDS_RECORD
-                                                                          : HOLDS_TEXT;
+    int count = count_numbers(at, BETWEEN_NUMBERS), first = -1;
+    at = skip_any(at, BETWEEN_NUMBERS);
+    if (!count || !is_whole_number(at, skip_until(at, BETWEEN_NUMBERS), &first) || first > 64)
+        return count == 1 ? HOLDS_NUMBER : HOLDS_TEXT;
+    int on_6x6 = first < 0 ? FLIPDROP_PASS : first / 6 * 8 + first % 6;
+    return classify_moves(count, first < 0 || is_opening(6, on_6x6) ? on_6x6 : first);
+}
+
+static content classify_text(const choice *judge, const node *text)
+{
+    const char *at = text_of(judge->document, text).start;
+    return judge->kind->advise ? classify_transcript(at) : classify_numbers(at);
+}
+
+static bool is_single(content holds)
+{
+    return holds == HOLDS_MOVE || holds == HOLDS_OPENING;
+}
+
+/* The text that holds the move of a list's element: itself, or an object's only such field. It
+ * is NULL if there is none, or if the object is a record of its own. */
+static const node *move_of(const choice *judge, const node *element)
+{
+    const node *found = element->kind == NODE_TEXT ? element : NULL;
+    if (element->kind != NODE_OBJECT)
+        return found;
+    EACH_FIELD (each, element) {
+        content holds = each->kind == NODE_TEXT
+                            ? classify_transcript(text_of(judge->document, each).start)
+                            : HOLDS_GROUP;
+        if (is_single(holds) && name_is(judge, each, "move square"))
+            return each;
+        if (holds < HOLDS_MOVE || name_has(judge, each, DECOYS))
+            continue;
+        if (found || !is_single(holds) || name_is(judge, each, MOVES_NAMES))
+            return NULL;
+        found = each;
+    }
+    return found;
+}
+
+/* A position may be a list of rows or of squares. Under a fitting name it may be damaged. */
+static bool holds_position(const choice *judge, const node *value)
+{
+    int squares = 0;
+    for (const node *each = value; each < value + value->size && squares <= 65; each++)
+        squares += each->kind == NODE_TEXT   ? position_count(text_of(judge->document, each).start)
+                   : each->kind == NODE_LIST ? 0
+                                             : 99;
+    if (value->kind != NODE_TEXT)
+        return is_board(squares) && value->children >= 6;
+    /* The side to move may count as one more. */
+    return (is_board(squares) || is_board(squares - 1) ||
+            (value->end - value->start >= 30 &&
+             name_has(judge, value, POSITION_NAMES " " START_NAMES))) &&
+           position_find(text_of(judge->document, value).start);
+}
+
+/* Under a known name, a list of moves may be damaged. Under any, its last may be "resign". */
+static content classify_list(const choice *judge, const node *list)
+{
+    const node *first = move_of(judge, list + 1);
+    content opening = first ? classify_text(judge, first) : HOLDS_GROUP;
+    if (!is_single(opening))
+        return HOLDS_GROUP;
+    /* Objects that each have a position are records, and their move is only a label. */
+    EACH_FIELD (each, list + 1)
+        if (holds_position(judge, each) && !name_is(judge, list, MOVES_NAMES))
+            return HOLDS_GROUP;
+    EACH_CHILD (element, list) {
+        const node *move = move_of(judge, element);
+        content holds = move ? classify_text(judge, move) : HOLDS_GROUP;
+        bool is_damage = !is_single(holds) && (sibling_of(element) || list->children == 2);
+        if (holds >= HOLDS_MOVES || (is_damage && !(move && name_is(judge, list, MOVES_NAMES))))
+            return HOLDS_GROUP;
+    }
+    return list->children == 1 ? opening : opening == HOLDS_OPENING ? HOLDS_RECORD : HOLDS_MOVES;
+}
+
+static content classify_position(const choice *judge, const node *value)
+{
+    return holds_position(judge, value) ? HOLDS_POSITION
+           : value->kind == NODE_TEXT   ? HOLDS_TEXT
+                                        : HOLDS_GROUP;
+}
+
+static content classify_game(const choice *judge, const node *value)
+{
+    content holds = (value->kind == NODE_LIST ? classify_list : classify_text)(judge, value);
+    return holds < HOLDS_OPENING && holds_position(judge, value) ? HOLDS_POSITION : holds;
+}
+
+enum { NO_SIDE = -1, UNCLEAR_SIDE = -2 };
+
+/* A colour, or a truth value under a name that has the colour. Programs disagree on the rest. */
+static int side_in(const choice *judge, const node *field)
+{
+    text_line text = text_of(judge->document, field);
+    const char *at = skip_any(text.start, " [");
+    int side, truth = find_word(at, skip_name(at), "true false yes no");
+    if (truth >= 0 && field->kind == NODE_TEXT && name_has(judge, field, "black white"))
+        return name_has(judge, field, "white") ^ (truth & 1);
+    if (truth >= 0 || is_whole_number(at, text.end, &side))
+        return truth >= 0 || (side >= -1 && side <= 2) ? UNCLEAR_SIDE : NO_SIDE;
+    if (*at == '\n' || field->holds >= HOLDS_MOVE)
+        return NO_SIDE;
+    /* "black_player" is someone's name. */
+    if ((at = position_scan_side(at, &side)) && *skip_spaces(at) == '\n')
+        return name_has(judge, field, "black white") ? NO_SIDE
+               : field->kind == NODE_TEXT            ? side
+                                                     : UNCLEAR_SIDE;
+    return name_is(judge, field, "tomove sidetomove toplay turn side") ? UNCLEAR_SIDE : NO_SIDE;
+}
+
+/* How plainly a field states the side to move. A "turn" of 1 may be a count, a "player" may be
+ * either of the two, and a colour right after the position may be the winner. */
+static int rank_side(const table *rows, const node *field, int side)
+{
+    const choice *judge = &rows->choice;
+    int rank = name_has(judge, field, "tomove toplay") || name_is(judge, field, "stm") ? 4
+               : name_has(judge, field, "turn side mover next")                        ? 3
+               : name_has(judge, field, "player color colour")                         ? 2
+                                                               : field == sibling_of(rows->field);
+    if (!rank || name_has(judge, field, "win won victor loser last prev result outcome opp return"))
+        return 0;
+    return side == UNCLEAR_SIDE && rank < 4 ? rank > 1 : rank;
+}
+
+/* The side to move is a field of the record, or else of what the record lies in. */
+static void read_side(game_reader *self)
+{
+    const choice *judge = &self->table->choice;
+    const node *found = NULL;
+    int best = 0, side = NO_SIDE;
+    for (const node *scope = self->table->record; scope->depth && !best; scope = parent_of(scope)) {
+        if (scope != self->table->record && (scope->kind == NODE_LIST || scope->is_keyed))
+            continue;
+        EACH_FIELD (each, scope) {
+            int stated = side_in(judge, each);
+            int rank = stated == NO_SIDE ? 0 : rank_side(self->table, each, stated);
+            stated = rank == 1 && each->key && stated != self->side ? UNCLEAR_SIDE : stated;
+            if (rank > best || (rank && rank == best && stated != side)) {
+                side = rank > best ? stated : UNCLEAR_SIDE;
+                best = rank;
+                found = each;
+            }
+        }
+    }
+    self->lacks_side = side == NO_SIDE;
+    self->draft->game.side = side == FLIPDROP_WHITE;
+    if (side == UNCLEAR_SIDE && (self->side != FLIPDROP_SIDE_UNUSED || self->draft->game.length))
+        draft_refuse(
+            self->draft, found->place,
+            "'%s' leaves the side to move unclear; write X or O in one field named to_move",
+            choice_name(judge, found).text);
+}
+
+/* The position beside the moves that may be their start, or NULL. */
+static const node *find_start(game_reader *self)
+{
+    const choice *judge = &self->table->choice;
+    const node *found = NULL, *rival = NULL;
+    int best = 0;
+    EACH_FIELD (each, self->table->record) {
+        if (each->holds != HOLDS_POSITION || name_has(judge, each, DECOYS " final end after"))
+            continue;
+        int rank =
+            name_has(judge, each, START_NAMES) ? 3 : 1 + name_is(judge, each, POSITION_NAMES);
+        rival = rank == best ? each : rank > best ? NULL : rival;
+        found = rank > best ? each : found;
+        best = rank > best ? rank : best;
+    }
+    if (rival)
+        draft_refuse(self->draft, rival->place,
+                     "the moves may start from '%s' or from '%s'; name the right one 'start'",
+                     choice_name(judge, found).text, choice_name(judge, rival).text);
+    return found;
+}
+
+/* The next of the columns over which a game is spread, or NULL. One with no name is always so. */
+static const node *next_column(const table *rows, const node *cell)
+{
+    const document *from = &rows->document;
+    if (!(cell = sibling_of(cell)) || cell->kind != NODE_TEXT)
+        return NULL;
+    bool goes_on = !rows->choice.is_spread          ? from->first > 1 && *key_of(from, cell) == '\n'
+                   : is_numbered(from, rows->field) ? is_numbered(from, cell)
+                                                    : (is_single(cell->holds) || !cell->holds) &&
+                                                          !name_has(&rows->choice, cell, DECOYS);
+    return goes_on ? cell : NULL;
+}
+
+/* Adds the moves of the field: a text, a list, or the first of several columns. */
+static void add_moves(game_reader *self)
+{
+    const table *rows = self->table;
+    const node *field = rows->field;
+    bool is_list = field->kind != NODE_TEXT, is_whole = !is_list && !next_column(rows, field);
+    flipdrop_place padding = {0};
+    for (const node *each = is_list && field->size > 1 ? field + 1 : field; each;
+         each = is_list ? sibling_of(each) : next_column(rows, each)) {
+        const node *move = move_of(&rows->choice, each);
+        text_line text = text_of(&rows->document, move ? move : each);
+        const char *at = skip_any(text.start, " [(");
+        /* The last of a list may be no move, but a word such as "resign". */
+        bool is_last_word = each > field + 1 && !sibling_of(each) &&
+                            (!move || *skip_until(at, DIGITS) == '\n') &&
+                            !count_moves(at, text.end);
+        if (each == field && is_list)
+            break;
+        if (self->format == FLIPDROP_FORMAT_SQUARES)
+            numbers_add(self->draft, &text, &padding);
+        else if (is_whole)
+            transcript_add_moves(self->draft, &text, at, text.end);
+        else if (!is_last_word)
+            add_word(self->draft, &text, at, move ? trim_end(at, text.end) : at + 1);
+    }
+}
+
+/* Plays the moves from the position beside them, or returns false if that is where they end: it
+ * then has a disc on the square of the first. */
+static bool read_set_up(game_reader *self, const node *start)
+{
+    table *rows = self->table;
+    draft *game = self->draft;
+    bool has_side, is_named = name_has(&rows->choice, start, START_NAMES);
+    text_line text = document_line(&rows->document, start, "[]\n");
+    const char *at = position_find(text.start);
+    draft_begin(game, game->usual_size, rows->record->place, 0);
+    position_scan(game, at ? at : text.start, start->place, &has_side);
+    add_moves(self);
+    const flipdrop_game *played = &game->game;
+    int first = played->length ? plain_move(played, 0) : FLIPDROP_PASS;
+    bool is_end = !is_named && classify_moves(1, first) == HOLDS_OPENING &&
+                  (played->black | played->white) >> first & 1;
+    if (!self->position_role && first < FLIPDROP_PASS)
+        self->position_role = is_end ? ROLE_END : ROLE_START;
+    if (self->position_role == ROLE_END && (is_end || first >= FLIPDROP_PASS))
+        return game->open = false;
+    if (self->position_role == ROLE_END || (!is_named && rows->choice.merit < MERIT_NAME_ALONE))
+        draft_refuse(
+            game, rows->record->place,
+            ADVICE(game, "'%s' may or may not be the start of '%s'; choose with ", "field", "NAME"),
+            choice_name(&rows->choice, start).text, choice_name(&rows->choice, rows->field).text);
+    self->lacks_side = false;
+    if (!has_side)
+        read_side(self);
+    /* The rules state the side for the standard start. */
+    self->lacks_side &= !has_standard_discs(game->size, played) || self->side == FLIPDROP_WHITE;
+    return true;
+}
+
+static void read_game(game_reader *self, text_line *text)
+{
+    table *rows = self->table;
+    draft *game = self->draft;
+    const char *first = skip_any(text->start, PADDING "[]");
+    if (self->format == FLIPDROP_FORMAT_SQUARES || rows->field->kind != NODE_TEXT ||
+        next_column(rows, rows->field)) {
+        draft_begin(game, game->usual_size, rows->field->place, 0);
+        add_moves(self);
+        end_moves(game, self->format != FLIPDROP_FORMAT_SQUARES);
+    } else if (*first == '\n' || !transcript_read_packed(self, text)) {
+        if (*first == '\n' || count_squares(first, text->end) || *notation_advice(game, first))
+            transcript_read_game(self, text);
+        else
+            table_reject_field(rows);
+    }
+}
+
+static void read_record(table *rows)
+{
+    game_reader *self = rows->context;
+    const node *field = rows->field;
+    if (self->format == FLIPDROP_FORMAT_GAMES)
+        self->format = FLIPDROP_FORMAT_TRANSCRIPT;
+    bool has_moves =
+        self->format != FLIPDROP_FORMAT_OBF && rows->choice.merit > MERIT_NAMED_POSITION;
+    bool is_text = field->kind == NODE_TEXT || holds_position(&rows->choice, field);
+    text_line text = document_line(&rows->document, field, is_text ? "[]\n" : "");
+    const char *position = is_text && !begins_game(text.start) ? position_find(text.start) : NULL;
+    const node *start = has_moves && !position ? find_start(self) : NULL;
+    if (position) {
+        transcript_read_position(self, &text, position);
+        if (self->lacks_side)
+            read_side(self);
+    } else if (!has_moves || field->kind == NODE_OBJECT) {
+        table_reject_field(rows);
+    } else if (!start || !read_set_up(self, start)) {
+        read_game(self, &text);
+    }
+    transcript_end_position(self);
+}
+
+static bool has_traces(const char *at, const char *end)
+{
+    return (count_squares(at, end) > 1 && !may_be_a_title(at, end)) || position_find(at);
 }
 
 const table_kind *rows_kind(flipdrop_format format)
 {
-    static const table_kind games = {"a game (f5d6c3) or a position",
-                                     MOVES_NAMES " " POSITION_NAMES, classify_game, OTHER_NAMES};
-    static const table_kind positions = {"a position", POSITION_NAMES, classify_position,
-                                         OTHER_NAMES};
-    static const table_kind numbers = {"a list of numbers", MOVES_NAMES " squares actions",
-                                       classify_numbers, OTHER_NAMES};
-    return format == FLIPDROP_FORMAT_OBF       ? &positions
-           : format == FLIPDROP_FORMAT_SQUARES ? &numbers
-                                               : &games;
-}
-
-static text_line as_one_line(const table *rows, text_line field)
-{
-    for (char *at = field.start; (at = memchr(at, '\n', (size_t)(field.end - at)));) {
-        field.is_joined = rows->row.place.line < rows->last_line;
-        *at = ' ';
-    }
-    return field;
-}
-
-/* The side to move is in the same field, or in one named for it, or else in the next. */
-static void read_position(game_reader *self, const text_line *field, const char *at, int index)
-{
-    const table_row *row = &self->table->row;
-    position_read(self, field, at);
-    int best_order = INT_MAX, side;
-    int best = name_order(&row->names, index + 1, NOT_SIDE_NAMES) < 0 ? index + 1 : -1;
-    for (int i = 0; self->lacks_side && i < row->values.count; i++) {
-        int order = name_order(&row->names, i, SIDE_NAMES);
-        if (order >= 0 && order < best_order &&
-            position_scan_side(fields_text(&row->values, i, i).start, &side)) {
-            best = i;
-            best_order = order;
-        }
-    }
-    text_line text = fields_text(&row->values, best, best);
-    if (self->lacks_side)
-        position_read_side(self, &text);
-}
-
-/* A position with its side, and then a field named for moves, is a game and its set-up. */
-static bool read_setup(game_reader *self)
-{
-    const table *rows = self->table;
-    const field_list *values = &rows->row.values;
-    int start = 0, moves = values->count - 1;
-    while (start < moves && content_of(&rows->chooser, values, start) != HOLDS_POSITION)
-        start++;
-    while (moves > start && name_order(&rows->row.names, moves, MOVES_NAMES) < 0)
-        moves--;
-    text_line field = as_one_line(rows, fields_text(values, start, start));
-    const char *position = start < moves ? position_find(field.start) : NULL;
-    if (position)
-        read_position(self, &field, position, start);
-    if (!position || self->lacks_side || self->draft->game.length > 0)
-        return self->draft->open = false;
-    /* The table's warning, that one of the two is left out, no longer holds. */
-    self->draft->note_count = 0;
-    field = as_one_line(rows, fields_text(values, moves, moves));
-    transcript_add_moves(self->draft, &field, skip_any(field.start, " ["), field.end);
-    games_warn_once(
-        self, WARNED_SETUP, rows->row.place,
-        "the moves are played from the position before them; to read one alone, use --field");
-    return true;
-}
-
-/* The table has a better message for this than the reader of transcripts has. */
-static bool is_other_text(const text_line *field)
-{
-    const char *at = skip_any(field->start, PADDING "[]");
-    return at < field->end && !count_squares(at, field->end) && !numbers_claims(at);
-}
-
-static void read_value(game_reader *self)
-{
-    text_line field = as_one_line(self->table, self->table->value);
-    bool has_moves = self->format == FLIPDROP_FORMAT_TRANSCRIPT;
-    if (has_moves && field.start < field.end && transcript_read_packed(self, &field))
-        return;
-    const char *position = position_find(field.start);
-    if (self->format == FLIPDROP_FORMAT_SQUARES)
-        numbers_read_game(self, &field);
-    else if (position)
-        read_position(self, &field, position, self->table->index);
-    else if (has_moves && !is_other_text(&field))
-        transcript_read_game(self, &field);
-}
-
-void rows_read(game_reader *self)
-{
-    if (self->format == FLIPDROP_FORMAT_GAMES)
-        self->format = FLIPDROP_FORMAT_TRANSCRIPT;
-    if (!(self->table->has_rival && self->format == FLIPDROP_FORMAT_TRANSCRIPT && read_setup(self)))
-        read_value(self);
-    position_finish(self);
+    static const table_kind kinds[] = {{"a game (f5d6c3) or a position", MOVES_NAMES,
+                                        POSITION_NAMES, DECOYS, classify_game, read_record,
+                                        has_traces, .advise = notation_advice},
+                                       {"a position", POSITION_NAMES, "", DECOYS, classify_position,
+                                        read_record, .advise = notation_advice},
+                                       {"a list of numbers", MOVES_NAMES " squares actions", "",
+                                        DECOYS, classify_game, .read = read_record}};
+    return &kinds[format == FLIPDROP_FORMAT_OBF ? 1 : format == FLIPDROP_FORMAT_SQUARES ? 2 : 0];
 }

@@ -5,12 +5,9 @@
 #include <flipdrop.h>
 #include <stdbool.h>
 
-/* Replays 6x6 games. Readers know no rules, so the caller lends them. */
-typedef void replay_6x6(const void *rules, const flipdrop_game *games, flipdrop_result *results,
-                        size_t count);
-
-/* Whether the batch has such a game. If so, `advice` is a warning about the first. */
-bool advise_on_size(const flipdrop_batch *batch, const flipdrop_result *results, replay_6x6 *replay,
-                    const void *rules, flipdrop_note *advice);
+/* Whether the batch has such a game. If so, `advice` is a warning about the first, which
+ * ends with `option` and the size. */
+bool advise_on_size(const flipdrop_batch *batch, const flipdrop_result *results, const char *option,
+                    flipdrop_note *advice);
 
 #endif

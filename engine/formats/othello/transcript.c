@@ -1,17 +1,12 @@
-/* Transcripts: one game a line, as "f5d6c3" or in the looser ways that people write it. */
+/* Transcripts: one game a line, as "f5d6c3" or in the looser ways that people write it. A line
+ * may begin with a position, which scores (OBF) or the moves of a set-up game follow. */
 #include "formats/othello/games.h"
-#include "formats/othello/moves.h"
-#include "formats/squares.h"
 
+#define AS_TRANSCRIPT(game) ADVICE(game, "", "format", "transcript")
 #define BETWEEN_MOVES PADDING ".:"
 
 /* A word of this many moves is plainly a game, whatever stands before it. */
 enum { PLAINLY_MOVES = 3 };
-
-static bool is_whole_number(const char *at, const char *end, int *value)
-{
-    return scan_number(at + (*at == '-' || *at == '+'), value) == end && is_digit(end[-1]);
-}
 
 static bool ends_column(const char *at, const char *separators)
 {
@@ -34,6 +29,24 @@ static bool looks_cut_short(const char *at, const char *word)
            (*skip_spaces(word + (*word != '\n')) == '\n' && is_one_of(*word, "acdefgh"));
 }
 
+/* A result may be one or two numbers, but more go on with the moves in another notation. So do
+ * two after single moves, unless they could count the discs of a game that has ended. */
+static bool are_squares(const draft *game, const char *at, const char *word)
+{
+    const int fewest_plies = 9; /* of a finished game */
+    const char *gaps = game->trail.packed > 1 ? " " : " \t,;";
+    int count = 0, sum = 0, number;
+    if (skip_any(at, gaps) != word)
+        return false;
+    for (const char *end; (end = scan_number(word, &number)) > word && end - word <= 2 &&
+                          (*end == '\n' || is_one_of(*end, gaps));
+         word = skip_any(end, gaps), count++)
+        sum += number;
+    bool may_be_score = game->game.length >= fewest_plies &&
+                        (sum == game->size * game->size || sum == game->game.length + 4);
+    return count > 2 || (count == 2 && game->trail.packed <= 1 && !may_be_score);
+}
+
 /* What follows the moves may be a result or a name, but must not hide more moves. `word` is its
  * first. */
 static void read_trailer(draft *game, const text_line *line, const char *at, const char *word,
@@ -51,12 +64,14 @@ static void read_trailer(draft *game, const text_line *line, const char *at, con
             draft_add_bad_move(game, line, word, stop, "is not a move, yet squares follow it");
     } else if (game->game.names_sides && *skip_spaces(at) == ':' && scan_integer(word, &lead)) {
         draft_set_lead(game, lead);
+    } else if (are_squares(game, at, word)) {
+        draft_add_bad_move(game, line, word, word_end(word), "is a number, among named squares");
     } else if (looks_cut_short(at, word)) {
         draft_note(game, FLIPDROP_WARNING, place_at(line, at), "the record looks cut short");
     } else if (find_byte(at, end, '"') < end && has_odd_quotes(line->start, line->end) &&
                contains_bytes(line, ",\"")) {
-        draft_note(game, FLIPDROP_WARNING, place_at(line, at),
-                   "a quote is left open; a field can span lines only under a header");
+        draft_refuse(game, place_at(line, at),
+                     "a quote is left open; a field can span lines only under a header");
     }
 }
 
@@ -102,11 +117,14 @@ static void check_number(game_reader *self, int number, const char *word, const 
         return;
     if (!is_opening(8, move) && !is_opening(6, move))
         draft_spoil(game, game->record.place,
-                    "the moves start at number %d; if a game spans lines, use --format pgn",
+                    ADVICE(game, "the moves start at number %d; if a game spans lines, use ",
+                           "format", "pgn"),
                     number);
-    else if (count_squares(word, end) <= 2)
-        games_warn_once(self, WARNED_NUMBER, game->record.place,
-                        "this line is read as a game; if a game spans lines, use --format pgn");
+    else if (count_squares(word, end) <= 2 && !self->format_is_given)
+        draft_refuse(game, game->record.place,
+                     ADVICE(game, "this line may be a game, or go on with the last; use %s or ",
+                            "format", "pgn"),
+                     AS_TRANSCRIPT(game));
 }
 
 /* Passes over numbers and labels, and returns where the moves begin. */
@@ -120,7 +138,8 @@ static const char *skip_labels(game_reader *self, const text_line *line, const c
         const char *stop = word_end(at);
         if (count_moves(at, stop) || count_squares(at, stop))
             break;
-        bool is_number = is_whole_number(at, stop, &number);
+        bool is_number =
+            scan_number(at + is_one_of(*at, "+-"), &number) == stop && is_digit(stop[-1]);
         move_number = is_number && *stop == '.' ? number : 0;
         if (ends_column(stop, ":=,;|\t"))
             label = NULL;
@@ -129,10 +148,7 @@ static const char *skip_labels(game_reader *self, const text_line *line, const c
         at = stop;
     }
     if (at >= end)
-        draft_spoil(game, game->record.place, "%s",
-                    numbers_claims(line->start)
-                        ? "these are numbers; if they are squares, use --format squares"
-                        : "the record has no moves");
+        draft_spoil(game, game->record.place, NO_MOVES "%s", notation_advice(game, line->start));
     else if (label && count_moves(at, word_end(at)) < PLAINLY_MOVES)
         draft_add_bad_move(game, line, label, word_end(label), "is not a move");
     else
@@ -181,14 +197,14 @@ static void read_label(game_reader *self, text_line *line, int notes)
     const char *first = skip_spaces(line->start);
     char *mark = (char *)find_label_end(line);
     if (!mark ||
-        ((!game->record.unreadable && !count_squares(first, mark)) || games_is_legal(self)))
+        ((!game->record.unreadable && !count_squares(first, mark)) || draft_is_legal(game)))
         return;
     char kept = *mark;
     *mark = '\n';
     read_moves(self, line, first, mark);
     *mark = kept;
     flipdrop_game name = game->game;
-    bool name_is_game = name.length > 0 && games_is_legal(self);
+    bool name_is_game = name.length > 0 && draft_is_legal(game);
 
     game->note_count = notes;
     read_moves(self, line, skip_spaces(mark + 1), line->end);
@@ -197,34 +213,37 @@ static void read_label(game_reader *self, text_line *line, int notes)
         read_moves(self, line, first, line->end);
     } else if (name_is_game && (name.length > game->game.length ||
                                 memcmp(name.moves, game->game.moves, name.length) != 0)) {
-        draft_note(game, FLIPDROP_WARNING, place_at(line, first),
-                   "'%s' is read as a name, but is a game with which the moves do not begin",
-                   quote(first, mark).text);
+        draft_refuse(game, place_at(line, first),
+                     "'%s' may be a name or a game, since the moves do not begin with it; put the "
+                     "names in a column of their own",
+                     quote(first, mark).text);
     }
 }
 
-/* A position that follows the last square of the line, or NULL. */
-static const char *position_after(const text_line *line)
+/* A position after the moves may be where they lead, but not where they start. */
+static void check_position_after(draft *game, const text_line *line)
 {
     const char *at = line->end;
     while (at - line->start >= 2 && !count_squares(at - 2, at))
         at--;
-    return position_find(at);
+    const char *position = position_find(at);
+    if (!position || game->record.unreadable || game->game.length == 0)
+        return;
+    int first = plain_move(&game->game, 0), index = first / 8 * game->size + first % 8;
+    if (index < line->end - position && is_one_of(position[index], "-."))
+        draft_spoil(game, place_at(line, position),
+                    "the moves do not lead here; to start from it, write <squares> <side>;<moves>");
 }
 
 /* Ends the draft, which holds the line as moves alone. It had `notes` before those. */
 static void end_game(game_reader *self, text_line *line, int notes)
 {
-    draft *game = self->draft;
-    if (line->start + 2 * game->trail.packed != line->end) {
+    if (line->start + 2 * self->draft->trail.packed != line->end) {
         read_label(self, line, notes);
-        const char *position = game->count == 0 ? position_after(line) : NULL;
-        if (position && !game->record.unreadable)
-            draft_note(
-                game, FLIPDROP_WARNING, place_at(line, position),
-                "this position is ignored; to start from it, write <squares> <side>;<moves>");
+        if (line->end - line->start >= 2 * self->draft->game.length + 36)
+            check_position_after(self->draft, line);
     }
-    draft_end(game);
+    draft_end(self->draft);
 }
 
 void transcript_read_game(game_reader *self, text_line *line)
@@ -251,6 +270,84 @@ bool transcript_read_packed(game_reader *self, text_line *line)
     }
     game->open = false;
     return game->ready;
+}
+
+/* "G8:+18" is the score of a move that was not played. */
+static bool is_score(const char *at)
+{
+    uint8_t move;
+    at = scan_move(at, &move);
+    return at && *skip_spaces(at) == ':';
+}
+
+static void read_rest(game_reader *self, const text_line *line, const char *rest)
+{
+    draft *game = self->draft;
+    const char *end = skip_until(rest, "%"), *at = skip_any(rest, PADDING "]");
+    bool is_given = self->format_is_given;
+    if (self->format == FLIPDROP_FORMAT_OBF || game->record.unreadable || at >= end ||
+        (is_score(at) && !is_given))
+        return;
+    bool may_be_scores =
+        is_score(at) || (!is_given && count_squares(at, end) && *skip_until(at, ";%") == ';');
+    if (position_find(at))
+        draft_spoil(game, place_at(line, at),
+                    "a second position follows; give one a line, or name the columns in a header");
+    else
+        transcript_add_moves(game, line, at, end);
+    /* A lone move that no ';' sets off may be the position's answer. */
+    if (may_be_scores || (!is_given && game->game.length == 1 && find_byte(rest, at, ';') == at))
+        draft_refuse(
+            game, place_at(line, at),
+            ADVICE(game, "'%s' may be moves to play, or an analysis; use %s or ", "format", "obf"),
+            quote(at, end).text, AS_TRANSCRIPT(game));
+}
+
+void transcript_read_position(game_reader *self, const text_line *line, const char *at)
+{
+    bool has_side;
+    draft_begin_at(self->draft, line, at);
+    read_rest(self, line, position_scan(self->draft, at, place_at(line, at), &has_side));
+    /* The side may come first, as the last word before the squares. */
+    const char *word = at;
+    while (!has_side && word > line->start && is_one_of(word[-1], PADDING ":"))
+        word--;
+    while (!has_side && word > line->start && !is_one_of(word[-1], PADDING ":"))
+        word--;
+    int side;
+    bool is_before = word < at && position_scan_side(word, &side);
+    self->draft->game.side = is_before ? (uint8_t)side : self->draft->game.side;
+    self->lacks_side = !has_side && !is_before;
+}
+
+bool transcript_read_side(game_reader *self, const text_line *line)
+{
+    int side;
+    const char *rest = position_scan_side(line->start, &side);
+    /* "Black wins" gives no side. */
+    if (!rest ||
+        (is_letter(*skip_spaces(rest)) && !count_squares(skip_spaces(rest), skip_spaces(rest) + 2)))
+        return false;
+    self->draft->game.side = (uint8_t)side;
+    if (self->draft->game.length == 0)
+        read_rest(self, line, rest);
+    self->lacks_side = false;
+    return true;
+}
+
+void transcript_end_position(game_reader *self)
+{
+    draft *game = self->draft;
+    if (!game->open)
+        return;
+    bool needs_side = self->lacks_side && !game->record.unreadable;
+    if (needs_side && self->side <= FLIPDROP_WHITE)
+        game->game.side = (uint8_t)self->side;
+    else if (needs_side && (self->side == FLIPDROP_SIDE_UNKNOWN || game->game.length > 0))
+        draft_refuse(game, game->record.place,
+                     ADVICE(game, "this position states no side to move; use %s or ", "side", "O"),
+                     ADVICE(game, "", "side", "X"));
+    draft_end(game);
 }
 
 static bool is_all_moves(const char *at)
@@ -289,18 +386,18 @@ bool transcript_read(game_reader *self, text_line *line)
 {
     const char *at = skip_spaces(line->start);
     bool has_games = self->format != FLIPDROP_FORMAT_OBF;
-    if (is_plain_filler(at))
+    if (is_filler(line))
         return true;
     const char *position = position_find(at);
     if (position)
-        position_read(self, line, position);
+        transcript_read_position(self, line, position);
     else if (has_games && is_placeholder(at))
         draft_reject(self->draft, place_at(line, at), "the record is marked as invalid");
     else if (has_games && holds_moves(self, line))
         transcript_read_game(self, line);
     else
-        games_skip_line(self, line);
+        skip_line(self->draft, line);
     if (position && !self->lacks_side)
-        position_finish(self);
+        transcript_end_position(self);
     return true;
 }

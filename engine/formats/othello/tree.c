@@ -1,25 +1,11 @@
 /* SGF, and GGF, the GGS server's form of it. Both are "(;" and then KEY[value] pairs. GGF ends
  * with ";)". SGF puts ';' before each move, nests variations in parentheses, and ends with ')'. */
 #include "formats/othello/games.h"
-#include "formats/othello/moves.h"
 
 /* Both formats' moves, GGF's own keys, and then SGF's. */
-enum {
-    KEY_B,
-    KEY_W,
-    KEY_BO,
-    KEY_RE,
-    KEY_KM,
-    KEY_TY,
-    KEY_GM,
-    KEY_PL,
-    KEY_SZ,
-    KEY_AB,
-    KEY_AW,
-    KEY_AE
-};
-static const char KEYS[][3] = {"b",  "w",  "bo", "re", "km", "ty",
-                               "gm", "pl", "sz", "ab", "aw", "ae"};
+#define KEYS "b w bo re km ty gm pl sz ab aw ae"
+enum { KEY_B, KEY_W, KEY_BO, KEY_RE, KEY_KM, KEY_TY };
+enum { KEY_GM = KEY_TY + 1, KEY_PL, KEY_SZ, KEY_AB, KEY_AW, KEY_AE };
 
 static bool is_property(const char *at)
 {
@@ -32,13 +18,6 @@ static bool is_opener(const char *at)
         return false;
     at = skip_spaces(at + 1);
     return is_property(at) || *at == '\n';
-}
-
-static const char *find_opener(const char *at)
-{
-    while (*(at = skip_until(at, "(")) == '(' && !is_opener(at))
-        at++;
-    return at;
 }
 
 /* Some writers of SGF give its first '(' a line of its own. */
@@ -69,13 +48,19 @@ static void end_game(game_reader *self)
     draft_end(game);
 }
 
-void tree_finish(game_reader *self)
+/* Ends any game, since the next begins at `at`. */
+static const char *cut_short(game_reader *self, const char *at)
 {
-    if (!self->draft->open)
-        return;
     draft_spoil(self->draft, self->draft->record.place, "the game is cut short: it has no '%s'",
                 self->tree.is_sgf ? ")" : ";)");
     end_game(self);
+    return at;
+}
+
+void tree_finish(game_reader *self)
+{
+    if (self->draft->open)
+        cut_short(self, NULL);
 }
 
 /* Reads the size with which the value begins, and returns its end, or NULL. */
@@ -166,10 +151,8 @@ static bool is_whole_value(const tree_state *state, int *number)
 /* A game is taken for GGF until something in it shows that it is SGF. */
 static void recognise_sgf(game_reader *self)
 {
-    if (self->format_is_given || self->tree.is_sgf || self->tree.has_board)
-        return;
-    self->tree.is_sgf = true;
-    self->format = FLIPDROP_FORMAT_SGF;
+    self->tree.is_sgf |= !self->format_is_given && !self->tree.has_board;
+    self->format = self->tree.is_sgf ? FLIPDROP_FORMAT_SGF : self->format;
 }
 
 static void take_sgf_value(tree_state *state, draft *game, int key)
@@ -183,11 +166,10 @@ static void take_sgf_value(tree_state *state, draft *game, int key)
     } else if (key >= KEY_AB) {
         take_discs(state, game);
     } else if (key == KEY_SZ && take_size(state, game, &number) && number != game->size) {
-        flipdrop_game start;
-        flipdrop_othello_start(number, &start);
         if (state->has_board)
             draft_spoil(game, state->value_place, "SZ must come before the discs are set up");
-        draft_set_start(game, number, start.black, start.white, game->game.side);
+        draft_set_start(game, number, start_discs(number, FLIPDROP_BLACK),
+                        start_discs(number, FLIPDROP_WHITE), game->game.side);
     } else if (key == KEY_PL && game->game.length == 0) {
         state->has_side = true;
         game->game.side = is_one_of(*state->value, "Ww2");
@@ -237,10 +219,9 @@ static void append(tree_state *state, char c)
         state->value[state->length++] = is_space(c) ? ' ' : c;
 }
 
-static const char *read_value(game_reader *self, const text_line *line, const char *at)
+static const char *read_value(game_reader *self, const char *at)
 {
     tree_state *state = &self->tree;
-    self->draft->last_line = line->number;
     for (; *at != '\n'; at++) {
         if (ends_value(state, at)) {
             take_value(self);
@@ -248,10 +229,8 @@ static const char *read_value(game_reader *self, const text_line *line, const ch
         }
         /* A value that is cut short must not swallow the next game. */
         if (*at == '(' && is_opener(at) && at[2] != '\n' &&
-            (!state->is_sgf || starts_with(at, "(;gm["))) {
-            tree_finish(self);
-            return at;
-        }
+            (!state->is_sgf || starts_with(at, "(;gm[")))
+            return cut_short(self, at);
         at += state->is_sgf && *at == '\\' && at[1] != '\n';
         /* Most of an archive is the scores and times after its moves, which are not kept. */
         if (state->key >= 0)
@@ -268,15 +247,14 @@ static const char *read_value(game_reader *self, const text_line *line, const ch
  * "AddBlack". */
 static int find_key(const char *at, const char *end)
 {
-    char name[sizeof *KEYS] = {0};
-    bool is_spelled_out = end - at > 2;
-    for (size_t length = 0; at < end && length < sizeof name; at++)
-        if (!is_spelled_out || lower(*at) != *at)
-            name[length++] = lower(*at);
-    for (int key = 0; key <= KEY_AE; key++)
-        if (memcmp(name, KEYS[key], sizeof name) == 0)
-            return key;
-    return -1;
+    char name[3];
+    size_t length = 0;
+    if (end - at == 1 && (lower(*at) == 'b' || lower(*at) == 'w'))
+        return lower(*at) == 'w';
+    for (const char *each = at; each < end && length < sizeof name; each++)
+        if (end - at <= 2 || lower(*each) != *each)
+            name[length++] = *each;
+    return find_word(name, name + length, KEYS);
 }
 
 static const char *read_key(tree_state *state, const text_line *line, const char *at)
@@ -295,10 +273,8 @@ static const char *read_key(tree_state *state, const text_line *line, const char
 static const char *read_sgf_mark(game_reader *self, const char *at)
 {
     tree_state *state = &self->tree;
-    if (starts_with(at, "(;gm[") || starts_with(at, "(;ff[")) {
-        tree_finish(self);
-        return at;
-    }
+    if (starts_with(at, "(;gm[") || starts_with(at, "(;ff["))
+        return cut_short(self, at);
     state->in_variation |= *at == ')';
     state->depth += (*at == '(' && state->depth < NUMBER_CEILING) - (*at == ')');
     if (state->depth < 0)
@@ -323,10 +299,8 @@ static const char *read_in_game(game_reader *self, const text_line *line, const 
         end_game(self);
         return skip_spaces(at + 1) + 1;
     }
-    if (is_opener(at)) {
-        tree_finish(self);
-        return at;
-    }
+    if (is_opener(at))
+        return cut_short(self, at);
     /* An archive's count stands before the next game, when this one is cut short. */
     const char *end = skip_name(at + 1);
     if (!is_opener(skip_spaces(end)))
@@ -339,7 +313,9 @@ static const char *read_between_games(game_reader *self, text_line *line)
 {
     /* A line of an archive begins with the count of its games. */
     const char *first = skip_any(line->at, PADDING), *at = skip_any(first, PADDING DIGITS);
-    const char *opener = is_lone_opener(at) ? at : find_opener(at);
+    const char *opener = at;
+    while (!is_lone_opener(at) && *(opener = skip_until(opener, "(")) == '(' && !is_opener(opener))
+        opener++;
     if (is_plain_filler(first))
         return line->end;
     if (opener == at && *at == '(') {
@@ -353,7 +329,7 @@ static const char *read_between_games(game_reader *self, text_line *line)
     if (contains(at, opener, "]b[ ]w[ ;b[ ;w["))
         draft_reject(self->draft, place_at(line, at), "the game does not begin with '(;'");
     else
-        games_skip_text(self, line, first, opener);
+        skip_text(self->draft, line, first, opener);
     return opener;
 }
 
@@ -365,7 +341,7 @@ bool tree_read(game_reader *self, text_line *line)
         if (!self->draft->open)
             line->at = read_between_games(self, line);
         else if (self->tree.in_value)
-            line->at = read_value(self, line, line->at);
+            line->at = read_value(self, line->at);
         else
             line->at = read_in_game(self, line, line->at);
     }

@@ -31,19 +31,6 @@ bool wthor_is_header(const uint8_t *bytes)
            (bytes[BOARD_SIZE] == 0 || bytes[BOARD_SIZE] == 8 || bytes[BOARD_SIZE] == 10);
 }
 
-static const char *refusal(const uint8_t *header)
-{
-    if (header[BOARD_SIZE] == 10)
-        return "this WTHOR file holds 10x10 games; only 8x8 ones are read";
-    if (header[IS_PUZZLES] == 1)
-        return "this is a WTHOR puzzle file, which holds no games";
-    if (number_at(header + NAME_COUNT, 2) && !number_at(header + GAME_COUNT, 4))
-        return "this WTHOR file (.JOU or .TRN) holds names, not games; give a .wtb file";
-    if ((header[BOARD_SIZE] != 0 && header[BOARD_SIZE] != 8) || header[IS_PUZZLES] > 1)
-        return "this does not begin with a WTHOR header";
-    return NULL;
-}
-
 static void check_count(game_reader *self)
 {
     const wthor_state *state = &self->wthor;
@@ -56,11 +43,18 @@ static void check_count(game_reader *self)
 static void read_header(game_reader *self, const uint8_t *header)
 {
     check_count(self);
-    if (refusal(header))
-        draft_refuse(self->draft, WHOLE_INPUT, "%s", refusal(header));
-    self->wthor.has_header = true;
-    self->wthor.promised = number_at(header + GAME_COUNT, 4);
-    self->wthor.found = 0;
+    self->wthor =
+        (wthor_state){true, self->wthor.games, .promised = number_at(header + GAME_COUNT, 4)};
+    const char *refusal =
+        header[BOARD_SIZE] == 10  ? "this WTHOR file holds 10x10 games; only 8x8 ones are read"
+        : header[IS_PUZZLES] == 1 ? "this is a WTHOR puzzle file, which holds no games"
+        : number_at(header + NAME_COUNT, 2) && !self->wthor.promised
+            ? "this WTHOR file (.JOU or .TRN) holds names, not games; give a .wtb file"
+        : (header[BOARD_SIZE] != 0 && header[BOARD_SIZE] != 8) || header[IS_PUZZLES]
+            ? "this does not begin with a WTHOR header"
+            : NULL;
+    if (refusal)
+        draft_refuse(self->draft, WHOLE_INPUT, "%s", refusal);
 }
 
 /* Turns each `10 * row + column` into a square, and returns a bit for each that is one. */
@@ -84,18 +78,12 @@ static uint64_t convert_moves(const uint8_t *codes, uint8_t *moves, uint64_t *ze
     return good;
 }
 
-static void begin_game(game_reader *self)
-{
-    flipdrop_place place = {++self->wthor.games, 0};
-    draft_begin(self->draft, 8, place, 0);
-    self->draft->trail = (move_trail){.first = place, .packed = FLIPDROP_MAX_MOVES};
-}
-
 static void read_game(game_reader *self, const uint8_t *bytes)
 {
     const uint64_t all = (UINT64_C(1) << MOVE_COUNT) - 1;
     draft *game = self->draft;
-    begin_game(self);
+    draft_begin(game, 8, (flipdrop_place){++self->wthor.games, 0}, 0);
+    game->trail = (move_trail){.first = game->record.place, .packed = FLIPDROP_MAX_MOVES};
     uint64_t zeros, good = convert_moves(bytes + MOVES, game->game.moves, &zeros);
     int length = __builtin_ctzll(~(good & all));
     memset(game->game.moves + length, 0, 64);
@@ -124,8 +112,7 @@ static supply read_remnant(game_reader *self, source *input)
         draft_refuse(self->draft, WHOLE_INPUT, "the WTHOR header is cut short: %zu bytes of %d",
                      size, WTHOR_HEADER_BYTES);
     } else if (size > 0) {
-        begin_game(self);
-        draft_reject(self->draft, self->draft->record.place,
+        draft_reject(self->draft, ((flipdrop_place){self->wthor.games + 1, 0}),
                      "the file is truncated: this game has %zu bytes of %d", size, GAME_BYTES);
         input->start = input->end;
         return SUPPLY_READY;
@@ -139,19 +126,14 @@ supply wthor_read(game_reader *self, source *input)
 {
     supply state =
         source_size(input) >= GAME_BYTES ? SUPPLY_READY : source_need(input, WTHOR_HEADER_BYTES);
-    if (state == SUPPLY_READY) {
-        const uint8_t *bytes = (const uint8_t *)source_bytes(input);
-        if (!self->wthor.has_header || is_next_header(bytes)) {
-            read_header(self, bytes);
-            input->start += WTHOR_HEADER_BYTES;
-            return SUPPLY_READY;
-        }
-        if (source_size(input) < GAME_BYTES)
-            state = source_need(input, GAME_BYTES);
-    }
-    if (state == SUPPLY_READY) {
-        read_game(self, (const uint8_t *)source_bytes(input));
-        input->start += GAME_BYTES;
-    }
-    return state == SUPPLY_ENDED ? read_remnant(self, input) : state;
+    bool is_header =
+        state == SUPPLY_READY &&
+        (!self->wthor.has_header || is_next_header((const uint8_t *)source_bytes(input)));
+    if (state == SUPPLY_READY && !is_header && source_size(input) < GAME_BYTES)
+        state = source_need(input, GAME_BYTES);
+    if (state != SUPPLY_READY)
+        return state == SUPPLY_ENDED ? read_remnant(self, input) : state;
+    (is_header ? read_header : read_game)(self, (const uint8_t *)source_bytes(input));
+    input->start += is_header ? WTHOR_HEADER_BYTES : GAME_BYTES;
+    return state;
 }

@@ -27,7 +27,8 @@ static inline uint64_t bits_of(flags16 flags)
 #ifdef __SSE2__
     return (unsigned)_mm_movemask_epi8((__m128i)flags);
 #else
-    /* The product gathers the top bit of each byte in the top byte. */
+    /* Multiplying adds eight shifted copies of the word, each of which moves one byte's top bit
+     * to its own place in the highest byte. */
     const uint64_t tops = 0x8080808080808080, gather = 0x0002040810204081;
     uint64_t halves[2];
     memcpy(halves, &flags, sizeof halves);

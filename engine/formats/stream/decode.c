@@ -1,6 +1,8 @@
-#include "formats/stream/decode.h"
-
+/* Turns the bytes of a text file into the one form that readers see: ASCII stays
+ * itself, a line ends with LF, and every kind of space but the tab is ' '. Other
+ * characters are only ever quoted, so their encoding does not matter. */
 #include "formats/stream/bytes.h"
+#include "formats/stream/source.h"
 
 #include <errno.h>
 
@@ -48,13 +50,9 @@ static char *find_special(char *at, char *end)
     while (at < end && !bits_of(special_bytes(at) | special_bytes(at + 16) |
                                 special_bytes(at + 32) | special_bytes(at + 48)))
         at += 64;
-    for (; at < end; at += 16) {
-        uint64_t special = bits_of(special_bytes(at));
-        if (special) {
-            at += __builtin_ctzll(special);
-            break;
-        }
-    }
+    while (at < end && !bits_of(special_bytes(at)))
+        at += 16;
+    at += at < end ? __builtin_ctzll(bits_of(special_bytes(at))) : 0;
     return at < end ? at : end;
 }
 

@@ -19,31 +19,17 @@ static bool descriptor_is_ready(int descriptor, int milliseconds)
     return poll(&request, 1, milliseconds) > 0;
 }
 
-static bool would_wait(const source *self)
-{
-    if (self->read)
-        return self->ran_short;
-    return self->descriptor >= 0 && !descriptor_is_ready(self->descriptor, 0);
-}
-
-static ptrdiff_t read_descriptor(int descriptor, char *into, size_t size)
-{
-    for (;;) {
-        ptrdiff_t got = read(descriptor, into, size);
-        if (got >= 0 || (errno != EINTR && errno != EAGAIN))
-            return got;
-        descriptor_is_ready(descriptor, -1);
-    }
-}
-
 static ptrdiff_t read_input(source *self, char *into, size_t size)
 {
     if (self->read)
         return self->read(self->context, into, size);
-    if (self->descriptor >= 0)
-        return read_descriptor(self->descriptor, into, size);
-    if (size > self->memory_left)
-        size = self->memory_left;
+    while (self->descriptor >= 0) {
+        ptrdiff_t got = read(self->descriptor, into, size);
+        if (got >= 0 || (errno != EINTR && errno != EAGAIN))
+            return got;
+        descriptor_is_ready(self->descriptor, -1);
+    }
+    size = size < self->memory_left ? size : self->memory_left;
     if (size > 0) {
         memcpy(into, self->memory, size);
         self->memory += size;
@@ -96,7 +82,9 @@ static supply read_more(source *self)
 {
     if (self->ended)
         return SUPPLY_ENDED;
-    if (!self->may_wait && would_wait(self))
+    if (!self->may_wait &&
+        (self->read ? self->ran_short
+                    : self->descriptor >= 0 && !descriptor_is_ready(self->descriptor, 0)))
         return SUPPLY_LATER;
     size_t size = (size_t)FIRST_READ << self->doublings;
     if (!make_room(self, size))
@@ -145,12 +133,8 @@ void source_restart(source *self, const char *text, size_t size)
 static supply give_line(source *self, size_t length, bool cut)
 {
     text_line *line = &self->line;
-    if (line->cut) {
-        line->skipped += self->given - line->offset;
-    } else {
-        line->skipped = 0;
-        line->number++;
-    }
+    line->skipped = line->cut ? line->skipped + self->given - line->offset : 0;
+    line->number += !line->cut;
     line->resumes = line->cut;
     line->offset = self->given;
     line->at = line->start = self->window + self->start;
@@ -166,11 +150,11 @@ static supply give_line(source *self, size_t length, bool cut)
     return SUPPLY_READY;
 }
 
-/* Cutting after a bracket splits no token of the formats that put many records on a line. */
+/* Cutting after one of these splits no word of the formats that put many records on a line. */
 static size_t piece_length(const char *text)
 {
     for (size_t length = FLIPDROP_MAX_RECORD_BYTES; length > 0; length--)
-        if (is_one_of(text[length - 1], "]})"))
+        if (is_one_of(text[length - 1], "]}),"))
             return length;
     return FLIPDROP_MAX_RECORD_BYTES;
 }

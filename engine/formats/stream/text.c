@@ -27,30 +27,54 @@ const char *scan_integer(const char *at, int *value)
     return *at == '.' ? skip_any(at + 1, "0") : at;
 }
 
-/* The length of the list's first word if the text begins with it, or else 0. */
-static ptrdiff_t match(const char *at, const char *end, const char *list)
+/* Reads "1.20e+01", as numpy and spreadsheets write 12. NULL unless it is a whole number. */
+static const char *scan_scientific(const char *at, int *value)
 {
-    ptrdiff_t length = 0;
-    for (; list[length] && list[length] != ' '; length++)
-        if (at + length == end || lower(at[length]) != list[length])
-            return 0;
-    return length;
+    int exponent;
+    if (!is_digit(at[0]) || is_digit(at[1]))
+        return NULL;
+    const char *digit = at + 1 + (at[1] == '.'), *mark = skip_any(digit, DIGITS);
+    if (!starts_with(mark, "e+") || !is_digit(mark[2]))
+        return NULL;
+    const char *end = scan_number(mark + 2, &exponent);
+    /* Three more digits are too many for an id or a square, whatever follows. */
+    *value = at[0] - '0';
+    for (int i = 0; i < exponent && i < 3; i++)
+        *value = 10 * *value + (digit < mark ? *digit++ - '0' : 0);
+    return skip_any(digit, "0") == mark ? end : NULL;
+}
+
+bool is_whole_number(const char *at, const char *end, int *value)
+{
+    if (scan_integer(at, value) == end)
+        return true;
+    bool is_whole = scan_scientific(at + (*at == '-'), value) == end;
+    *value = is_whole && *at == '-' ? -*value : *value;
+    return is_whole;
 }
 
 int find_word(const char *at, const char *end, const char *list)
 {
-    for (int index = 0; *list && at < end; index++, list = skip_any(strchrnul(list, ' '), " "))
-        if (match(at, end, list) == end - at)
+    for (int index = 0; *list && at < end; index++, list += *list == ' ') {
+        const char *next = at;
+        for (; next<end && * list> ' ' && lower(*next) == *list; next++)
+            list++;
+        if (next == end && *list <= ' ')
             return index;
+        while (*list > ' ')
+            list++;
+    }
     return -1;
 }
 
 bool contains(const char *at, const char *end, const char *list)
 {
-    for (; *list; list = skip_any(strchrnul(list, ' '), " "))
-        for (const char *from = at; from < end; from++)
-            if (lower(*from) == *list && match(from, end, list))
+    for (const char *stop; *list; list = stop + (*stop == ' ')) {
+        stop = strchrnul(list, ' ');
+        for (const char *from = at; end - from >= stop - list; from++)
+            if (lower(*from) == *list && find_word(from, from + (stop - list), list) == 0)
                 return true;
+    }
     return false;
 }
 
@@ -96,16 +120,14 @@ excerpt quote(const char *at, const char *end)
     return out;
 }
 
-bool text_store_grow(text_store *self, uint64_t size)
+bool text_store_grow(text_store *self, uint64_t more)
 {
-    bool fits = size <= FLIPDROP_MAX_RECORD_BYTES - self->size;
-    size_t capacity = 2 * (self->size + size + TEXT_MARGIN);
-    capacity = capacity < FLIPDROP_MAX_RECORD_BYTES ? capacity : FLIPDROP_MAX_RECORD_BYTES;
-    char *larger = fits ? realloc(self->bytes, capacity + TEXT_MARGIN) : NULL;
-    if (larger) {
-        memset(larger + self->size, 0, capacity + TEXT_MARGIN - self->size);
-        *self = (text_store){larger, self->size, capacity, false};
-    }
-    self->overflowed = !larger;
+    const size_t limit = 12 << 20;
+    if (more > limit - self->size)
+        return false;
+    size_t capacity = 2 * (self->size + more) < limit ? 2 * (self->size + more) : limit;
+    char *larger = realloc(self->bytes, capacity + TEXT_MARGIN);
+    if (larger)
+        *self = (text_store){larger, self->size, capacity};
     return larger;
 }

@@ -10,7 +10,7 @@
 enum { TEXT_MARGIN = 80 };
 
 /* `*end` is always '\n' and no byte before it is, so scans need no other bound. A
- * line above the record limit comes in pieces, cut after a bracket where there is one. */
+ * line above the record limit comes in pieces, cut after a bracket or comma where there is one. */
 typedef struct text_line {
     char *start, *end;
     const char *at; /* how far it has been read */
@@ -47,11 +47,18 @@ static inline bool is_letter(char c)
     return lower(c) >= 'a' && lower(c) <= 'z';
 }
 
-static inline bool is_one_of(char c, const char *set)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* A set that is known to the compiler, as most are, becomes a test of one bit. */
+ALWAYS_INLINE bool is_one_of(char c, const char *set)
 {
-    while (*set && *set != c)
-        set++;
-    return *set != 0;
+    if (!__builtin_constant_p(strlen(set)))
+        return c && strchr(set, c);
+    uint64_t low = 0, high = 0;
+#pragma GCC unroll 32
+    for (size_t i = 0; i < strlen(set); i++)
+        *(set[i] < 64 ? &low : &high) |= UINT64_C(1) << set[i] % 64;
+    return (uint8_t)c < 64 ? low >> c & 1 : high && (uint8_t)c < 128 && high >> c % 64 & 1;
 }
 
 static inline const char *skip_spaces(const char *at)
@@ -61,7 +68,7 @@ static inline const char *skip_spaces(const char *at)
     return at;
 }
 
-static inline const char *skip_any(const char *at, const char *set)
+ALWAYS_INLINE const char *skip_any(const char *at, const char *set)
 {
     while (is_one_of(*at, set))
         at++;
@@ -76,11 +83,18 @@ static inline const char *skip_name(const char *at)
 }
 
 /* Stops at the end of the line too. */
-static inline const char *skip_until(const char *at, const char *set)
+ALWAYS_INLINE const char *skip_until(const char *at, const char *set)
 {
     while (*at != '\n' && !is_one_of(*at, set))
         at++;
     return at;
+}
+
+static inline const char *trim_end(const char *at, const char *end)
+{
+    while (end > at && is_space(end[-1]))
+        end--;
+    return end;
 }
 
 /* `end` if it is not there. */
@@ -107,6 +121,8 @@ const char *scan_number(const char *at, int *value);
 /* The same with an optional sign, and a fraction of zeros as in "3.0". NULL if there
  * is no digit. */
 const char *scan_integer(const char *at, int *value);
+/* Whether all of the text is one, or is a whole number written as 1.20e+01. */
+bool is_whole_number(const char *at, const char *end, int *value);
 
 /* `prefix` is in lower case, and matches any case. */
 static inline bool starts_with(const char *at, const char *prefix)
@@ -142,22 +158,23 @@ typedef struct excerpt {
 
 excerpt quote(const char *at, const char *end);
 
-/* Bytes that are kept, up to the limit of a record, with a TEXT_MARGIN after them. */
+static inline excerpt quote_string(const char *text)
+{
+    return quote(text, strchr(text, 0));
+}
+
+/* Bytes that are kept, with a TEXT_MARGIN after them. */
 typedef struct text_store {
     char *bytes;
     size_t size, capacity;
-    bool overflowed;
 } text_store;
 
-bool text_store_grow(text_store *self, uint64_t size);
+bool text_store_grow(text_store *self, uint64_t more);
 
-/* Returns `size` more bytes to fill, or NULL once it has overflowed. */
-static inline void *text_store_extend(text_store *self, uint64_t size)
+/* Makes room for `more` bytes. False if memory runs out, or the store would pass 12 MiB. */
+static inline bool text_store_reserve(text_store *self, uint64_t more)
 {
-    if (self->overflowed || (size > self->capacity - self->size && !text_store_grow(self, size)))
-        return NULL;
-    self->size += size;
-    return self->bytes + self->size - size;
+    return more <= self->capacity - self->size || text_store_grow(self, more);
 }
 
 #endif

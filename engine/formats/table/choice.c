@@ -1,165 +1,298 @@
-#include "formats/table/choice.h"
+/* The choice of a document's records, and of their field. */
+#include "formats/table/table.h"
 
-/* The field with the highest score is read, and one that scores 0 never is. A field with the
- * right name comes first even if it is empty, unless it is a number, which is a count. */
-static const uint8_t SCORES[][CONTENTS] = {
-    /* nothing, number, text, objects, squares, move, position, record */
-    [NAME_PLAIN] = {0, 0, 0, 0, 1, 3, 5, 6},
-    [NAME_HINT] = {0, 0, 0, 2, 2, 4, 8, 9},
-    [NAME_EXACT] = {10, 0, 7, 7, 10, 11, 12, 13},
-};
-
-static const candidate NO_FIELD = {.index = -1};
+#include <stdio.h>
 
 /* A name without its case, spaces and punctuation, so that "Move list" is "move_list". */
-static excerpt simplify(const char *at, const char *end)
+static excerpt simplify(const char *at)
 {
     excerpt name = {{0}};
-    for (size_t length = 0; at < end && length + 1 < sizeof name.text; at++)
+    for (size_t length = 0; *at && *at != '\n' && length + 1 < sizeof name.text; at++)
         if (is_letter(*at) || is_digit(*at) || (uint8_t)*at > 0x7f)
             name.text[length++] = lower(*at);
     return name;
 }
 
-static excerpt name_of(const field_list *names, int index)
+bool name_is(const choice *self, const node *member, const char *list)
 {
-    text_line name = fields_text(names, index, index);
-    return simplify(name.start, name.end);
+    excerpt name = simplify(key_of(self->document, member));
+    return find_word(name.text, strchr(name.text, 0), list) >= 0;
 }
 
-int name_order(const field_list *names, int index, const char *list)
+bool name_has(const choice *self, const node *member, const char *list)
 {
-    excerpt name = name_of(names, index);
-    return find_word(name.text, strchr(name.text, 0), list);
-}
-
-static bool has_part(excerpt name, const char *list)
-{
+    excerpt name = simplify(key_of(self->document, member));
     return contains(name.text, strchr(name.text, 0), list);
 }
 
-name_rank rank_of(const chooser *self, const field_list *names, int index)
+/* Whether the node is one of a list of like things. Keys name such things only in a file that is
+ * one JSON value, and a list in a list is a row whose fields have numbers for names. */
+static bool is_listed(const choice *self, const node *value)
 {
-    excerpt name = name_of(names, index);
-    if (self->wanted)
-        return strcmp(name.text, simplify(self->wanted, strchr(self->wanted, 0)).text) ? NAME_DECOY
-                                                                                       : NAME_EXACT;
-    if (name_order(names, index, self->kind->names) >= 0)
-        return NAME_EXACT;
-    if (has_part(name, self->kind->decoys))
-        return NAME_DECOY;
-    return has_part(name, self->kind->hints) && !has_part(name, "opening") ? NAME_HINT : NAME_PLAIN;
+    const node *list = parent_of(value), *outer = parent_of(list);
+    bool is_alone = self->document->nodes->children == 1;
+    if (list->kind == NODE_OBJECT)
+        return list->is_keyed && is_alone;
+    return list->depth == 0 || outer->kind != NODE_LIST || (outer->depth == 0 && is_alone);
 }
 
-content content_of(const chooser *self, const field_list *fields, int index)
+static const node *record_of(const choice *self, const node *value)
 {
-    text_line text = fields_text(fields, index, index);
-    while (text.start < text.end && is_one_of(*text.start, " \t\r\n"))
-        text.start++;
-    if (text.start == text.end)
-        return HOLDS_NOTHING;
-    const char *end = text.start + is_one_of(*text.start, "+-");
-    while (is_digit(*end) || *end == '.')
-        end++;
-    if (end > text.start && is_digit(end[-1]) && skip_spaces(end) == text.end)
-        return HOLDS_NUMBER;
-    content found = self->kind->classify(&text);
-    if (*text.start != '[' || (self->kind->is_amid_code && found == HOLDS_RECORD))
-        return found;
-    return contains_bytes(&text, "\":") ? HOLDS_OBJECTS : found;
+    return is_listed(self, value) ? value : record_of(self, parent_of(value));
 }
 
-static candidate weigh_as(const chooser *self, const table_row *row, int index, name_rank rank)
+static char *write_path(const choice *self, const node *value, path *name)
 {
-    content holds = content_of(self, &row->values, index);
-    int score = self->wanted && rank == NAME_EXACT ? 1 : SCORES[rank][holds];
-    return (candidate){index, score, rank, holds};
+    if (value->depth <= 1)
+        return name->text;
+    char *end = write_path(self, parent_of(value), name);
+    const char *key = is_listed(self, value) ? "*" : key_of(self->document, value);
+    const char *last = name[1].text - sizeof ".4294967295";
+    if (end > name->text && end < last)
+        *end++ = '.';
+    if (end < last && *key != '*' && parent_of(value)->kind == NODE_LIST)
+        return end + sprintf(end, "%u", value->ordinal + 1);
+    while (end < last && *key && *key != '\n')
+        *end++ = *key++;
+    return end;
 }
 
-static candidate weigh(const chooser *self, const table_row *row, int index)
+static path path_of(const choice *self, const node *value)
 {
-    return weigh_as(self, row, index,
-                    table_row_is_wide(row) ? NAME_PLAIN : rank_of(self, &row->names, index));
+    path name;
+    *write_path(self, value, &name) = 0;
+    return name;
 }
 
-candidate best_field(const chooser *self, const table_row *row, int except)
+excerpt choice_name(const choice *self, const node *value)
 {
-    candidate best = NO_FIELD;
-    ptrdiff_t longest = 0;
-    for (int i = 0; i < row->values.count; i++) {
-        candidate field = i == except ? NO_FIELD : weigh(self, row, i);
-        text_line text = fields_text(&row->values, i, i);
-        bool wins_tie =
-            field.holds == HOLDS_RECORD && best.score > 0 && text.end - text.start > longest;
-        if (field.score + wins_tie > best.score) {
-            best = field;
-            longest = text.end - text.start;
+    return quote_string(path_of(self, value).text);
+}
+
+int choice_naming(const choice *self, const node *value)
+{
+    if (!self->wanted)
+        return 0;
+    path name = path_of(self, value);
+    excerpt loose = simplify(self->wanted);
+    int naming = 0;
+    for (const char *at = name.text; *at; at = skip_any(strchrnul(at, '.'), ".")) {
+        if (strcmp(at, self->wanted) == 0)
+            return 2;
+        naming |= *loose.text && strcmp(simplify(at).text, loose.text) == 0;
+    }
+    return naming;
+}
+
+/* The caller may name a list or an object, within which the choice is then made. */
+static int naming_above(const choice *self, const node *value)
+{
+    int own = choice_naming(self, value);
+    int outer = self->wanted && value->depth > 1 ? naming_above(self, parent_of(value)) : 0;
+    return own > outer ? own : outer;
+}
+
+static bool share_a_key(const document *from, const node *one, const node *other)
+{
+    EACH_CHILD (member, one)
+        EACH_CHILD (twin, other)
+            if (twin->ordinal > 64 || member->ordinal > 64 || has_same_key(from, member, twin))
+                return true;
+    return false;
+}
+
+/* Whether an object's keys are numbers, or the names of records: like objects, or games. */
+static bool is_keyed(const choice *self, const node *object)
+{
+    const document *from = self->document;
+    const table_kind *kind = self->kind;
+    if (from->first > 1 || from->nodes->children > 1 ||
+        (object->depth > 1 && record_of(self, object)->depth > 1))
+        return false;
+    uint32_t numbered = 0, values = 0, objects = 0, texts = 0, others = 0;
+    const node *model = NULL;
+    EACH_CHILD (member, object) {
+        const char *key = key_of(from, member);
+        content holds = choice_classify(self, member);
+        if (name_is(self, member, kind->names) || choice_naming(self, member) ||
+            (holds >= HOLDS_MOVE && name_is(self, member, kind->lesser_names)))
+            return false;
+        numbered += is_digit(*key) && *skip_any(key, DIGITS) == '\n';
+        model = model || member->kind != NODE_OBJECT ? model : member;
+        if (member->kind == NODE_OBJECT && !member->is_keyed && share_a_key(from, model, member))
+            objects++;
+        else
+            *(holds >= HOLDS_MOVE ? &values : holds == HOLDS_GROUP ? &others : &texts) += holds > 0;
+    }
+    bool is_named = name_is(self, object, kind->names) || choice_naming(self, object);
+    /* Two values in the outermost object are as likely to be two fields of one record. */
+    return numbered == object->children || (objects > 1 && !values && !others) ||
+           (values > 1U + (object->depth == 1) && !objects && !others && (is_named || !texts));
+}
+
+content choice_classify(const choice *self, node *value)
+{
+    const char *at = skip_spaces(text_of(self->document, value).start);
+    const char *digit = at + (*at == '-' || *at == '+');
+    if (value->kind == NODE_OBJECT && value->size > 1 && !value->is_keyed)
+        value->is_keyed = is_keyed(self, value);
+    if (value->kind == NODE_TEXT ? at == text_of(self->document, value).end : value->size == 1)
+        return value->holds = value->is_partial ? HOLDS_GROUP : HOLDS_NOTHING;
+    if (value->kind == NODE_OBJECT || value->is_partial)
+        return value->holds = HOLDS_GROUP;
+    /* In a numbered column, a number may be a square. */
+    if (is_digit(*digit) && *skip_spaces(skip_any(digit, DIGITS ".e+-")) == '\n' &&
+        !is_numbered(self->document, value))
+        return value->holds = HOLDS_NUMBER;
+    return value->holds = self->kind->classify(self, value);
+}
+
+static bool is_beside_position(const choice *self, const node *value)
+{
+    node *record = parent_of(value);
+    for (uint32_t i = 1; record->kind == NODE_OBJECT && i < record->size && i < 1024; i++)
+        if (record[i].kind != NODE_OBJECT && choice_classify(self, record + i) == HOLDS_POSITION)
+            return true;
+    return false;
+}
+
+static bool begins_spread(const choice *self, const node *value)
+{
+    node *next =
+        value->holds == HOLDS_OPENING && !is_listed(self, value) ? sibling_of(value) : NULL;
+    return next && (choice_classify(self, next) == HOLDS_MOVE || next->holds == HOLDS_OPENING);
+}
+
+static merit merit_of(const choice *self, const node *value)
+{
+    const table_kind *kind = self->kind;
+    content holds = value->holds;
+    /* A number under a known name is a count. */
+    if ((holds != HOLDS_GROUP && choice_naming(self, value)) ||
+        (holds != HOLDS_NUMBER && name_is(self, value, kind->names)))
+        return holds >= HOLDS_MOVE ? MERIT_NAMED : MERIT_NAME_ALONE;
+    if (holds < HOLDS_OPENING || name_has(self, value, kind->decoys))
+        return MERIT_NONE;
+    if (holds == HOLDS_RECORD)
+        return name_is(self, parent_of(value), kind->names) ? MERIT_NAMED : MERIT_RECORD;
+    if (holds == HOLDS_POSITION)
+        return name_is(self, value, kind->lesser_names) ? MERIT_NAMED_POSITION : MERIT_POSITION;
+    bool may_be_game = (holds == HOLDS_MOVES ? is_beside_position : begins_spread)(self, value);
+    return may_be_game ? MERIT_MOVES : MERIT_NONE;
+}
+
+bool choice_weigh(choice *self)
+{
+    node *nodes = self->document->nodes;
+    uint32_t old_best = self->best;
+    for (node *each = nodes + self->weighed; each < nodes + self->document->count;
+         each += each->holds == HOLDS_GROUP ? 1 : each->size) {
+        if (self->merit == MERIT_NAMED && !self->wanted && each->depth >= nodes[self->best].depth) {
+            each->holds = HOLDS_TEXT;
+            continue;
+        }
+        self->has_gap |=
+            choice_classify(self, each) == HOLDS_NOTHING || each->holds == HOLDS_OPENING;
+        int naming = naming_above(self, each);
+        merit found = self->wanted && !naming ? MERIT_NONE : merit_of(self, each);
+        bool is_better = naming != self->naming ? naming > self->naming
+                         : found != self->merit ? found > self->merit
+                                                : each->depth < nodes[self->best].depth;
+        if (found && is_better) {
+            self->best = (uint32_t)(each - nodes);
+            self->naming = naming;
+            self->merit = found;
         }
     }
-    return best;
+    self->weighed = self->document->count;
+    return self->best != old_best && record_of(self, nodes + self->best)->depth == 1 &&
+           (self->merit == MERIT_NAMED || (self->merit != MERIT_NAME_ALONE && !self->has_gap));
 }
 
-candidate choose_field(const chooser *self, const table_row *row)
+void choice_make(choice *self)
 {
-    const struct settled *settled = &self->settled;
-    int count = row->values.count;
-    if (!settled->is_made || table_row_is_wide(row))
-        return best_field(self, row, -1);
-    if (row->has_header)
-        return settled->index < count ? weigh_as(self, row, settled->index, settled->rank)
-                                      : NO_FIELD;
-    /* JSON's keys may come in any order. */
-    for (int i = 0; i < count; i++) {
-        int index = (settled->index + i) % count;
-        if (strcmp(name_of(&row->names, index).text, settled->name.text) == 0)
-            return weigh_as(self, row, index, settled->rank);
+    const node *field = &self->document->nodes[self->best], *record = record_of(self, field);
+    self->is_made = true;
+    self->is_spread = self->merit == MERIT_MOVES && begins_spread(self, field);
+    self->record_depth = record->depth;
+    self->field_depth = field->depth;
+    self->record = path_of(self, record);
+    self->field = path_of(self, field);
+    /* A CSV file has the same names on each row, so only a second right one could be a rival. */
+    self->is_sole = self->document->first > 1 && self->merit >= MERIT_NAME_ALONE;
+    EACH_CHILD (each, record)
+        self->is_sole &= each == field ||
+                         (!choice_naming(self, each) && !name_is(self, each, self->kind->names));
+    if (field->holds == HOLDS_GROUP)
+        draft_refuse(self->draft, field->place,
+                     ADVICE(self->draft,
+                            "'%s' holds lists or objects, but not %s; choose another with ",
+                            "field", "NAME"),
+                     choice_name(self, field).text, self->kind->record);
+}
+
+bool choice_is_record(const choice *self, const node *value)
+{
+    if (value->depth != self->record_depth || value->depth == 1)
+        return value->depth == self->record_depth;
+    /* Among objects that are keyed by name, there may be a version or a note. */
+    bool is_like = value->kind == NODE_OBJECT || parent_of(value)->kind == NODE_LIST ||
+                   self->field_depth == self->record_depth;
+    return is_like && !value->fault && strcmp(path_of(self, value).text, self->record.text) == 0;
+}
+
+static bool is_field(const choice *self, const node *value)
+{
+    const char *key = key_of(self->document, value), *name = self->field.text;
+    if (value->depth != self->field_depth)
+        return false;
+    if (value->depth > self->record_depth + 1 || parent_of(value)->kind == NODE_LIST)
+        return strcmp(path_of(self, value).text, name) == 0;
+    /* A record's own member is quicker to compare by its key. */
+    name += self->record_depth > 1 ? strlen(self->record.text) + 1 : 0;
+    while (*name && *name == *key)
+        name++, key++;
+    return !*name && *key == '\n';
+}
+
+static bool is_rival(const choice *self, const node *value, const node *record)
+{
+    /* A position beside moves is their start or their end. */
+    if (record && value->holds == HOLDS_POSITION && self->merit > MERIT_NAMED_POSITION)
+        return false;
+    if (record && record_of(self, value) == record)
+        return (self->merit < MERIT_NAME_ALONE ? value->holds >= HOLDS_MOVES
+                                               : value->depth <= self->field_depth) &&
+               merit_of(self, value) >= self->merit && naming_above(self, value) >= self->naming;
+    /* Any other list is a rival whatever its name, unless it is a record's advice. */
+    bool is_like = value->holds >= HOLDS_POSITION || name_is(self, value, self->kind->names);
+    return is_like && naming_above(self, value) >= self->naming &&
+           !(record && (name_has(self, value, self->kind->decoys) ||
+                        name_has(self, parent_of(value), self->kind->decoys)));
+}
+
+uint32_t choice_check_rival(const choice *self, node *value, const node *record)
+{
+    if (choice_classify(self, value) >= HOLDS_MOVE && !self->draft->note_count &&
+        is_rival(self, value, record))
+        draft_refuse(self->draft, value->place,
+                     ADVICE(self->draft, "'%s' and '%s' could each hold the records; choose with ",
+                            "field", "NAME"),
+                     quote_string(self->field.text).text, choice_name(self, value).text);
+    return value->holds == HOLDS_GROUP ? 1 : value->size;
+}
+
+node *choice_find_field(const choice *self, node *record)
+{
+    node *field = self->field_depth == self->record_depth ? record : NULL;
+    for (node *each = record + 1; field != record && each < record + record->size;) {
+        bool is_chosen = !field && is_field(self, each);
+        field = is_chosen ? each : field;
+        /* A long text may still be a position. */
+        if (self->is_sole && !is_chosen && each->end - each->start < 30)
+            each++->holds = HOLDS_TEXT;
+        else
+            each += is_chosen ? each->size : choice_check_rival(self, each, record);
     }
-    /* Joined files may name the field differently. */
-    candidate best = best_field(self, row, -1);
-    return best.rank == NAME_EXACT || row->names.count == 0 ? best : NO_FIELD;
-}
-
-int last_of_spread(const chooser *self, const table_row *row, candidate chosen)
-{
-    bool is_unnamed =
-        table_row_is_wide(row) || (!self->settled.is_made && chosen.rank != NAME_EXACT);
-    bool may_spread = self->settled.is_spread || (is_unnamed && chosen.holds == HOLDS_MOVE) ||
-                      (table_row_is_wide(row) && chosen.holds == HOLDS_SQUARES);
-    int last = chosen.index;
-    for (int i = last + 1; may_spread && chosen.holds != HOLDS_POSITION && i < row->values.count;
-         i++) {
-        text_line text = fields_text(&row->values, i, i);
-        const char *move = skip_spaces(text.start);
-        candidate next = weigh(self, row, i);
-        if (next.holds >= HOLDS_SQUARES && next.rank == chosen.rank &&
-            skip_spaces(move + 2) == text.end)
-            last = i;
-    }
-    return last;
-}
-
-static bool is_rival(const table_row *row, candidate other, candidate chosen, bool is_spread)
-{
-    /* A position beside a game may be its start. */
-    if (other.holds == HOLDS_POSITION && chosen.holds != HOLDS_POSITION)
-        return !has_part(name_of(&row->names, other.index), "final end");
-    if (other.rank == NAME_EXACT || chosen.rank == NAME_EXACT)
-        return other.rank == NAME_EXACT && other.holds >= HOLDS_SQUARES;
-    return other.holds >=
-           (is_spread || chosen.holds == HOLDS_POSITION ? HOLDS_POSITION : HOLDS_MOVE);
-}
-
-int settle_choice(chooser *self, const table_row *row, candidate chosen, bool is_spread)
-{
-    struct settled *settled = &self->settled;
-    if (!settled->is_made &&
-        (is_spread || chosen.holds >= (chosen.rank == NAME_EXACT ? HOLDS_MOVE : HOLDS_POSITION)))
-        *settled = (struct settled){true,         is_spread,   settled->is_final,
-                                    chosen.index, chosen.rank, name_of(&row->names, chosen.index)};
-    candidate other = settled->is_final ? NO_FIELD : best_field(self, row, chosen.index);
-    int rival = other.index >= 0 && is_rival(row, other, chosen, is_spread || settled->is_spread)
-                    ? other.index
-                    : -1;
-    settled->is_final |= rival >= 0 || (chosen.rank == NAME_EXACT && chosen.holds == HOLDS_RECORD);
-    return rival;
+    return field;
 }

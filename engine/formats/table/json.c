@@ -1,8 +1,8 @@
-/* The scanner of JSON objects. It checks their structure but not the spelling of bare values,
- * and passes over comments, so the dictionaries of Python and JavaScript read too. */
-#include "formats/table/fields.h"
+/* The scanner of JSON. It checks the structure but not the spelling of bare values, and passes
+ * over comments, so the literals of Python and JavaScript read too. A call such as array(...) is
+ * a list. Strings are unescaped, and null is empty. After a fault it goes on by the brackets. */
+#include "formats/table/document.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 bool json_is_key(const char *at)
@@ -14,35 +14,6 @@ bool json_is_key(const char *at)
     return *at == '"' && *skip_spaces(at + 1) == ':';
 }
 
-static bool leads_to_object(const json_scanner *self, const char *at)
-{
-    const char *brace = skip_any(at, " \t["), *next = skip_spaces(brace + (*brace == '{'));
-    if (*brace != '{')
-        return *brace == '\n' && !self->is_amid_code;
-    return json_is_key(next) ||
-           (is_one_of(*next, "\"}\n") && (self->has_rows || !self->is_amid_code));
-}
-
-void json_begin_row(json_scanner *self, table_row *row, flipdrop_place place)
-{
-    table_row_begin(row, place);
-    fields_clear(&row->names);
-    row->has_header = self->has_tried_list = false;
-    self->has_rows = true;
-    self->objects = 1;
-    self->brackets = 0;
-    self->path[0] = 0;
-    self->in_string = self->is_one_value = self->follows_list = false;
-    self->expects = JSON_KEY;
-}
-
-void json_enter_list(json_scanner *self)
-{
-    self->is_list_wrapped = self->objects > 0;
-    self->objects = self->brackets = 0;
-    self->list_depth = ++self->arrays;
-}
-
 /* Four hexadecimal digits, or -1. */
 static long scan_unit(const char *at)
 {
@@ -52,178 +23,179 @@ static long scan_unit(const char *at)
 }
 
 /* Adds what the escape at `at` stands for, and returns its end. NULL if it is not one. */
-static const char *add_escape(field_list *into, const char *at)
+static const char *add_escape(document *into, const char *at)
 {
-    static const char names[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
-    if (is_one_of(at[1], names)) {
-        const char *meaning = meanings + (strchr(names, at[1]) - names);
-        fields_add(into, meaning, meaning + 1);
-        return at + 2;
-    }
-    long code = at[1] == 'u' ? scan_unit(at + 2) : -1;
+    static const char names[] = "\"'\\/bfnrt", meanings[] = "\"'\\/\b\f\n\r\t";
+    bool is_short = is_one_of(at[1], names);
+    long code = is_short       ? meanings[strchr(names, at[1]) - names]
+                : at[1] == 'u' ? scan_unit(at + 2)
+                               : -1;
     if (code < 0)
         return NULL;
     long low = code >> 10 == 0xd800 >> 10 && starts_with(at + 6, "\\u") ? scan_unit(at + 8) : 0;
     if (low > 0 && low >> 10 == 0xdc00 >> 10)
         code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
-    code = code == 0xa0 ? ' ' : code; /* the no-break space, as in any text */
+    /* Line ends and the no-break space become what they do in any text. */
+    code = code == '\n' ? into->line_break : code == '\r' || code == 0xa0 ? ' ' : code;
     /* UTF-8: six bits in each later byte, and the length in the first one's top bits. */
     int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
     char bytes[4] = {(char)((more ? 0xff80 >> more : 0) | code >> 6 * more)};
     for (int i = 1; i <= more; i++)
         bytes[i] = (char)(0x80 | (code >> 6 * (more - i) & 0x3f));
-    fields_add(into, bytes, bytes + more + 1);
-    return at + (code >= 0x10000 ? 12 : 6);
+    document_append(into, bytes, bytes + more + 1);
+    return at + (is_short ? 2 : code >= 0x10000 ? 12 : 6);
 }
 
-static const char *read_string(json_scanner *self, table_row *row, const text_line *line,
+/* A key is read as a text, and then gives up its node. */
+static void end_text(json_reader *self, document *into)
+{
+    const node *text = &into->nodes[into->count - 1];
+    document_end_text(into);
+    self->quote = 0;
+    self->expects = self->expects == JSON_KEY ? JSON_COLON : JSON_COMMA;
+    if (self->expects == JSON_COLON && !text->fault) {
+        into->key = text->start;
+        into->count--;
+        parent_of(text)->children--;
+    }
+}
+
+static const char *read_string(json_reader *self, document *into, const text_line *line,
                                const char *at)
 {
-    field_list *into = self->expects == JSON_COLON ? &row->names : &row->values;
-    const char *stop = skip_until(at, "\"\\");
-    const char *next = stop + (stop < line->end) + (*stop == '\\' && stop[1] != '\n');
-    self->in_string = *stop != '"';
-    fields_add(into, at, self->brackets ? next : stop);
-    const char *escaped = *stop == '\\' && !self->brackets ? add_escape(into, stop) : next;
-    if (!escaped)
-        table_row_spoil(row, place_at(line, stop), "this is not one of JSON's escapes");
-    return escaped ? escaped : next;
-}
-
-static const char *copy_brackets(json_scanner *self, table_row *row, const char *at)
-{
-    const char *end = at;
-    while (self->brackets > 0 && !self->in_string && *end != '\n') {
-        while (*end == ',' || is_digit(*end))
-            end++;
-        char byte = *end;
-        end += byte != '\n';
-        self->in_string = byte == '"';
-        if (self->brackets < NUMBER_CEILING)
-            self->brackets += is_one_of(byte, "[{(") - is_one_of(byte, "]})");
+    const char *close = at;
+    for (;;) {
+        close = close > at ? close : find_byte(at, line->end, self->quote);
+        const char *stop = find_byte(at, close, '\\');
+        document_append(into, at, stop);
+        if (stop == close)
+            break;
+        if (!(at = add_escape(into, stop))) {
+            document_spoil(into, "this string has an escape that is not JSON's");
+            at = stop + 1;
+        }
     }
-    fields_add(&row->values, at, end);
-    return end;
+    if (close < line->end)
+        end_text(self, into);
+    return close + (close < line->end);
 }
 
-/* After a fault, all that matters is where the row's brackets balance. */
-static const char *skip_rest(json_scanner *self, table_row *row, const text_line *line,
-                             const char *at)
+static void add_fault(document *into, flipdrop_place place, const char *fault)
 {
-    static const char *const faults[] = {"a key in double quotes is expected here",
-                                         "':' is expected here", "a value is expected here",
-                                         "',' or '}' is expected here"};
-    table_row_spoil(row, place_at(line, at), faults[self->expects]);
-    fields_begin(&row->values, place_at(line, at), at, at);
-    self->brackets = self->objects;
-    self->is_one_value = true;
-    self->expects = JSON_COMMA;
-    return at;
+    into->key = 0;
+    document_add(into, NODE_TEXT, place);
+    document_spoil(into, fault);
+    document_end_text(into);
 }
 
-static const char *read_value(json_scanner *self, table_row *row, const text_line *line,
+void json_open_object(json_reader *self, document *into, flipdrop_place place)
+{
+    document_add(into, NODE_OBJECT, place);
+    self->expects = JSON_KEY;
+}
+
+/* The end of a list of numbers that nests at most `rank` deep, or NULL. */
+static const char *skip_numbers(const char *at, int rank)
+{
+    if (!is_digit(*skip_any(at, "[ -")))
+        return NULL;
+    for (int depth = 0;; at++) {
+        while (*at >= ',' && *at <= '9') /* ",-./" and the digits */
+            at++;
+        depth += (*at == '[') - (*at == ']');
+        if (depth == 0)
+            return at + 1;
+        if (depth > rank || !is_one_of(*at, " []e+"))
+            return NULL;
+    }
+}
+
+static const char *read_value(json_reader *self, document *into, const text_line *line,
                               const char *at)
 {
-    if (*at == '{') {
-        text_line name = fields_text(&row->names, row->names.count - 1, row->names.count - 1);
-        snprintf(self->path, sizeof self->path, "%.*s.", (int)(name.end - name.start), name.start);
-        fields_drop_last(&row->names);
-        self->objects += self->objects < NUMBER_CEILING;
-        self->expects = JSON_KEY;
-        return at + 1;
+    if (*at == '"' || *at == '\'') {
+        self->quote = *at;
+        document_add(into, NODE_TEXT, place_at(line, at + 1));
+        return read_string(self, into, line, at + 1);
     }
-    const char *end = skip_until(at, " \t,:\"[]{}(");
-    self->in_string = *at == '"';
-    self->brackets = *end == '[' || *end == '(';
-    if (end == at && !self->in_string && !self->brackets)
-        return skip_rest(self, row, line, at);
-    self->expects = JSON_COMMA;
-    fields_begin(&row->values, place_at(line, at + self->in_string), at,
-                 is_word(at, end, "null") ? at : end + self->brackets);
-    return end + self->brackets + self->in_string;
+    const char *end = *at == '[' ? skip_numbers(at, self->rank) : NULL;
+    bool is_text = end || !is_one_of(*(end = skip_until(at, " \t,:\"[]{}()")), "[{(");
+    if (is_text) {
+        document_add(into, NODE_TEXT, place_at(line, at));
+        document_append(into, at, is_word(at, end, "null") ? at : end);
+        end_text(self, into);
+        return end;
+    }
+    if (into->nodes[into->open].depth == MAX_NESTING) {
+        add_fault(into, place_at(line, at), "brackets nest deeper than the limit of 32");
+        json_cut_short(self, into);
+        return line->end;
+    }
+    document_add(into, *end == '{' ? NODE_OBJECT : NODE_LIST, place_at(line, at));
+    self->expects = *end == '{' ? JSON_KEY : JSON_VALUE;
+    return end + 1;
 }
 
-static const char *read_member(json_scanner *self, table_row *row, const text_line *line,
-                               const char *at)
+static const char *read_token(json_reader *self, document *into, const text_line *line,
+                              const char *at)
 {
-    if (self->expects == JSON_VALUE)
-        return read_value(self, row, line, at);
-    if (*at == '}' && self->expects != JSON_COLON) {
-        size_t length = strlen(self->path);
-        const char *dot =
-            --self->objects > 1 && length ? memrchr(self->path, '.', length - 1) : NULL;
-        self->path[dot ? dot + 1 - self->path : 0] = 0;
-        self->expects = JSON_COMMA;
-    } else if (*at == '"' && self->expects == JSON_KEY) {
-        fields_begin(&row->names, place_at(line, at), self->path, strchr(self->path, 0));
-        self->in_string = true;
-        self->expects = JSON_COLON;
-    } else if (self->expects != JSON_KEY && *at == (self->expects == JSON_COLON ? ':' : ',')) {
-        self->expects = *at == ':' ? JSON_VALUE : JSON_KEY;
-    } else {
-        return skip_rest(self, row, line, at);
+    static const char *const faults[] = {"a value is expected here",
+                                         "a key in double quotes is expected here",
+                                         "':' is expected here", "',' or '}' is expected here"};
+    bool in_object = into->nodes[into->open].kind == NODE_OBJECT;
+    bool closes = *at == '}' || *at == ']' || *at == ')';
+    /* A comma may follow the last element. numpy prints its lists with none at all. */
+    bool is_right = *at == ','   ? self->expects == JSON_COMMA
+                    : *at == ':' ? self->expects == JSON_COLON
+                    : !in_object ? *at != '}'
+                    : closes
+                        ? *at == '}' && (self->expects == JSON_KEY || self->expects == JSON_COMMA)
+                    : self->expects == JSON_KEY ? *at == '"' || *at == '\''
+                                                : self->expects == JSON_VALUE;
+    if (!is_right) {
+        add_fault(into, place_at(line, at), faults[self->expects]);
+        self->expects = JSON_VALUE;
     }
+    if (closes)
+        document_close(into);
+    else if (*at != ',' && *at != ':')
+        return read_value(self, into, line, at);
+    self->expects = closes ? JSON_COMMA : *at == ',' && in_object ? JSON_KEY : JSON_VALUE;
     return at + 1;
 }
 
-/* Returns NULL at what is not JSON. */
-static const char *read_between_rows(json_scanner *self, table_row *row, const text_line *line,
-                                     const char *at)
+static const node *outermost(const document *into)
 {
-    if (*at == ',' && self->has_rows &&
-        (at > line->start || self->arrays || *skip_spaces(at + 1) == '{'))
-        return at + 1;
-    if (*at == ']' && self->arrays > 0) {
-        bool ends_list = self->arrays-- == self->list_depth;
-        self->list_depth = ends_list ? 0 : self->list_depth;
-        if (ends_list && self->is_list_wrapped) {
-            json_begin_row(self, row, place_at(line, at));
-            self->follows_list = true;
-            self->expects = JSON_COMMA;
-        }
-        return at + 1;
+    const node *open = &into->nodes[into->open];
+    while (open->depth > 1)
+        open = parent_of(open);
+    return open;
+}
+
+void json_cut_short(json_reader *self, document *into)
+{
+    if (self->quote)
+        end_text(self, into);
+    /* Each level gets the fault, since it is not yet known which is the record. */
+    while (into->open) {
+        const node *open = &into->nodes[into->open];
+        add_fault(into, open->place,
+                  open->kind == NODE_OBJECT ? "the object is cut short: it has no '}'"
+                                            : "the list is cut short: it has no ']'");
+        document_close(into);
     }
-    if (!self->list_depth && !leads_to_object(self, at))
-        return NULL;
-    if (*at == '[' && !self->list_depth) {
-        for (; is_one_of(*at, " \t["); at++)
-            self->arrays += *at == '[' && self->arrays < NUMBER_CEILING;
-        return at;
-    }
-    json_begin_row(self, row, place_at(line, at));
-    if (*at == '{')
-        return at + 1;
-    self->is_one_value = true;
-    self->expects = JSON_VALUE;
-    return at;
 }
 
 /* An object that lacks its end must not swallow the next one, which starts right below it. */
-static bool starts_next_row(const json_scanner *self, const table_row *row, const text_line *line)
+static bool starts_next_object(const json_reader *self, const document *into, const text_line *line)
 {
     const char *at = skip_spaces(line->start);
-    return *at == '{' && place_at(line, at).column == row->place.column && !self->follows_list &&
-           (json_is_key(skip_spaces(at + 1)) || row->fault ||
-            (!self->brackets && self->expects != JSON_VALUE));
-}
-
-static json_event end_row(json_scanner *self)
-{
-    self->objects = self->brackets = 0;
-    self->in_string = false;
-    return JSON_ROW;
-}
-
-static json_event end_line(json_scanner *self, table_row *row, const text_line *line)
-{
-    if (line->cut || !self->objects)
-        return JSON_LINE_ENDED;
-    if (self->in_string)
-        table_row_spoil(row, row->place, "the object is cut short: a string is never closed");
-    self->in_string = false;
-    if (self->brackets)
-        fields_add(&row->values, line->end, line->end + 1);
-    return row->fault && row->place.line == line->number ? end_row(self) : JSON_LINE_ENDED;
+    const node *outer = outermost(into), *open = &into->nodes[into->open];
+    bool is_unlike = open < &into->nodes[into->count - 1] && open[1].kind != NODE_OBJECT;
+    bool is_wanted = open->kind == NODE_LIST || self->expects == JSON_VALUE;
+    return *at == '{' && outer->kind == NODE_OBJECT &&
+           place_at(line, at).column == outer->place.column &&
+           (!is_wanted || ((self->has_lines || is_unlike) && json_is_key(skip_spaces(at + 1))));
 }
 
 static const char *skip_comments(const text_line *line)
@@ -234,33 +206,42 @@ static const char *skip_comments(const text_line *line)
     return is_comment(at) ? line->end : at;
 }
 
-json_event json_scan(json_scanner *self, table_row *row, text_line *line)
+/* A line that begins a value and breaks off in a string is one bad record. */
+static bool end_line(json_reader *self, document *into, text_line *line)
 {
-    if (self->objects && line->at == line->start && !line->resumes &&
-        starts_next_row(self, row, line)) {
-        table_row_spoil(row, row->place, "the object is cut short: it has no '}'");
-        return end_row(self);
+    line->at = line->end;
+    if (line->cut || !self->quote)
+        return false;
+    document_spoil(into, "this string is cut short: it has no closing quote");
+    end_text(self, into);
+    if (outermost(into)->place.line == line->number)
+        json_cut_short(self, into);
+    return !into->open;
+}
+
+bool json_scan(json_reader *self, document *into, text_line *line)
+{
+    if (!into->open) {
+        self->expects = JSON_VALUE;
+    } else if (line->at == line->start && !line->resumes && starts_next_object(self, into, line)) {
+        json_cut_short(self, into);
+        return true;
     }
     for (;;) {
-        bool in_row = self->objects, is_copying = self->in_string || self->brackets;
-        const char *at = is_copying                   ? line->at
-                         : in_row || self->list_depth ? skip_comments(line)
-                                                      : skip_spaces(line->at);
+        const char *at = self->quote ? line->at : skip_comments(line);
         if (at == line->end)
-            return end_line(self, row, line);
-        bool opens_array =
-            !is_copying && *at == '[' && self->objects == 1 && self->expects == JSON_VALUE;
-        at = self->in_string  ? read_string(self, row, line, at)
-             : self->brackets ? copy_brackets(self, row, at)
-             : in_row         ? read_member(self, row, line, at)
-                              : read_between_rows(self, row, line, at);
-        if (!at)
-            return JSON_OUTSIDE;
-        line->at = at;
-        if (in_row &&
-            (!self->objects || (self->is_one_value && !self->in_string && !self->brackets)))
-            return end_row(self);
-        if (opens_array && !self->list_depth)
-            return JSON_ARRAY;
+            return end_line(self, into, line);
+        if ((into->count + 4 + MAX_NESTING) * sizeof(node) > into->store.capacity &&
+            !document_reserve(into, NULL, 4))
+            return false;
+        uint64_t first_line = into->nodes[into->open].place.line;
+        line->at = (self->quote ? read_string : read_token)(self, into, line, at);
+        if (!into->open) {
+            self->has_lines |= first_line == line->number;
+            return true;
+        }
+        /* Only between the children of a container can those that have ended be used up. */
+        if (self->expects == JSON_COMMA && !self->quote && document_is_full(into))
+            return true;
     }
 }

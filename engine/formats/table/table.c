@@ -1,223 +1,279 @@
+/* Hands lines to the readers of CSV and JSON, and gives out the records that they complete. */
 #include "formats/table/table.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-static excerpt quote_name(const table *self, int index)
+void table_open(table *self, draft *record, const table_kind *kind, void *context)
 {
-    text_line name = fields_text(&self->row.names, index, index);
-    return quote(name.start, name.end);
-}
-
-static void reject_missing(table *self)
-{
-    const chooser *judge = &self->chooser;
-    const char *part = self->row.has_header ? "column" : "key";
-    const char *name = judge->wanted ? judge->wanted : judge->settled.name.text;
-    if (*name)
-        draft_reject(self->draft, self->row.place, "this row has no %s '%s'", part,
-                     quote(name, strchr(name, 0)).text);
-    else
-        draft_reject(self->draft, self->row.place,
-                     "no %s holds %s; if one should, name it with --field", part,
-                     judge->kind->record);
-}
-
-/* In a row of the wrong length, the record must be under its name, or be the only one. */
-static bool is_misaligned(const table *self, candidate chosen)
-{
-    const table_row *row = &self->row;
-    const chooser *judge = &self->chooser;
-    if (!table_row_is_wide(row))
-        return row->has_header && row->values.count < row->names.count &&
-               !judge->settled.is_spread &&
-               (chosen.index < 0 || (self->header.rank == NAME_EXACT && chosen.rank != NAME_EXACT));
-    /* However the rest has shifted, the last field goes with the last name, as "best_move". */
-    bool ends_in_decoy = rank_of(judge, &row->names, row->names.count - 1) == NAME_DECOY;
-    int last = last_of_spread(judge, row, chosen);
-    content rival = ends_in_decoy || last > chosen.index ? HOLDS_POSITION : HOLDS_SQUARES;
-    return best_field(judge, row, chosen.index).holds >= rival ||
-           (ends_in_decoy && last == row->values.count - 1);
-}
-
-static table_outcome take_value(table *self, candidate chosen)
-{
-    const table_row *row = &self->row;
-    int last = last_of_spread(&self->chooser, row, chosen);
-    int rival = table_row_is_wide(row)
-                    ? -1
-                    : settle_choice(&self->chooser, row, chosen, last > chosen.index);
-    if (rival >= 0)
-        draft_note(self->draft, FLIPDROP_WARNING, row->place,
-                   "'%s' is read, but '%s' may be meant; choose with --field",
-                   quote_name(self, chosen.index).text, quote_name(self, rival).text);
-    self->has_rival |= rival >= 0;
-    self->index = last;
-    text_line *value = &self->value;
-    *value = fields_text(&row->values, chosen.index, last);
-    for (char *at = value->start; (at = memchr(at, '\r', (size_t)(value->end - at)));)
-        *at = ' ';
-    return TABLE_VALUE;
-}
-
-table_outcome table_take_row(table *self, uint64_t last_line, candidate chosen)
-{
-    const table_row *row = &self->row;
-    draft *record = self->draft;
-    self->has_rows = true;
-    self->has_values |= chosen.index >= 0 || row->fault;
-    self->due_count = record->count + 1;
-    self->last_line = last_line;
-    if (row->fault)
-        draft_reject(record, row->fault_place, "%s", row->fault);
-    else if (table_row_is_too_long(row))
-        draft_reject(record, row->place, TOO_LONG);
-    else if (is_misaligned(self, chosen))
-        draft_reject(record, row->place, "the row has %d fields, but the header has %d",
-                     row->values.count, row->names.count);
-    else if (chosen.index < 0)
-        reject_missing(self);
-    else if (chosen.holds == HOLDS_OBJECTS)
-        (record->count ? draft_reject : draft_refuse)(
-            record, row->place, "'%s' is a list of objects, where %s is expected",
-            quote_name(self, chosen.index).text, self->chooser.kind->record);
-    else
-        return take_value(self, chosen);
-    return TABLE_AGAIN;
-}
-
-/* An array under a key such as "games" holds the rows, unless its object is a row itself. */
-static void consider_list(table *self, const text_line *line)
-{
-    const table_row *row = &self->row;
-    int last = row->names.count - 1;
-    const char *first = skip_spaces(line->at);
-    bool is_one_move = first[0] == '"' && line->end - first > 3 && first[3] == '"';
-    if (name_order(&row->names, last, self->chooser.kind->lists) < 0 || row->fault ||
-        self->json.has_tried_list || !is_one_of(*first, "{[\"\n") || is_one_move ||
-        rank_of(&self->chooser, &row->names, last) == NAME_EXACT)
-        return;
-    self->json.has_tried_list = true;
-    if (best_field(&self->chooser, row, -1).holds >= HOLDS_MOVE)
-        return;
-    draft_account(self->draft, LINE_CODE, row->place.line, line->number);
-    json_enter_list(&self->json);
-}
-
-/* What json.dump makes of a list of games: [["f5", ...], ...] or ["f5d6...", "d3c5...", ...]. */
-static bool is_list_of_games(const table *self, const text_line *line, const char *at)
-{
-    if (*at != '[' || self->chooser.kind->is_amid_code || self->draft->count > 0 ||
-        self->json.arrays || line->resumes)
-        return false;
-    at = skip_spaces(at + 1);
-    if (*at == '[' && (at[1] == '"' || is_digit(at[1])))
-        return self->chooser.kind->classify(&(text_line){.start = (char *)at, .end = line->end}) ==
-               HOLDS_RECORD;
-    for (int games = 0; games < 2; games++) {
-        if (*at != '"')
-            return false;
-        text_line text = {.start = (char *)at + 1, .end = (char *)skip_until(at + 1, "\"")};
-        if (text.end == line->end || self->chooser.kind->classify(&text) != HOLDS_RECORD)
-            return false;
-        at = skip_any(text.end + 1, ", ");
-    }
-    return true;
-}
-
-static table_outcome read_json(table *self, text_line *line)
-{
-    table_row *row = &self->row;
-    json_event event;
-    while ((event = json_scan(&self->json, row, line)) == JSON_ARRAY)
-        consider_list(self, line);
-    /* What looked like a header was a title. */
-    if (self->header.delimiter &&
-        (self->json.objects || self->json.list_depth || event == JSON_ROW)) {
-        self->header = (csv_header){0};
-        self->chooser.settled = (struct settled){0};
-    }
-    if (event == JSON_OUTSIDE) {
-        memset(line->start, ' ', (size_t)(line->at - line->start));
-        line->at = line->start;
-    }
-    if (event != JSON_ROW)
-        return event == JSON_OUTSIDE ? TABLE_DECLINED : TABLE_DONE;
-    /* A row that is cut short ends before the line that shows it. */
-    uint64_t last_line = line->number - (line->at == line->start);
-    bool is_wrapper = self->json.follows_list && !row->fault;
-    candidate chosen =
-        is_wrapper ? best_field(&self->chooser, row, -1) : choose_field(&self->chooser, row);
-    if (!is_wrapper || chosen.holds >= HOLDS_POSITION)
-        return table_take_row(self, last_line, chosen);
-    draft_account(self->draft, LINE_CODE, row->place.line, line->number);
-    return TABLE_AGAIN;
-}
-
-table_outcome table_read(table *self, text_line *line)
-{
-    /* The last row gives a record even if its field's reader found none. */
-    if (self->draft->count < self->due_count) {
-        draft_reject(self->draft, place_at(&self->value, self->value.start),
-                     "the field '%s' does not hold %s", quote_name(self, self->index).text,
-                     self->chooser.kind->record);
-        return TABLE_AGAIN;
-    }
-    if (self->due_count) {
-        draft_account(self->draft, LINE_RECORD, self->row.place.line, self->last_line);
-        self->due_count = 0;
-        if (self->row.has_header)
-            return TABLE_DONE;
-    }
-    bool is_csv = self->header.is_sure && self->row.names.count > 1 && !line->cut && !line->resumes;
-    if (self->in_quotes || is_csv)
-        return csv_read(self, line);
-    if (self->json.objects || self->json.list_depth || line->at > line->start)
-        return read_json(self, line);
-
-    const char *first = skip_spaces(line->start);
-    if (is_list_of_games(self, line, first)) {
-        json_enter_list(&self->json);
-        line->at = first + 1;
-        return read_json(self, line);
-    }
-    if (self->lone_brace.line && json_is_key(first))
-        json_begin_row(&self->json, &self->row, self->lone_brace);
-    self->lone_brace.line = *first == '\n' ? self->lone_brace.line : 0;
-    table_outcome outcome =
-        self->json.objects || is_one_of(*first, "{[],") ? read_json(self, line) : TABLE_DECLINED;
-    if (outcome != TABLE_DECLINED || line->cut || line->resumes)
-        return outcome;
-    const char *brace = skip_any(first, " \t[,");
-    if (*brace == '{' && *skip_spaces(brace + 1) == '\n')
-        self->lone_brace = place_at(line, brace);
-    if (self->header.delimiter)
-        return csv_read(self, line);
-    return self->draft->count == 0 && csv_take_header(self, line) ? TABLE_DONE : TABLE_DECLINED;
-}
-
-void table_finish(table *self, uint64_t last_line)
-{
-    flipdrop_place place = self->row.place;
-    if (self->in_quotes || self->json.objects) {
-        draft_reject(self->draft, place, "%s, so all down to line %" PRIu64 " is one bad record",
-                     self->in_quotes ? "a quote is never closed" : "the object is cut short",
-                     last_line);
-        draft_account(self->draft, LINE_RECORD, place.line, last_line);
-    } else if (self->json.arrays && self->json.has_rows) {
-        draft_note(self->draft, FLIPDROP_FINDING, WHOLE_INPUT,
-                   "the file is cut short: its array has no ']'");
-    }
-    self->in_quotes = false;
-    self->json.objects = self->json.arrays = 0;
-    if (self->has_rows && !self->has_values)
-        draft_refuse(self->draft, WHOLE_INPUT, "no row holds %s", self->chooser.kind->record);
+    self->context = context;
+    self->draft = record;
+    self->choice = (choice){.kind = kind, .document = &self->document, .draft = record};
+    /* A board is a list of rows, which may each have a line. */
+    self->document.line_break = self->spare.line_break = kind->is_amid_code ? '\n' : ' ';
+    self->json.rank = kind->is_amid_code ? 2 : 1;
 }
 
 void table_free(table *self)
 {
-    free(self->chooser.wanted);
-    free(self->open_header.bytes);
-    table_row_free(&self->row);
-    table_row_free(&self->spare);
+    document_free(&self->document);
+    document_free(&self->spare);
+    free(self->last_line.bytes);
+    free(self->choice.wanted);
+}
+
+void table_reject_field(table *self)
+{
+    draft_reject(self->draft, self->field->place, "the field '%s' does not hold %s",
+                 quote_string(self->choice.field.text).text, self->choice.kind->record);
+}
+
+static void give_record(table *self, node *record)
+{
+    draft *out = self->draft;
+    const node *end = record + record->size, *bad = self->document.has_faults ? record : end;
+    self->record = record;
+    self->field = record->is_partial ? NULL : choice_find_field(&self->choice, record);
+    while (bad < end && (!bad->fault || (bad == self->field && bad->fault == CSV_TOO_WIDE)))
+        bad++;
+    if (record->is_partial && bad == end)
+        draft_reject(out, record->place, TOO_LONG);
+    else if (bad < end)
+        draft_reject(out, bad->place, "%s", bad->fault);
+    else if (!self->field)
+        draft_reject(out, record->place, "this row has no field '%s'",
+                     quote_string(self->choice.field.text).text);
+    else if (!out->note_count)
+        self->choice.kind->read(self);
+}
+
+/* Gives out the next record of those that have ended, or else forgets them. */
+static table_outcome give(table *self)
+{
+    document *from = &self->document;
+    while (self->choice.is_made && self->next < from->count && !draft_is_due(self->draft)) {
+        node *each = &from->nodes[self->next];
+        bool is_record = choice_is_record(&self->choice, each);
+        self->next += is_record ? each->size : choice_check_rival(&self->choice, each, NULL);
+        if (is_record)
+            give_record(self, each);
+        else if (each->fault)
+            draft_note(self->draft, FLIPDROP_FINDING, each->place, "%s", each->fault);
+    }
+    if (draft_is_due(self->draft))
+        return TABLE_AGAIN;
+    document_drop(from);
+    self->next = self->choice.weighed = from->count;
+    self->is_giving = false;
+    return TABLE_DONE;
+}
+
+static void refuse_no_field(table *self)
+{
+    const document *from = &self->document;
+    const choice *judge = &self->choice;
+    const char *advice = "";
+    for (uint32_t i = from->first; i < from->count && !*advice && judge->kind->advise; i++)
+        advice = judge->kind->advise(self->draft, text_of(from, &from->nodes[i]).start);
+    if (judge->wanted)
+        draft_refuse(self->draft, WHOLE_INPUT, "no CSV column or JSON key named '%s' holds %s",
+                     quote_string(judge->wanted).text, judge->kind->record);
+    else
+        draft_refuse(self->draft, WHOLE_INPUT, "no field holds %s; if one should, use %s%s",
+                     judge->kind->record, ADVICE(self->draft, "", "field", "NAME"), advice);
+}
+
+/* Makes the choice, and looks for its rivals among all that is held before any record goes out. */
+static void choose(table *self)
+{
+    choice *judge = &self->choice;
+    choice_make(judge);
+    node *each = self->document.nodes + self->next,
+         *end = self->document.nodes + self->document.count;
+    while (each < end && !self->draft->note_count) {
+        bool is_record = choice_is_record(judge, each);
+        if (is_record && each->depth > 1 && parent_of(each) < self->document.nodes + self->next)
+            draft_refuse(self->draft, each->place, "more than 1 MiB of rows above lack this field");
+        else if (is_record && !each->is_partial)
+            choice_find_field(judge, each);
+        each += is_record ? each->size : choice_check_rival(judge, each, NULL);
+    }
+}
+
+/* Is called when a row or a value has ended. Unless `must`, they may be held back. A long list
+ * that holds no field is dropped, since it may be a column that comes before the right one. */
+static table_outcome settle(table *self, bool must)
+{
+    document *from = &self->document;
+    choice *judge = &self->choice;
+    if (!self->has_rows)
+        self->next = judge->weighed = from->first;
+    self->has_rows = self->draft->past_title = true;
+    document_seal(from);
+    if (!judge->is_made && !choice_weigh(judge) && !must && !document_is_full(from))
+        return TABLE_DONE;
+    if (!judge->is_made && judge->merit)
+        choose(self);
+    else if (!judge->is_made && !from->open)
+        refuse_no_field(self);
+    self->is_giving = true;
+    return give(self);
+}
+
+/* Records that are held back must go out before another reader's. */
+static table_outcome decline(table *self, const text_line *line)
+{
+    bool holds_rows = self->document.count > self->document.first && !is_plain_filler(line->start);
+    table_outcome outcome = holds_rows ? settle(self, true) : TABLE_DONE;
+    return outcome == TABLE_DONE ? TABLE_DECLINED : outcome;
+}
+
+static table_outcome refuse_size(table *self, const text_line *line)
+{
+    draft_refuse(self->draft, place_at(line, line->at), TOO_LONG);
+    return TABLE_AGAIN;
+}
+
+/* What looked like a header was a title. */
+static void drop_header(table *self)
+{
+    if (self->header.is_plain) {
+        text_line title = text_of(&self->document, &self->document.nodes[2]);
+        draft_skip(self->draft, &title, title.start, title.end, true, "the header of a table");
+    }
+    if (self->header.columns)
+        document_clear(&self->document);
+    self->header = (csv_header){0};
+}
+
+/* Among code, only a key shows that a bracket is JSON's. */
+static bool begins_json(const table *self, const char *at)
+{
+    bool is_amid_code = self->choice.kind->is_amid_code;
+    const char *first = skip_any(at, " \t["), *next = skip_spaces(first + (*first == '{'));
+    if (*first == '{')
+        return json_is_key(next) || (is_one_of(*next, is_amid_code ? "\"}\n" : "\"}\n'") &&
+                                     (!is_amid_code || self->has_rows));
+    return *at == '[' && !is_amid_code &&
+           (is_one_of(*skip_any(first, DIGITS ", "), "\"'\n") || *skip_spaces(at + 1) == '[');
+}
+
+static table_outcome read_json(table *self, text_line *line)
+{
+    document *into = &self->document;
+    table_outcome outcome = TABLE_DONE;
+    while (outcome == TABLE_DONE) {
+        const char *at = into->open ? line->at : skip_any(line->at, " \t,");
+        if (!into->open && !begins_json(self, at)) {
+            memset(line->start, ' ', (size_t)(at - line->start));
+            line->at = line->start;
+            return at == line->end ? TABLE_DONE : decline(self, line);
+        }
+        line->at = at;
+        if (!document_reserve(into, line, 1) || !json_scan(&self->json, into, line))
+            return line->at == line->end ? TABLE_DONE : refuse_size(self, line);
+        outcome = settle(self, false);
+    }
+    return outcome;
+}
+
+/* A quoted name may hold a line break. But a title may have a stray quote, so that line is only
+ * remembered, and still read as usual. Returns the line with any that it completes. */
+static text_line join_open_line(table *self, const text_line *line)
+{
+    text_store *kept = &self->last_line;
+    size_t before = kept->size, length = (size_t)(line->end - line->start);
+    kept->size = 0;
+    if (!has_odd_quotes(line->start, line->end) || !text_store_reserve(kept, before + length + 1))
+        return *line;
+    char *end = mempcpy(kept->bytes + before, line->start, length);
+    *end = before ? '\n' : ' ';
+    kept->size = before ? 0 : length + 1;
+    return before ? (text_line){kept->bytes, end, kept->bytes, .number = line->number} : *line;
+}
+
+/* The header is the first row below any title. A line that may be either gives way to a wider
+ * or plainer one, and otherwise waits for the row below it to decide. */
+static bool take_header(table *self, const text_line *line)
+{
+    text_line whole = join_open_line(self, line);
+    const csv_header found = header_read(&self->choice, &self->spare, &whole),
+                     *last = &self->header;
+    bool is_better = !last->is_plain || found.csv.delimiter != last->csv.delimiter ||
+                     found.columns > last->columns ||
+                     (found.is_named && (last->has_value || found.columns < last->columns));
+    if (!found.columns || !is_better)
+        return false;
+    drop_header(self);
+    document unused = self->document;
+    self->document = self->spare;
+    self->spare = unused;
+    self->header = found;
+    return true;
+}
+
+static table_outcome read_row(table *self, text_line *line)
+{
+    document *into = &self->document;
+    csv_header *header = &self->header;
+    if (!document_reserve(into, line, (size_t)header->columns + 1))
+        return refuse_size(self, line);
+    const node *row = &into->nodes[into->open ? into->open : into->count];
+    csv_row kind = csv_read(&header->csv, into, line);
+    if (kind == CSV_OPEN)
+        return TABLE_DONE;
+    header->is_sure = header->is_sure ||
+                      (kind == CSV_ROW && header_is_confirmed(header, &self->choice, line, row));
+    if (kind == CSV_ROW && header->is_sure) {
+        line->at = line->end;
+        return settle(self, false);
+    }
+    into->count -= row->size;
+    into->text.size = row->start;
+    if (kind == CSV_SPARE && (header->is_sure || header->is_plain))
+        return TABLE_DONE;
+    if (!header->is_sure && !is_plain_filler(line->start))
+        drop_header(self);
+    return decline(self, line);
+}
+
+static table_outcome read_line(table *self, text_line *line)
+{
+    csv_header *header = &self->header;
+    if (header->csv.in_quotes || (header->is_sure && !line->cut && !line->resumes))
+        return read_row(self, line);
+    const char *first = skip_any(line->start, " \t,"), *brace = skip_any(first, " \t[");
+    bool follows_brace = self->lone_brace.line && json_is_key(first);
+    if (self->document.open || line->at > line->start ||
+        (!header->is_sure && (follows_brace || begins_json(self, first)))) {
+        drop_header(self);
+        if (follows_brace && document_reserve(&self->document, line, 1))
+            json_open_object(&self->json, &self->document, self->lone_brace);
+        self->lone_brace.line = 0;
+        return read_json(self, line);
+    }
+    if (*first != '\n')
+        self->lone_brace = starts_with(brace, "{") && *skip_spaces(brace + 1) == '\n'
+                               ? place_at(line, brace)
+                               : WHOLE_INPUT;
+    if (line->cut || line->resumes || self->has_rows || self->draft->count > 0)
+        return decline(self, line);
+    if (take_header(self, line))
+        return header->is_sure || header->is_plain ? TABLE_DONE : TABLE_DECLINED;
+    return header->columns ? read_row(self, line) : TABLE_DECLINED;
+}
+
+table_outcome table_read(table *self, text_line *line)
+{
+    document *from = &self->document;
+    table_outcome outcome = self->is_giving ? give(self) : TABLE_DONE;
+    if (outcome != TABLE_DONE || (line && line->at == line->end && line->at > line->start))
+        return outcome;
+    if (line)
+        return read_line(self, line);
+    if (self->header.csv.in_quotes)
+        csv_cut_short(&self->header.csv, from,
+                      "a quote is never closed, so the rest of the file is one bad record");
+    else if (from->open)
+        json_cut_short(&self->json, from);
+    return from->count > from->first ? settle(self, true) : TABLE_DONE;
 }

@@ -13,7 +13,7 @@
  * board that cannot be read has no rows. Either way the record keeps its place.
  *
  * Records and notes are the same however the input is cut into reads; only their
- * grouping into batches varies. Memory is a few MiB for any input.
+ * grouping into batches varies. Memory is under 40 MiB for any input.
  */
 #ifndef FLIPDROP_FORMATS_H
 #define FLIPDROP_FORMATS_H
@@ -56,7 +56,7 @@ typedef struct flipdrop_record {
 } flipdrop_record;
 
 typedef enum flipdrop_severity {
-    FLIPDROP_WARNING = 0, /* something was skipped or assumed */
+    FLIPDROP_WARNING = 0, /* text that is no record was skipped */
     FLIPDROP_FINDING = 1, /* the input is damaged or wrong */
     FLIPDROP_FAILURE = 2  /* the reader gave up */
 } flipdrop_severity;
@@ -109,8 +109,18 @@ FLIPDROP_API void flipdrop_reader_free(flipdrop_reader *reader);
 FLIPDROP_API flipdrop_error flipdrop_reader_set_size(flipdrop_reader *reader, int size);
 
 /* The CSV column or JSON key that holds each record, or NULL to choose by name and content.
- * Case and punctuation do not count. The name is copied. Call it before the first read. */
+ * Case and punctuation count only if several fit. The name is copied. Call it before the first
+ * read. */
 FLIPDROP_API flipdrop_error flipdrop_reader_set_field(flipdrop_reader *reader, const char *name);
+
+enum {
+    FLIPDROP_SIDE_UNKNOWN = 2, /* the default: the reader gives up at such a position */
+    FLIPDROP_SIDE_UNUSED = 3   /* the caller will not look: it is Black, unless moves follow */
+};
+
+/* The side to move in positions that state none: FLIPDROP_BLACK, FLIPDROP_WHITE or one of the
+ * above. Call it before the first read. */
+FLIPDROP_API flipdrop_error flipdrop_reader_set_side(flipdrop_reader *reader, int side);
 
 /* Makes a batch for up to `capacity` records, from 1 to FLIPDROP_MAX_BATCH. */
 FLIPDROP_API flipdrop_error flipdrop_batch_new(size_t capacity, flipdrop_batch **batch);
@@ -121,8 +131,8 @@ FLIPDROP_API void flipdrop_batch_free(flipdrop_batch *batch);
 /* Refills `batch`. It waits for input only while it has nothing to give, so any
  * batch may be short, or hold notes alone.
  *
- * FLIPDROP_ERROR_IO, or FLIPDROP_ERROR_INPUT for input that is empty, binary
- * or of another kind, comes with a last batch that has no records and whose last
+ * FLIPDROP_ERROR_IO, or FLIPDROP_ERROR_INPUT for input that is empty, binary,
+ * ambiguous or of another kind, comes with a last batch that has no records and whose last
  * note gives the cause. */
 FLIPDROP_API flipdrop_error flipdrop_read(flipdrop_reader *reader, flipdrop_batch *batch);
 
