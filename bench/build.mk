@@ -28,7 +28,7 @@ $(BUILD_FACTS):
 $(OBJ)/bench/machine.o tidy/bench/machine.c: $(BUILD_FACTS)
 $(OBJ)/bench/machine.o tidy/bench/machine.c: INCLUDES += -I$(dir $(BUILD_FACTS))
 
-.PHONY: bench regress measure-gate
+.PHONY: bench regress
 bench: all
 	@mkdir -p $(BUILD)/results
 	$(BUILD)/flipdrop bench --sweep all --json $(BUILD)/results/bench.json $(BENCH_FLAGS)
@@ -36,6 +36,3 @@ bench: all
 regress: all
 	$(if $(BASE),,$(error name the revision to compare with, as in: make regress BASE=main))
 	$(BUILD)/flipdrop regress '$(subst ','\'',$(BASE))' $(REGRESS_FLAGS)
-
-measure-gate: all
-	PYTHONPATH=$(SHARE)/python $(PYTHON) -B -m flipdrop.compare.trustworthiness $(GATE_FLAGS)

@@ -60,7 +60,7 @@ void json_identity(FILE *file, const benchmark *self)
         write_json_member(file, texts[i][0], texts[i][1]);
         fputs(", ", file);
     }
-    fprintf(file, "\"workload_version\": %ld", work->version);
+    fprintf(file, "\"workload_version\": %ld", self->version);
 }
 
 void json_reasons(FILE *file, const char *key, plan all, standing wanted)

@@ -4,7 +4,6 @@
 #include "ops/candidate/load.h"
 #include "ops/registry.h"
 #include "program/child.h"
-#include "program/files.h"
 #include "program/program.h"
 #include "program/supervisor.h"
 #include "results.h"
@@ -13,7 +12,8 @@
 
 #include <string.h>
 
-#define DEFAULT_SECONDS(benchmarks) (2 + 0.2 * (double)(benchmarks))
+/* Feeding and checking the user's functions takes longer than running them. */
+#define DEFAULT_SECONDS(benchmarks) ((candidate_label() ? 5 : 2) + 0.2 * (double)(benchmarks))
 
 static void list_workloads(plan all)
 {
@@ -61,8 +61,6 @@ static int run_benchmarks(plan all, const options *wanted)
     double deadline = wall_seconds() + seconds;
     bool prints_table = !wanted->json_path || strcmp(wanted->json_path, "-") != 0;
     require_something_to_time(all);
-    if (wanted->json_path)
-        require_writable("--json", wanted->json_path);
 
     if (prints_table)
         table_print_heading(results_stream(), wanted, all);
@@ -70,7 +68,7 @@ static int run_benchmarks(plan all, const options *wanted)
     for (size_t start = 0; start < all.count && !stop_signal();) {
         plan group = plan_group(all, start);
         measure_group(group, deadline, (double)group.count / (double)(all.count - start));
-        if (prints_table)
+        if (prints_table && !stop_signal())
             table_print_group(results_stream(), group);
         start += group.count;
     }

@@ -1,6 +1,5 @@
 #include "measure.h"
 
-#include "bench/workloads/ceiling.h"
 #include "ops/candidate/load.h"
 #include "program/child.h"
 #include "program/program.h"
@@ -13,16 +12,14 @@
 enum { LEAST_SAMPLES = 5, WANTED_SAMPLES = 40, HANG_SECONDS = 20 };
 
 #define LEAST_SAMPLE_SECONDS 0.0005
-/* Far below a hang, since passes after the first change no answer and so show no progress. */
 #define MOST_SAMPLE_SECONDS 1.0
 
 /* A benchmark while it is being timed. */
 typedef struct runner {
     benchmark *planned;
-    sampler sampler;
-    const answer *expected;
-    answer *own_expected; /* where the reference is not the judge */
-    uint64_t items, repeats;
+    sampler *sampler;
+    double sample_seconds;
+    uint64_t repeats;
 } runner;
 
 static double hang_seconds(void)
@@ -30,30 +27,18 @@ static double hang_seconds(void)
     return candidate_label() ? HANG_SECONDS : 0;
 }
 
-static runner runner_new(benchmark *planned, task_set **shelf)
+static runner runner_new(benchmark *planned, shelf **inputs)
 {
-    runner self = {.planned = planned, .sampler = sampler_new(planned, shelf), .repeats = 1};
-    task_set *timed = self.sampler.set, *whole = task_set_from_shelf(shelf, planned->whole);
-
-    if (strcmp(planned->backend, CEILING) == 0)
-        self.own_expected = task_set_judged_answers(timed, &ceiling_judge);
-    /* A pair's reference is the user's code. */
+    figures *kept = &planned->figures;
+    /* A pair's draws and its reference are the user's code. */
     name_suspect(planned->name, "while its reference was run", hang_seconds());
-    self.expected = self.own_expected ? self.own_expected : task_set_expected(timed);
-    self.items = task_set_items(timed, self.expected);
-
-    planned->figures.bytes_per_item = (double)task_set_bytes(timed) / (double)self.items;
-    planned->figures.input_digest = task_set_digest(whole);
-    planned->figures.output_digest = task_set_answers_digest(whole, task_set_expected(whole));
+    runner self = {planned, sampler_new(planned, inputs, false), .repeats = 1};
+    sign_recipe(inputs, planned->whole, &kept->input_digest, &kept->output_digest);
     clear_suspect();
+    if (self.sampler->stream)
+        kept->empty_loop = stream_empty_time(self.sampler->stream);
     planned->standing = TIMED;
     return self;
-}
-
-static void runner_free(runner *self)
-{
-    task_set_free_answers(self->sampler.set, self->own_expected);
-    sampler_free(&self->sampler);
 }
 
 /* Takes a sample. If it is not right, marks the benchmark as wrong for good. */
@@ -62,56 +47,58 @@ static bool take_checked(runner *self, sample *taken)
     benchmark *planned = self->planned;
     if (planned->standing == WRONG)
         return false;
+    double start = wall_seconds();
     name_suspect(planned->name, "while it was being timed", hang_seconds());
-    task_set_watch(self->sampler.set, self->sampler.answers);
-    *taken = take_sample(&self->sampler, self->repeats);
-    task_set_watch(NULL, NULL);
+    *taken = take_sample(self->sampler, self->repeats);
+    name_suspect(planned->name, "while its reference was run", hang_seconds());
+    digests expected = expected_answers(self->sampler, taken);
     clear_suspect();
+
+    /* Checking counts too, and gets cheaper once a fresh input has gone round. */
+    double each = (wall_seconds() - start) / (double)(taken->end_pass - taken->first_pass);
+    self->repeats = 1 + (uint64_t)(self->sample_seconds / (each + 1e-9));
+
     if (taken->error == FLIPDROP_ERROR_MEMORY)
         fail_on_error(taken->error);
     if (taken->error)
         snprintf(planned->reason, sizeof planned->reason, "it refused a valid input: %s",
                  flipdrop_error_text(taken->error));
-
-    size_t before = 0;
-    for (size_t call = 0; call < self->sampler.set->calls && !*planned->reason; call++) {
-        const answer *expected = &self->expected[call];
-        size_t at = answer_first_difference(expected, &self->sampler.answers[call], 0);
-        if (at < expected->count)
-            snprintf(planned->reason, sizeof planned->reason,
-                     "its answer %zu differs from the reference's", before + at + 1);
-        before += expected->count;
-    }
+    else if (digests_sum(&taken->answers) != digests_sum(&expected))
+        snprintf(planned->reason, sizeof planned->reason,
+                 "its answers differ from the reference's");
     if (*planned->reason)
         planned->standing = WRONG;
     return planned->standing != WRONG;
 }
 
-/* The first run pays for page faults and a cold cache, so the second is believed. */
-static void warm_up_and_calibrate(runner *self, double sample_seconds)
+/* The first run pays for page faults and a cold cache, so a second sets the repeats. */
+static void warm_up(runner *self, double sample_seconds)
 {
-    sample cold, warm;
-    if (!take_checked(self, &cold))
+    sample taken;
+    if (!take_checked(self, &taken))
         return;
-    if (cold.time > 1e9 * MOST_SAMPLE_SECONDS)
+    self->sample_seconds = sample_seconds;
+    if (taken.time > 1e9 * MOST_SAMPLE_SECONDS)
         fprintf(stderr, "%s is slow: its %d samples will take about %.0f s.\n", self->planned->name,
-                LEAST_SAMPLES, LEAST_SAMPLES * cold.time / 1e9);
-    else if (take_checked(self, &warm))
-        self->repeats = 1 + (uint64_t)(sample_seconds * 1e9 / (warm.time + 1));
+                LEAST_SAMPLES, LEAST_SAMPLES * taken.time / 1e9);
+    else
+        take_checked(self, &taken);
 }
 
 static void add_sample(runner *self)
 {
     sample taken;
+    uint64_t bytes = self->repeats * sampler_bytes(self->sampler);
     if (!take_checked(self, &taken))
         return;
     figures *kept = &self->planned->figures;
-    uint64_t items = self->items * self->repeats;
-    kept->samples[kept->sample_count] = taken.time / (double)items;
-    kept->wall[kept->sample_count] = taken.wall / (double)items;
-    kept->cpu[kept->sample_count] = taken.cpu / (double)items;
+    double items = (double)taken.items;
+    kept->samples[kept->sample_count] = taken.time / items;
+    kept->wall[kept->sample_count] = taken.wall / items;
+    kept->cpu[kept->sample_count] = taken.cpu / items;
     kept->sample_count++;
-    kept->items += items;
+    kept->items += taken.items;
+    kept->bytes_per_item = (double)bytes / items;
 }
 
 /* A round samples each runner once, so a slow spell of the machine falls on all alike. */
@@ -124,7 +111,7 @@ static void run_rounds(runner *runners, size_t count, double seconds)
     if (sample_seconds > MOST_SAMPLE_SECONDS)
         sample_seconds = MOST_SAMPLE_SECONDS;
     for (size_t i = 0; i < count; i++)
-        warm_up_and_calibrate(&runners[i], sample_seconds);
+        warm_up(&runners[i], sample_seconds);
 
     for (size_t round = 0; round < MAX_SAMPLES; round++) {
         if (round >= LEAST_SAMPLES && (wall_seconds() >= end || stop_signal()))
@@ -137,20 +124,23 @@ static void run_rounds(runner *runners, size_t count, double seconds)
 
 void measure_group(plan group, double deadline, double share)
 {
-    task_set *shelf = NULL;
+    shelf *inputs = NULL;
     runner *runners = allocate(group.count, sizeof *runners);
     size_t count = 0;
     for (size_t i = 0; i < group.count; i++)
         if (group.benchmarks[i].standing == TO_BE_TIMED)
-            runners[count++] = runner_new(&group.benchmarks[i], &shelf);
+            runners[count++] = runner_new(&group.benchmarks[i], &inputs);
 
     if (count > 0)
         run_rounds(runners, count, (deadline - wall_seconds()) * share);
 
-    for (size_t i = 0; i < count; i++)
-        runner_free(&runners[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (stop_signal() && runners[i].planned->standing == TIMED)
+            runners[i].planned->standing = TO_BE_TIMED; /* it was cut short */
+        sampler_free(runners[i].sampler);
+    }
     free(runners);
-    shelf_clear(&shelf);
+    shelf_clear(&inputs);
 }
 
 static int ascending(const void *left, const void *right)

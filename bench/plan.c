@@ -4,19 +4,33 @@
 #include "contenders.h"
 #include "core/processors.h"
 #include "ops/candidate/load.h"
+#include "ops/candidate/settings.h"
 #include "ops/registry.h"
 #include "program/program.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_POINTS = 12, THREADED_GROWTH = 8 };
+enum { MAX_POINTS = 12, THREADED_GROWTH = 8, WORKER_PARTS = 32 };
 
-static recipe recipe_for(const workload *work, extent amount, const options *wanted)
+static recipe recipe_for(const workload *work, extent amount, const implementation *rules,
+                         const options *wanted)
 {
     size_t usual = work->call_length ? work->call_length : amount.count;
     size_t length = work->varies[AXIS_BATCH] && wanted->batch ? wanted->batch : usual;
-    return (recipe){work, amount, length, wanted->seed};
+    bool is_fresh = work->open_feed && (rules->offers || !work->generate);
+    /* A pair of samples cancels the machine's load only if it is short, and the user's code may
+     * take long over the whole input. */
+    size_t parts = wanted->worker && rules->offers ? WORKER_PARTS : 1;
+    return (recipe){work, amount, length, wanted->seed, &reference, is_fresh, parts};
+}
+
+/* The Othello workloads changed for a candidate, and not for the engine, when its single forms
+ * came to be called one at a time. */
+static long version_for(const workload *work, const implementation *rules)
+{
+    const offer *made = offer_of(rules, workload_operation(work));
+    return work->version + (made && work->generate && (made->is_derived || work->open_feed));
 }
 
 /* Makes every call a full one, unless the cases are the user's and cannot be added to. */
@@ -46,13 +60,15 @@ static const operation *lacked_operation(const workload *work, const implementat
 static benchmark plain_benchmark(const workload *work, const implementation *rules,
                                  const options *wanted)
 {
-    benchmark self = {.backend = rules->name, .axis = AXES};
+    benchmark self = {.backend = rules->name, .version = version_for(work, rules), .axis = AXES};
     snprintf(self.name, sizeof self.name, "%s/%s", work->name, rules->name);
     self.threads = rules->engine ? wanted->threads : 1;
-    self.whole = with_batch_that_fits(in_whole_calls(recipe_for(work, work->whole, wanted)));
+    self.whole = with_batch_that_fits(in_whole_calls(recipe_for(work, work->whole, rules, wanted)));
     self.timed = strcmp(rules->name, REFERENCE) == 0
-                     ? with_batch_that_fits(recipe_for(work, work->brief, wanted))
+                     ? with_batch_that_fits(recipe_for(work, work->brief, rules, wanted))
                      : self.whole;
+    if (strcmp(rules->name, CEILING) == 0)
+        self.timed.judge = &ceiling_judge;
 
     const operation *lacked = lacked_operation(work, rules);
     if (lacked)
@@ -145,6 +161,16 @@ static void add_workload(plan *self, const workload *work, const options *wanted
         implementation_close(&rules);
     }
     free(names);
+
+    const char *name;
+    for (size_t i = 0; !wanted->worker && (name = candidate_setting("skipped", i)); i++) {
+        benchmark unrun = {.backend = name,
+                           .whole.workload = work,
+                           .standing = SKIPPED,
+                           .reason = "this processor cannot run the variant"};
+        snprintf(unrun.name, sizeof unrun.name, "%s/%s", work->name, name);
+        APPEND(self->benchmarks, self->count, unrun);
+    }
 }
 
 static const workload *offered_at(const workload *given, size_t index)

@@ -3,7 +3,6 @@
 #define BENCH_PLAN_H
 
 #include "options.h"
-#include "task_set.h"
 
 enum { MAX_SAMPLES = 64 };
 
@@ -15,6 +14,7 @@ typedef struct figures {
     double samples[MAX_SAMPLES], wall[MAX_SAMPLES], cpu[MAX_SAMPLES];
     uint64_t items; /* timed in all */
     double bytes_per_item;
+    double empty_loop; /* for a fresh input: what the loop alone takes */
     uint64_t input_digest, output_digest;
 } figures;
 
@@ -22,6 +22,7 @@ typedef struct figures {
 typedef struct benchmark {
     char name[192];
     const char *backend;
+    long version; /* of the workload, as this contender runs it */
     int threads;
     recipe whole, timed; /* these differ only for the reference */
     sweep_axis axis;     /* AXES unless this is a point of a sweep */

@@ -27,6 +27,8 @@ static void write_benchmark(FILE *file, const benchmark *self)
     fprintf(file, "\"items_per_second\": %.6g, ", rate);
     if (kept->bytes_per_item > 0)
         fprintf(file, "\"bytes_per_second\": %.6g, ", rate * kept->bytes_per_item);
+    if (self->timed.is_fresh)
+        fprintf(file, "\"empty_loop_time\": %.6g, ", kept->empty_loop);
     json_digest(file, "input_digest", kept->input_digest);
     fputs(", ", file);
     json_digest(file, "output_digest", kept->output_digest);

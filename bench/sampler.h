@@ -3,25 +3,49 @@
 #define BENCH_SAMPLER_H
 
 #include "plan.h"
+#include "stream.h"
+#include "task_set.h"
 
+/* Keeps what samplers share: inputs, and the right answers to them. It starts as NULL. */
+typedef struct shelf shelf;
+void shelf_clear(shelf **list);
+
+/* It goes round and round its input in passes. */
 typedef struct sampler {
-    task_set *set;
+    shelf *input;
     implementation rules;
     int threads;
-    answer *answers;
-    uint8_t junk;
+    stream *stream;     /* if the recipe is fresh */
+    task_runner runner; /* if not */
+    size_t lap;         /* the passes in a round of the input */
+    pass *passes;       /* the latest answers to each */
+    uint64_t passes_run;
 } sampler;
 
-/* In nanoseconds. */
 typedef struct sample {
+    /* In nanoseconds. */
     double wall, cpu;
-    double time; /* whichever of the two is the fair measure */
+    double time;     /* the fair measure */
+    double overhead; /* for feeding and checking, which is not in those */
+    uint64_t items;
+    uint64_t first_pass, end_pass; /* warm-up included */
+    digests answers;               /* of all those passes */
     flipdrop_error error;
 } sample;
 
-sampler sampler_new(const benchmark *planned, task_set **shelf);
-/* Times `repeats` runs of the task set, and leaves the answers of the last to be checked. */
-sample take_sample(sampler *self, uint64_t repeats);
+/* One that `is_brief` will not go round its input, so it keeps no cases for that. */
+sampler *sampler_new(const benchmark *planned, shelf **list, bool is_brief);
+/* Accepts NULL. */
 void sampler_free(sampler *self);
+uint64_t sampler_input_digest(const sampler *self);
+/* The size of its input, or 0 where that says nothing. */
+uint64_t sampler_bytes(const sampler *self);
+
+/* Times `repeats` passes. */
+sample take_sample(sampler *self, uint64_t repeats);
+/* What the recipe's judge answers to the passes of a sample. */
+digests expected_answers(const sampler *self, const sample *taken);
+/* The digests that results quote: of a recipe's first pass, and of the right answers to it. */
+void sign_recipe(shelf **list, recipe wanted, uint64_t *input, uint64_t *output);
 
 #endif

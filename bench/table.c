@@ -104,6 +104,12 @@ void table_print_group(FILE *out, plan group)
             fprintf(out, "  #%d", (int)(each - group.benchmarks) + 1);
         fputc('\n', out);
     }
+    const benchmark *fresh = group.benchmarks;
+    while (fresh < end && !(fresh->standing == TIMED && fresh->timed.is_fresh))
+        fresh++;
+    if (fresh < end)
+        fprintf(out, "%*s (the empty loop takes %.2f ns a call)\n", workload_width, "",
+                fresh->figures.empty_loop);
     free(group.benchmarks);
     fflush(out);
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64, LEAST_ALIGNED_BYTES = 1024, JUDGE_JUNK = 0x5a };
+enum { CACHE_LINE = 64, LEAST_ALIGNED_BYTES = 1024, JUNK = 0xa5, JUDGE_JUNK = 0x5a };
 
 /* Moves a long array to the start of a cache line. Where malloc puts it depends on
  * all that came before, and loads that straddle lines would pass for a regression. */
@@ -29,59 +29,45 @@ static task aligned_task(const workload *work, batch cases)
     return task_new(work, cases);
 }
 
-static task_set *task_set_new(recipe wanted)
+/* Call `index` of `calls` on a batch whose one case draws many values. */
+static batch share_of_values(const batch *all, size_t index, size_t calls)
 {
-    task_set *self = allocate(1, sizeof *self);
+    batch share = batch_slice(all, 0, 1);
+    share.options[EACH] /= calls;
+    share.first += index * share.options[EACH];
+    return share;
+}
+
+task_set task_set_new(recipe wanted)
+{
     batch all = workload_cases(wanted.workload, wanted.amount, wanted.seed);
-    self->recipe = wanted;
-    self->calls = (all.count + wanted.call_length - 1) / wanted.call_length;
-    self->tasks = allocate(self->calls, sizeof *self->tasks);
-    if (self->calls == 1) {
-        self->tasks[0] = aligned_task(wanted.workload, all);
+    size_t parts = wanted.parts, most = (all.count + parts - 1) / parts;
+    size_t length = wanted.call_length < most ? wanted.call_length : most;
+    bool shares_values = all.count == 1 && all.operation->draws_values && parts > 1;
+    task_set self = {wanted.workload->route,
+                     .calls = shares_values ? parts : (all.count + length - 1) / length};
+    self.parts = parts < self.calls ? parts : self.calls;
+    self.tasks = allocate(self.calls, sizeof *self.tasks);
+    if (self.calls == 1) {
+        self.tasks[0] = aligned_task(wanted.workload, all);
         return self;
     }
-    for (size_t call = 0; call < self->calls; call++) {
-        size_t start = call * wanted.call_length;
-        size_t count =
-            all.count - start < wanted.call_length ? all.count - start : wanted.call_length;
-        self->tasks[call] = aligned_task(wanted.workload, batch_slice(&all, start, count));
+    for (size_t call = 0; call < self.calls; call++) {
+        size_t start = call * length,
+               count = all.count - start < length ? all.count - start : length;
+        batch cases = shares_values ? share_of_values(&all, call, self.calls)
+                                    : batch_slice(&all, start, count);
+        self.tasks[call] = aligned_task(wanted.workload, cases);
     }
     batch_free(&all);
     return self;
 }
 
-static bool same_recipe(const recipe *left, const recipe *right)
+void task_set_free(task_set *self)
 {
-    return left->workload == right->workload && left->amount.count == right->amount.count &&
-           left->amount.scale == right->amount.scale && left->call_length == right->call_length &&
-           left->seed == right->seed;
-}
-
-task_set *task_set_from_shelf(task_set **shelf, recipe wanted)
-{
-    while (*shelf && !same_recipe(&(*shelf)->recipe, &wanted))
-        shelf = &(*shelf)->next;
-    if (!*shelf)
-        *shelf = task_set_new(wanted);
-    return *shelf;
-}
-
-void shelf_clear(task_set **shelf)
-{
-    while (*shelf) {
-        task_set *self = *shelf;
-        *shelf = self->next;
-        task_set_free_answers(self, self->expected);
-        for (size_t call = 0; call < self->calls; call++)
-            task_free(&self->tasks[call]);
-        free(self->tasks);
-        free(self);
-    }
-}
-
-static uint64_t joined(uint64_t digest, uint64_t next)
-{
-    return digest * 0x9e3779b97f4a7c15 + next;
+    for (size_t call = 0; call < self->calls; call++)
+        task_free(&self->tasks[call]);
+    free(self->tasks);
 }
 
 uint64_t task_set_digest(const task_set *self)
@@ -100,81 +86,85 @@ uint64_t task_set_bytes(const task_set *self)
     return bytes;
 }
 
-answer *task_set_new_answers(const task_set *self)
+static size_t output_bytes(const answer *self, int output)
 {
-    answer *answers = allocate(self->calls, sizeof *answers);
-    for (answer *each = answers; each < answers + self->calls; each++) {
-        *each = answer_new(&self->tasks[each - answers].cases, JUDGE_JUNK);
-        EACH_OUTPUT (i, each->operation)
-            each->values[i] =
-                aligned(each->values[i], each->count * each->operation->outputs[i].type->bytes);
-    }
-    return answers;
+    return self->count * self->operation->outputs[output].type->bytes;
 }
 
-flipdrop_error task_set_run(const task_set *self, const implementation *rules, answer *answers)
-{
-    const route *way = self->recipe.workload->route;
-    bound_call plain = call_of(rules, answers->operation);
-    flipdrop_error error = FLIPDROP_OK;
-    for (size_t i = 0; i < self->calls && !error; i++)
-        error = way ? way->run(rules, &self->tasks[i], &answers[i])
-                    : run_call(plain, &self->tasks[i].cases, &answers[i]);
-    return error;
-}
+typedef struct answer_span {
+    answer *start, *end;
+} answer_span;
 
-static const task_set *watched;
-
-static uint64_t sign_of_life(const void *answers)
-{
-    return task_set_answers_digest(watched, answers) + candidate_calls;
-}
-
-void task_set_watch(const task_set *self, const answer *answers)
-{
-    if (self)
-        watched = self;
-    if (candidate_label())
-        probe_progress(self ? sign_of_life : NULL, answers);
-}
-
-answer *task_set_judged_answers(const task_set *self, const implementation *judge)
-{
-    answer *answers = task_set_new_answers(self);
-    task_set_watch(self, answers);
-    for (size_t i = 0; i < self->calls; i++)
-        fail_on_error(run_operation(judge, &self->tasks[i].cases, &answers[i]));
-    task_set_watch(NULL, NULL);
-    return answers;
-}
-
-const answer *task_set_expected(task_set *self)
-{
-    if (!self->expected)
-        self->expected = task_set_judged_answers(self, &reference);
-    return self->expected;
-}
-
-uint64_t task_set_items(const task_set *self, const answer *answers)
-{
-    uint64_t items = 0;
-    for (size_t call = 0; call < self->calls; call++)
-        items += answers->operation->is_summed ? *(uint64_t *)answers[call].values[0]
-                                               : answers[call].count;
-    return items;
-}
-
-uint64_t task_set_answers_digest(const task_set *self, const answer *answers)
+static uint64_t bytes_digest(answer_span span)
 {
     uint64_t digest = 0;
-    for (size_t call = 0; call < self->calls; call++)
-        digest = joined(digest, answer_digest(&answers[call]));
+    for (const answer *each = span.start; each < span.end; each++)
+        EACH_OUTPUT (i, each->operation)
+            digest = quick_digest(digest, each->values[i], output_bytes(each, i));
     return digest;
 }
 
-void task_set_free_answers(const task_set *self, answer *answers)
+static uint64_t sign_of_life(const void *span)
 {
-    for (size_t call = 0; answers && call < self->calls; call++)
-        answer_free(&answers[call]);
-    free(answers);
+    return (span ? bytes_digest(*(const answer_span *)span) : 0) + candidate_calls;
+}
+
+/* A candidate is not hung while it fills in these answers, or answers our drivers. */
+static void watch_candidate(const answer_span *span)
+{
+    if (candidate_label())
+        probe_progress(sign_of_life, span);
+}
+
+task_runner task_runner_new(const task_set *set, const implementation *rules, bool is_judge)
+{
+    answer *answers = allocate(set->calls, sizeof *answers);
+    for (answer *each = answers; each < answers + set->calls; each++) {
+        *each = answer_new(&set->tasks[each - answers].cases, JUNK);
+        EACH_OUTPUT (i, each->operation)
+            each->values[i] = aligned(each->values[i], output_bytes(each, i));
+    }
+    watch_candidate(NULL);
+    const route *way = is_judge ? NULL : set->route;
+    bound_call call = way && way->set_up ? way->set_up(rules, &set->tasks->cases)
+                                         : call_of(rules, answers->operation);
+    return (task_runner){set, rules, way, call, is_judge ? JUDGE_JUNK : JUNK, answers};
+}
+
+flipdrop_error task_runner_run(task_runner *self, size_t part, stopwatch *watch, pass *result,
+                               uint64_t *items)
+{
+    const task_set *set = self->set;
+    size_t start = part * set->calls / set->parts, end = (part + 1) * set->calls / set->parts;
+    answer_span span = {self->answers + start, self->answers + end};
+    const route *way = self->route && self->route->run ? self->route : NULL;
+    /* So that an answer left from before cannot pass. */
+    for (answer *each = span.start; each < span.end; each++)
+        answer_fill(each, self->junk);
+
+    flipdrop_error error = FLIPDROP_OK;
+    watch_candidate(&span);
+    stopwatch_start(watch);
+    for (size_t i = start; i < end && !error; i++)
+        error = way ? way->run(self->rules, &set->tasks[i], &self->answers[i])
+                    : run_call(self->call, &set->tasks[i].cases, &self->answers[i]);
+    stopwatch_stop(watch);
+    watch_candidate(NULL);
+
+    bool is_as_before = pass_is_as_before(result, bytes_digest(span));
+    for (const answer *each = span.start; each < span.end; each++) {
+        *items += each->operation->is_summed ? *(uint64_t *)each->values[0] : each->count;
+        if (!is_as_before)
+            result->answers.unnamed = joined(result->answers.unnamed, answer_digest(each));
+    }
+    return error;
+}
+
+void task_runner_free(task_runner *self)
+{
+    if (self->route && self->route->tear_down)
+        self->route->tear_down(self->call.context);
+    for (size_t call = 0; self->set && call < self->set->calls; call++)
+        answer_free(&self->answers[call]);
+    free(self->answers);
 }

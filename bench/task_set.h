@@ -1,44 +1,38 @@
-/* A task set: a workload's input, cut into the calls that are timed together. */
+/* A task set: a workload's fixed input, cut into calls. A pass runs all of those, or one part. */
 #ifndef BENCH_TASK_SET_H
 #define BENCH_TASK_SET_H
 
 #include "bench/workloads/workload.h"
+#include "digests.h"
+#include "stopwatch.h"
 
-/* All that decides a task set's input. */
-typedef struct recipe {
-    const workload *workload;
-    extent amount;
-    size_t call_length; /* in cases, but for a shorter last one */
-    uint64_t seed;
-} recipe;
-
-typedef struct task_set task_set;
-struct task_set {
-    recipe recipe;
-    size_t calls;
+typedef struct task_set {
+    const route *route;
+    size_t calls, parts;
     task *tasks;
-    answer *expected; /* the reference's, once someone has asked */
-    task_set *next;   /* on the shelf */
-};
+} task_set;
 
-/* Finds the task set on `shelf`, or makes it and puts it there. A shelf starts as NULL. */
-task_set *task_set_from_shelf(task_set **shelf, recipe wanted);
-void shelf_clear(task_set **shelf);
-
+task_set task_set_new(recipe wanted);
+/* Accepts a zeroed one. */
+void task_set_free(task_set *self);
 uint64_t task_set_digest(const task_set *self);
 uint64_t task_set_bytes(const task_set *self);
 
-/* A task set's answers are an array with one answer for each call. */
-answer *task_set_new_answers(const task_set *self);
-flipdrop_error task_set_run(const task_set *self, const implementation *rules, answer *answers);
-/* What `judge` answers, by plain calls whatever the workload's route. */
-answer *task_set_judged_answers(const task_set *self, const implementation *judge);
-const answer *task_set_expected(task_set *self);
-/* Until it is called with NULL, a candidate is not hung while it fills in these answers. */
-void task_set_watch(const task_set *self, const answer *answers);
-uint64_t task_set_items(const task_set *self, const answer *answers);
-uint64_t task_set_answers_digest(const task_set *self, const answer *answers);
-/* Accepts NULL. */
-void task_set_free_answers(const task_set *self, answer *answers);
+/* One implementation at work on a task set. */
+typedef struct task_runner {
+    const task_set *set;
+    const implementation *rules;
+    const route *route; /* NULL for plain calls, which a judge always makes */
+    bound_call call;
+    uint8_t junk;
+    answer *answers; /* one for each call */
+} task_runner;
+
+task_runner task_runner_new(const task_set *set, const implementation *rules, bool is_judge);
+/* Times one part, and adds what it has counted to `items`. */
+flipdrop_error task_runner_run(task_runner *self, size_t part, stopwatch *watch, pass *result,
+                               uint64_t *items);
+/* Accepts a zeroed one. */
+void task_runner_free(task_runner *self);
 
 #endif

@@ -11,8 +11,11 @@
 typedef struct worker {
     plan all;
     FILE *replies;
-    task_set *shelf;
-    sampler sampler; /* its task set is NULL until a benchmark is prepared */
+    shelf *inputs;
+    benchmark prepared;
+    uint64_t streams; /* that have been prepared */
+    sampler *sampler; /* NULL until a benchmark is prepared */
+    sample last;
 } worker;
 
 static void end_reply(worker *self)
@@ -27,7 +30,7 @@ static void greet(worker *self, uint64_t seed)
     FILE *replies = self->replies;
     fprintf(replies, "{\"format\": \"flipdrop-worker\", \"format_version\": %d, ", WORKER_PROTOCOL);
     json_context(replies, seed);
-    fputs(", \"benchmarks\": [", replies);
+    fputs(", \"has_expect\": true, \"benchmarks\": [", replies);
     const char *separator = "";
     for (size_t i = 0; i < self->all.count; i++) {
         if (self->all.benchmarks[i].standing != TO_BE_TIMED)
@@ -53,29 +56,49 @@ static const benchmark *benchmark_named(plan all, const char *name)
 static void prepare(worker *self, const char *name)
 {
     const benchmark *wanted = benchmark_named(self->all, name);
-    if (self->sampler.set) {
-        sampler_free(&self->sampler);
-        if (self->sampler.set->recipe.workload != wanted->timed.workload)
-            shelf_clear(&self->shelf);
-    }
-    self->sampler = sampler_new(wanted, &self->shelf);
+    sampler_free(self->sampler);
+    if (self->prepared.timed.workload != wanted->timed.workload)
+        shelf_clear(&self->inputs);
+    self->prepared = *wanted;
+    /* Two benchmarks may call one function, which must not see the same cases again. */
+    if (wanted->timed.is_fresh)
+        self->prepared.timed.seed += self->streams++;
+    self->sampler = sampler_new(&self->prepared, &self->inputs, true);
+    self->last = (sample){0};
     fputc('{', self->replies);
-    json_digest(self->replies, "input_digest", task_set_digest(self->sampler.set));
+    json_digest(self->replies, "input_digest", sampler_input_digest(self->sampler));
+    end_reply(self);
+}
+
+static void end_with_answers(worker *self, const digests *answers)
+{
+    json_digest(self->replies, "output_digest", answers->unnamed);
+    fputs(", \"shown\": {", self->replies);
+    for (size_t i = 0; i < answers->count; i++)
+        fprintf(self->replies, "%s\"%016" PRIx64 "\": \"%016" PRIx64 "\"", i ? ", " : "",
+                answers->named[i].name, answers->named[i].value);
+    fputc('}', self->replies);
     end_reply(self);
 }
 
 static void run(worker *self, uint64_t repeats)
 {
-    sampler *current = &self->sampler;
-    if (!current->set)
+    if (!self->sampler)
         fail("the worker was asked to run before it had prepared");
-    sample taken = take_sample(current, repeats);
-    fail_on_error(taken.error);
-    fprintf(self->replies, "{\"time\": %.0f, \"items\": %" PRIu64 ", ", taken.time,
-            repeats * task_set_items(current->set, current->answers));
-    json_digest(self->replies, "output_digest",
-                task_set_answers_digest(current->set, current->answers));
-    end_reply(self);
+    self->last = take_sample(self->sampler, repeats);
+    fail_on_error(self->last.error);
+    fprintf(self->replies, "{\"time\": %.0f, \"overhead\": %.0f, \"items\": %" PRIu64 ", ",
+            self->last.time, self->last.overhead, self->last.items);
+    end_with_answers(self, &self->last.answers);
+}
+
+static void expect(worker *self)
+{
+    if (self->last.end_pass == 0)
+        fail("the worker was asked what to expect before it had run");
+    digests expected = expected_answers(self->sampler, &self->last);
+    fputc('{', self->replies);
+    end_with_answers(self, &expected);
 }
 
 void worker_serve(plan all, uint64_t seed)
@@ -88,10 +111,11 @@ void worker_serve(plan all, uint64_t seed)
             prepare(&self, request + strlen("prepare "));
         else if (strncmp(request, "run ", strlen("run ")) == 0)
             run(&self, parse_number("run", request + strlen("run "), 1, UINT32_MAX));
+        else if (strcmp(request, "expect") == 0)
+            expect(&self);
         else
             fail("the worker does not know the request '%s'", request);
     }
-    if (self.sampler.set)
-        sampler_free(&self.sampler);
-    shelf_clear(&self.shelf);
+    sampler_free(self.sampler);
+    shelf_clear(&self.inputs);
 }

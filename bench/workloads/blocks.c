@@ -42,7 +42,7 @@ static flipdrop_error solve_file(const implementation *rules, const task *input,
     return read_and_answer(rules, input, output, FLIPDROP_FORMAT_BOARDS, validate_and_solve);
 }
 
-static const route from_json = {write_json_boards, solve_file, "blocks.validate"};
+static const route from_json = {write_json_boards, solve_file, .also_needs = "blocks.validate"};
 
 // clang-format off
 #define OF_SIDE(side, many) generate_boards, {(many), (side)}, {(many) / 8, (side)}

@@ -1,42 +1,13 @@
 /* The engine makes the inputs, since its generators are fast and fixed for good. */
 #include "ops/othello/othello.h"
+#include "bench/workloads/othello_feed.h"
 #include "bench/workloads/othello_routes.h"
 #include "ops/registry.h"
 #include "program/program.h"
 
 #include <string.h>
 
-enum { GAMES_AT_ONCE = 64, ROOT_PLY = 6 };
-
-/* Fills `cases` with the plies from `first_ply` to `last_ply` of successive games, but
- * for their passes. */
-static void take_plies(batch *cases, uint64_t seed, int first_ply, int last_ply)
-{
-    int size = size_of(cases);
-    implementation maker = open_backend("auto", 1);
-    flipdrop_game games[GAMES_AT_ONCE];
-    flipdrop_result results[GAMES_AT_ONCE];
-    flipdrop_ply plies[FLIPDROP_MAX_MOVES];
-
-    size_t taken = 0;
-    for (uint64_t game = 0; taken < cases->count; game++) {
-        size_t at = game % GAMES_AT_ONCE;
-        if (at == 0)
-            fail_on_error(othello_playout(&maker, size, seed, game, games, results, GAMES_AT_ONCE));
-        fail_on_error(othello_plies(&maker, size, 0, games + at, results + at, plies, 1));
-        int end = results[at].plies <= last_ply ? results[at].plies : last_ply + 1;
-        for (int ply = first_ply; ply < end && taken < cases->count; ply++) {
-            if (plies[ply].move == FLIPDROP_PASS)
-                continue;
-            MOVERS(cases)[taken] = plies[ply].mover;
-            OPPONENTS(cases)[taken] = plies[ply].opponent;
-            if (has_squares(cases))
-                SQUARES(cases)[taken] = plies[ply].move;
-            taken++;
-        }
-    }
-    implementation_close(&maker);
-}
+enum { ROOT_PLY = 6 };
 
 static void moves_in_order(UNUSED const workload *self, UNUSED int scale, uint64_t seed,
                            batch *cases)
@@ -112,6 +83,7 @@ static void opening_trees(const workload *self, int depth, uint64_t seed, batch 
 
 // clang-format off
 #define POSITIONS positions, {8192, 0}, {1024, 0}, .varies = {[AXIS_BATCH] = true}
+#define KERNEL POSITIONS, .open_feed = open_position_feed
 #define CHAINED moves_in_order, {4096, 0}, {512, 0}, .route = &move_by_move
 #define WHOLE_GAMES(generate, many) generate, {(many), 0}, {32, 0}
 #define FILED_GAMES(way) WHOLE_GAMES(games, 4096), .route = &(way)
@@ -124,8 +96,8 @@ static void opening_trees(const workload *self, int depth, uint64_t seed, batch 
     .varies = {[AXIS_THREADS] = true}
 
 const workload othello_workloads[] = {
-    {"othello6.moves",                   1, "positions", POSITIONS},
-    {"othello6.flips",                   1, "moves",     POSITIONS},
+    {"othello6.moves",                   1, "positions", KERNEL},
+    {"othello6.flips",                   1, "moves",     KERNEL},
     {"othello6.step",                    1, "moves",     POSITIONS},
     {"othello6.step:latency",            1, "moves",     CHAINED},
     {"othello6.replay",                  1, "games",     WHOLE_GAMES(games, 4096), SCALABLE},
@@ -135,8 +107,8 @@ const workload othello_workloads[] = {
     {"othello6.plies",                   1, "plies",     WHOLE_GAMES(played_games, 1024), SCALABLE},
     {"othello6.perft",                   1, "leaves",    TREES(8, 6)},
     {"othello6.perft:table",             1, "leaves",    TREES(2, 7), .parameter = 4 << 20},
-    {"othello8.moves",                   1, "positions", POSITIONS},
-    {"othello8.flips",                   1, "moves",     POSITIONS},
+    {"othello8.moves",                   1, "positions", KERNEL},
+    {"othello8.flips",                   1, "moves",     KERNEL},
     {"othello8.step",                    1, "moves",     POSITIONS},
     {"othello8.step:latency",            1, "moves",     CHAINED},
     {"othello8.replay",                  1, "games",     WHOLE_GAMES(games, 4096), SCALABLE},

@@ -71,5 +71,5 @@ static flipdrop_error replay_file(const implementation *rules, const task *input
     return read_and_answer(rules, input, output, FLIPDROP_FORMAT_GAMES, replay);
 }
 
-const route from_wthor = {write_wthor, replay_file, NULL};
-const route from_transcripts = {write_transcripts, replay_file, NULL};
+const route from_wthor = {write_wthor, .run = replay_file};
+const route from_transcripts = {write_transcripts, .run = replay_file};

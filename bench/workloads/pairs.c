@@ -1,68 +1,94 @@
 #include "ops/pairs/pairs.h"
-
-#include "bench/workloads/workload.h"
-#include "ops/candidate/manifest.h"
-#include "ops/games/games.h"
-#include "ops/games/starts.h"
+#include "bench/workloads/declared.h"
+#include "bench/workloads/feed.h"
+#include "ops/candidate/view.h"
+#include "ops/digest.h"
 #include "ops/pairs/random_draws.h"
 
-/* Shuffled, so that the density of one case says nothing of the next. */
-static void draw_cases(UNUSED const workload *self, UNUSED int scale, uint64_t seed, batch *cases)
+/* A drawer keeps one style for many cases, which a branch predictor would learn. */
+enum { DRAWERS = 16 };
+enum { CALLS_IN_A_PASS = 4096, FEED_BYTES = 256 << 10, MOST_REJECTIONS = 1000000 };
+
+typedef struct pair_feed {
+    feed feed;
+    const flipdrop_line *line;
+    flipdrop_loop *loop;
+    randomness random;
+    random_drawer drawers[DRAWERS];
+} pair_feed;
+
+static void rewind_draws(feed *base, uint64_t seed)
 {
-    random_drawer chooser;
-    start_random_drawer(&chooser, random_start(seed, "pairs", 0));
-    for (size_t i = 0; i < cases->count; i += !DRAWN(cases)[i].is_rejected)
-        draw_case(next_random_case(&chooser), cases, i);
-    shuffle_cases(cases);
+    pair_feed *self = (pair_feed *)base;
+    self->random = random_start(seed, "pairs", DRAWERS);
+    for (int i = 0; i < DRAWERS; i++)
+        start_random_drawer(&self->drawers[i], random_start(seed, "pairs", i));
 }
 
-static void name_work(const workload *self, UNUSED int scale, uint64_t seed, batch *cases)
+static uint64_t draw_input(feed *base, size_t slot)
 {
-    const start_list *all = starts_of(first_line(cases->operation));
-    cases->seed = seed;
-    cases->options[GAME_WORK] = self->parameter;
-    for (size_t i = 0; i < all->count; i++)
-        cases->options[STARTS_DIGEST] =
-            digest_word(cases->options[STARTS_DIGEST], text_key(all->starts[i].text));
-}
-
-const workload *pair_workloads(void)
-{
-    static workload *all;
-    static size_t count;
-    if (all)
-        return all;
-    /* The naive side is timed on the same input, as it is one of those being ranked. */
-    const operation *op;
-    for (size_t i = 0; (op = declared_operation_at(i)); i++) {
-        if (first_line(op)->pair) {
-            APPEND(all, count,
-                   ((workload){op->name,
-                               2,
-                               "calls",
-                               draw_cases,
-                               {8192, 0},
-                               {8192, 0},
-                               .varies = {[AXIS_BATCH] = true}}));
+    pair_feed *self = (pair_feed *)base;
+    void *input = value_at(&base->inputs, slot);
+    for (int tries = 0; tries < MOST_REJECTIONS; tries++) {
+        values_reset(&base->inputs, slot, 1, 0);
+        drawer *chooser = next_random_case(&self->drawers[draw_below(&self->random, DRAWERS)]);
+        drawn_case made = run_drawer(chooser, self->line, input, NULL);
+        if (made.is_rejected)
             continue;
-        }
-        APPEND(all, count,
-               ((workload){formatted("%s:perft", op->name),
-                           1,
-                           "leaves",
-                           name_work,
-                           {1, 0},
-                           {1, 0},
-                           .parameter = COUNT_LEAVES}));
-        APPEND(all, count,
-               ((workload){formatted("%s:playout", op->name),
-                           1,
-                           "plies",
-                           name_work,
-                           {1, 0},
-                           {1, 0},
-                           .parameter = PLAY_OUT}));
+        /* A FLIPDROP_PAIR clears bits of its draws, so different ones can give one input. */
+        const uint64_t *arguments = is_plain(self->line) ? input : NULL;
+        uint64_t digest = 0;
+        for (uint32_t i = 0; i < made.count; i++)
+            digest = digest_word(digest_word(digest, made.draws[i].bound),
+                                 arguments ? arguments[i] : made.draws[i].value);
+        return digest;
     }
-    APPEND(all, count, (workload){0});
-    return all;
+    REFUSE(self->line, "%d cases in a row were rejected, so it cannot be timed", MOST_REJECTIONS);
+}
+
+static flipdrop_error run_loop(feed *base, size_t count)
+{
+    ((pair_feed *)base)->loop(base->inputs.bytes, base->outputs.bytes, count);
+    return FLIPDROP_OK;
+}
+
+static void digest_shown(feed *base, size_t first, size_t count, digests *answers)
+{
+    const flipdrop_line *line = ((pair_feed *)base)->line;
+    if (is_plain(line)) { /* its result is all that it shows */
+        answers->unnamed =
+            digest_bytes(answers->unnamed, base->outputs.bytes, count * sizeof(uint64_t));
+        return;
+    }
+    view seen = {0};
+    for (size_t i = 0; i < count; i++) {
+        view_take(&seen, line->pair->show, value_at(&base->outputs, i));
+        if (*seen.unmet || *seen.misuse)
+            answers->unnamed = digest_word(answers->unnamed, first + i);
+        for (const shown *each = NULL; (each = next_shown(&seen, each));) {
+            /* A name is padded with zeros up to its content. */
+            uint64_t name = digest_bytes(0, shown_name(each), each->content_at - sizeof *each);
+            uint64_t *digest = digest_named(answers, name);
+            *digest = digest_word(*digest + first + i, shown_digest(each));
+        }
+    }
+    view_free(&seen);
+}
+
+static feed *open_feed(const recipe *wanted, const implementation *rules)
+{
+    pair_feed *self = allocate(1, sizeof *self);
+    self->line = line_of(rules, workload_operation(wanted->workload));
+    const flipdrop_pair *pair = self->line->pair;
+    self->loop = rules->offers ? pair->fast : pair->naive;
+    size_t room = FEED_BYTES / (pair->input.size + pair->output.size + 1) + 1;
+    self->feed = (feed){pair->input, pair->output,          room, rewind_draws, draw_input,
+                        run_loop,    .digest = digest_shown};
+    return &self->feed;
+}
+
+workload pair_workload(const operation *op)
+{
+    extent amount = {CALLS_IN_A_PASS, 0};
+    return (workload){op->name, 2, "calls", NULL, amount, amount, .open_feed = open_feed};
 }

@@ -1,5 +1,8 @@
 #include "bench/workloads/workload.h"
 
+#include "bench/workloads/declared.h"
+#include "ops/candidate/line.h"
+#include "ops/candidate/manifest.h"
 #include "ops/registry.h"
 #include "program/program.h"
 
@@ -8,9 +11,25 @@
 
 extern const workload othello_workloads[], blocks_workloads[];
 
+static const workload *declared_workloads(void)
+{
+    static workload *all;
+    static size_t count;
+    if (all)
+        return all;
+    const operation *op;
+    for (size_t i = 0; (op = declared_operation_at(i)); i++) {
+        APPEND(all, count, first_line(op)->pair ? pair_workload(op) : perft_workload(op));
+        if (first_line(op)->game)
+            APPEND(all, count, playout_workload(op));
+    }
+    APPEND(all, count, (workload){0});
+    return all;
+}
+
 const workload *workload_at(size_t index)
 {
-    const workload *const games[] = {othello_workloads, blocks_workloads, pair_workloads()};
+    const workload *const games[] = {othello_workloads, blocks_workloads, declared_workloads()};
     for (size_t game = 0; game < LENGTH(games); game++)
         for (const workload *each = games[game]; each->name; each++)
             if (index-- == 0)

@@ -5,12 +5,24 @@
 #include "ops/implementation.h"
 
 typedef struct workload workload;
+struct feed;
 
 /* How much input to make. */
 typedef struct extent {
     size_t count; /* of cases */
     int scale; /* of each case, where that can vary: a tree's depth, a board's side, or rollouts */
 } extent;
+
+/* All that decides what a benchmark is given. */
+typedef struct recipe {
+    const workload *workload;
+    extent amount;
+    size_t call_length; /* in cases, but for a shorter last one */
+    uint64_t seed;
+    const implementation *judge; /* gives the right answers */
+    bool is_fresh;               /* each pass gets `amount` new cases, from the workload's feed */
+    size_t parts;                /* if not, the passes that the input is shared among */
+} recipe;
 
 /* The input of one timed call. */
 typedef struct task {
@@ -25,6 +37,9 @@ typedef struct route {
     void (*write)(const batch *cases, FILE *file);
     flipdrop_error (*run)(const implementation *rules, const task *input, answer *output);
     const char *also_needs; /* the name of a further operation that `run` calls, or NULL */
+    /* In place of `run`, for one call whose start is not to be timed. */
+    bound_call (*set_up)(const implementation *rules, const batch *cases);
+    void (*tear_down)(void *context);
 } route;
 
 /* What it makes sense to vary. */
@@ -41,6 +56,8 @@ struct workload {
     extent whole, brief;
     size_t call_length; /* the cases in each call; 0 for all in one */
     const route *route; /* NULL for a plain call */
+    /* Set if the user's code gets fresh cases. With no `generate`, the reference does too. */
+    struct feed *(*open_feed)(const recipe *wanted, const implementation *rules);
     uint64_t parameter; /* for `generate` */
     bool varies[AXES];
     bool has_ceiling;     /* reading the input is much of the work */
@@ -54,8 +71,6 @@ const operation *workload_operation(const workload *self);
 batch workload_cases(const workload *self, extent amount, uint64_t seed);
 
 void shuffle_cases(batch *cases);
-/* One for each pair that the candidate declares. */
-const workload *pair_workloads(void);
 
 /* Takes over `cases`. */
 task task_new(const workload *work, batch cases);

@@ -12,6 +12,12 @@ extern "C" {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): C++ would read them as a call */
 #define OPTIONAL(function) extern __typeof__(function) function __attribute__((weak))
 #define LOOP static __attribute__((flatten)) void
+/* Keeps the compiler from merging calls into vectors, which a search could not do. */
+#define ALONE(call)                        \
+    do {                                   \
+        call;                              \
+        __asm__ volatile("" ::: "memory"); \
+    } while (0)
 
 #define OTHELLO_LOOPS(size)                                                                       \
     OPTIONAL(candidate_othello##size##_moves);                                                    \
@@ -23,7 +29,7 @@ extern "C" {
                                    uint64_t *__restrict legal, size_t count)                      \
     {                                                                                             \
         for (size_t i = 0; i < count; i++)                                                        \
-            legal[i] = candidate_othello##size##_moves(mover[i], opponent[i]);                    \
+            ALONE(legal[i] = candidate_othello##size##_moves(mover[i], opponent[i]));             \
     }                                                                                             \
                                                                                                   \
     LOOP flipdrop_flips_loop##size(const uint64_t *mover, const uint64_t *opponent,               \
@@ -31,7 +37,7 @@ extern "C" {
                                    size_t count)                                                  \
     {                                                                                             \
         for (size_t i = 0; i < count; i++)                                                        \
-            flips[i] = candidate_othello##size##_flips(mover[i], opponent[i], squares[i]);        \
+            ALONE(flips[i] = candidate_othello##size##_flips(mover[i], opponent[i], squares[i])); \
     }                                                                                             \
                                                                                                   \
     static void flipdrop_find_othello##size(othello_forms *found)                                 \
