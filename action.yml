@@ -1,5 +1,5 @@
 name: flipdrop gate
-description: Checks an Othello engine against flipdrop's reference, and fails a change that slows it.
+description: Fails a change that makes a board game engine wrong or slower.
 
 inputs:
   base:
@@ -33,6 +33,7 @@ runs:
       id: prepare
       shell: bash
       env:
+        GATE_FOLDER: ${{ inputs.working-directory }}
         GATE_OPTIONS: ${{ inputs.options }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" prepare
 
