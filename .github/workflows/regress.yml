@@ -19,3 +19,5 @@ jobs:
           fetch-depth: 2
           persist-credentials: false
       - uses: ./
+        with:
+          options: --time 300 # an unclear benchmark fails, and there are 160 of them

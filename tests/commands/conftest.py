@@ -1,5 +1,6 @@
 """Fixtures for the tests that give flipdrop a candidate."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -7,6 +8,7 @@ import subprocess
 import pytest
 
 from candidates import TESTS
+from projects import files_in
 
 
 @pytest.fixture
@@ -41,5 +43,20 @@ def reproduce(build):
         done = subprocess.run(command, shell=True, env=environment, capture_output=True, text=True)
         assert done.returncode == 1, (command, done.stdout, done.stderr)
         return done.stdout
+
+    return run
+
+
+@pytest.fixture
+def regress(flipdrop, tmp_path):
+    """Runs the gate against HEAD, and gives its record."""
+
+    def run(folder, *options, status):
+        files = {form: tmp_path / f"gate.{form}" for form in ("json", "markdown", "junit")}
+        saving = (f"--{form}={path}" for form, path in files.items())
+        before = files_in(folder)
+        flipdrop("regress", "HEAD", *options, *saving, status=status, cwd=folder)
+        assert files_in(folder) == before
+        return json.loads(files["json"].read_text())
 
     return run

@@ -6,6 +6,9 @@ from pathlib import Path
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "docs/examples/project"
 
+# Wide enough that no load decides a test which is not about the threshold.
+LOOSE = "--threshold", 50
+
 # One pair, which costs little to check and to time. WRONG and SLOW come from a project's flags.
 PAIR = """\
 #include <flipdrop/pair.h>
@@ -70,3 +73,7 @@ def edit(path, old, new):
 
 def files_in(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def verdicts(record):
+    return {row["name"]: row["verdict"] for row in record["benchmarks"]}

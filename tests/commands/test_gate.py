@@ -1,30 +1,12 @@
-"""`flipdrop regress` and the action's script, on real projects."""
+"""`flipdrop regress`, on real projects."""
 
-import json
-import os
-import subprocess
 from xml.etree import ElementTree
 
 import pytest
 from projects import (
-    EXAMPLE, LIBRARY, SOURCES, commit, edit, example_project, files_in, git, small_project, write,
+    EXAMPLE, LIBRARY, LOOSE, SOURCES, commit, edit, example_project, git, small_project, verdicts,
+    write,
 )
-
-# Wide enough that no load decides a test which is not about the threshold.
-LOOSE = "--threshold", 50
-
-
-@pytest.fixture
-def regress(flipdrop, tmp_path):
-    def run(folder, *options, status):
-        files = {form: tmp_path / f"gate.{form}" for form in ("json", "markdown", "junit")}
-        saving = (f"--{form}={path}" for form, path in files.items())
-        before = files_in(folder)
-        flipdrop("regress", "HEAD", *options, *saving, status=status, cwd=folder)
-        assert files_in(folder) == before
-        return json.loads(files["json"].read_text())
-
-    return run
 
 
 @pytest.fixture
@@ -37,10 +19,6 @@ def example(tmp_path):
     return folder
 
 
-def verdicts(record):
-    return {row["name"]: row["verdict"] for row in record["benchmarks"]}
-
-
 def test_the_example_passes_unchanged(regress, example):
     record = regress(example, *LOOSE, status=0)
     assert verdicts(record) == {"othello8.moves/doubling": "unchanged"}
@@ -50,7 +28,7 @@ def test_the_example_passes_unchanged(regress, example):
 
 def test_the_example_fails_when_a_header_slows_it(regress, example):
     """Counted work, since what an added instruction costs depends on the processor, and more of it
-    than any load could hide. `make measure-gate` shows how surely a tenth is caught."""
+    than any load could hide. `make measure-gate` shows how little is caught."""
     delay = """static inline uint64_t delayed(uint64_t discs)
 {
     for (int step = 0; step < 20; step++) {
@@ -117,25 +95,7 @@ def test_a_base_that_reads_the_work_tree_is_refused(flipdrop, tmp_path):
     commit(folder)
     edit(folder / "src/low.h", "static", "static inline")
     flipdrop("regress", "HEAD", "--markdown", tmp_path / "gate.md", status=2, cwd=folder)
-    assert "reads the work tree's src/low.h" in (tmp_path / "gate.md").read_text()
-
-
-def test_the_action_fetches_the_base_of_a_shallow_clone(root, build, tmp_path):
-    base = commit(small_project(tmp_path / "origin"))
-    commit(tmp_path / "origin")
-    git(tmp_path / "origin", "config", "uploadpack.allowAnySHA1InWant", "true")
-    git(tmp_path, "clone", "--depth=1", (tmp_path / "origin").as_uri(), "clone")
-    (tmp_path / "flipdrop").symlink_to(build)
-    variables = {
-        "RUNNER_TEMP": tmp_path, "GATE_RESULTS": tmp_path, "GATE_BASE": "", "GATE_EVENT_BASE": "",
-        "GATE_OPTIONS": "'pair.*' --threshold 50", "GITHUB_EVENT_NAME": "pull_request",
-        "GITHUB_SHA": git(tmp_path / "clone", "rev-parse", "HEAD"),
-        "GITHUB_STEP_SUMMARY": tmp_path / "summary",
-    }
-    command = ["bash", root / "scripts/action.sh", "gate"]
-    subprocess.run(command, cwd=tmp_path / "clone", env={**os.environ, **variables}, check=True)
-    summary = (tmp_path / "summary").read_text()
-    assert "Passed: 1 unchanged" in summary and f"(commit {base}" in summary
+    assert "in place of its own src/low.h" in (tmp_path / "gate.md").read_text()
 
 
 def test_the_page_shows_the_examples_own_workflow(root):

@@ -48,7 +48,7 @@ reply(
     ],
     skipped=[dict(name=name, reason="it lacks that") for name in script.get("skipped", [])],
 )
-for request in sys.stdin:
+for number, request in enumerate(sys.stdin):
     verb, argument = request.split()
     log(verb)
     if verb == "prepare" and benchmarks[argument].get("pauses") == life:
@@ -69,6 +69,7 @@ for request in sys.stdin:
         while True:
             pass
     else:
-        reply(time=facts.get("time", 1) * luck * 1e5 * int(argument), items=100 * int(argument),
+        each = facts.get("time", 1) * (1 if number % 10 else facts.get("every_tenth", 1))
+        reply(time=each * luck * 1e5 * int(argument), items=100 * int(argument),
               output_digest=facts.get("output", "0"))
 sys.exit(script.get("last_status", 0))

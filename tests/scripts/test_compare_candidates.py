@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from flipdrop.compare.own_files import borrowed
+from flipdrop.compare.own_files import borrowed_by_file as borrowed
 
 WRAPPER = """\
 #include <flipdrop/candidate.h>
@@ -45,7 +45,7 @@ def test_a_relative_flag_means_each_sides_own_folder(flipdrop, trees, monkeypatc
 def test_a_flag_that_leads_both_to_one_tree_is_refused(flipdrop, trees, monkeypatch):
     monkeypatch.setenv("CPPFLAGS", "-I../new/src")
     done = flipdrop("compare", "../old/wrap.c", "wrap.c", status=2)
-    assert f"reads {trees}/new/src/engine.h in place of its own {trees}/old/src/" in done.stderr
+    assert f"reads {trees}/new/src/engine.h in place of its own src/engine.h" in done.stderr
 
 
 def test_libraries_that_load_one_engine_are_refused(flipdrop, trees, root, monkeypatch):
@@ -55,7 +55,7 @@ def test_libraries_that_load_one_engine_are_refused(flipdrop, trees, root, monke
         subprocess.run(["sh", "-c", build, root / "engine/include"], cwd=trees / side, check=True)
     monkeypatch.setenv("LD_LIBRARY_PATH", str(trees / "new"))
     done = flipdrop("compare", "../old/wrap.so", "wrap.so", status=2)
-    assert f"in place of its own {trees}/old/libengine.so" in done.stderr
+    assert f"{trees}/new/libengine.so in place of its own" in done.stderr
 
 
 def test_files_that_both_read_are_named(flipdrop, trees, monkeypatch):

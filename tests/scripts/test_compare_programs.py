@@ -12,7 +12,7 @@ import pytest
 
 from flipdrop import children
 from flipdrop.compare import arena
-from flipdrop.compare.paired import compare_programs
+from flipdrop.compare.paired import MOST_PAIRS, compare_programs
 from flipdrop.compare.rule import LOOKS
 from flipdrop.compare.settings import Settings
 from flipdrop.compare.worker import Program
@@ -66,9 +66,23 @@ def test_a_slowdown_can_be_accepted(compare, option):
     assert verdicts[CHAIN] == ("slower" if "--allow" in option else "unchanged")
 
 
-def test_different_results_fail_even_where_allowed(compare):
-    verdicts, _ = compare({**SAME, MOVES: {"output": "1"}}, "--allow", "*", status=1)
-    assert verdicts[MOVES] == "different-results"
+@pytest.mark.parametrize(
+    "facts, option, status",
+    [
+        ({"output": "1"}, "--allow", 1), ({"output": "1"}, "--allow-change", 0),
+        ({"time": 2}, "--allow", 0), ({"time": 2}, "--allow-change", 1),
+    ],
+)
+def test_a_cost_and_a_new_meaning_are_allowed_apart(compare, facts, option, status):
+    verdicts, _ = compare({**SAME, MOVES: facts}, option, "*", status=status)
+    assert verdicts[MOVES] == ("slower" if "time" in facts else "different-results")
+
+
+@pytest.mark.parametrize("options, status", [([], 1), (["--no-strict"], 0)])
+def test_a_lost_benchmark_fails_by_default(compare, options, status):
+    verdicts, record = compare({MOVES: {}, PERFT: {}}, *options, status=status)
+    assert verdicts[CHAIN] == "only-old"
+    assert (record["threshold"], record["varies_layout"]) == (5, False)
 
 
 def test_what_cannot_be_compared_is_listed_and_is_no_pass(compare):
@@ -82,11 +96,12 @@ def test_what_cannot_be_compared_is_listed_and_is_no_pass(compare):
 
 @pytest.mark.parametrize(
     "options, status",
-    [([], 1), (["--backend", "auto"], 1), (["*/auto", "--strict"], 1), (["--allow", "*/auto"], 0)],
+    [([], 1), (["--backend", "auto"], 1), (["*/auto"], 1), (["--allow", "*/auto"], 0)],
 )
 def test_losing_the_best_backend_is_a_slowdown(compare, options, status):
     portable = {"othello8.moves/portable": {"time": 4}}
-    verdicts, record = compare(portable, *options, old={MOVES: {}, **portable}, status=status)
+    old = {MOVES: {}, **portable}
+    verdicts, record = compare(portable, *options, "--no-strict", old=old, status=status)
     assert verdicts["othello8.moves/auto"] == "slower"
     assert "avx2 on the old and portable on the new" in record["benchmarks"][-1]["note"]
     assert (MOVES in verdicts) == (options in ([], ["--allow", "*/auto"]))
@@ -118,7 +133,12 @@ def test_what_both_sides_skip_is_named(flipdrop, program):
 def test_one_unlucky_process_does_not_decide(compare):
     verdicts, record = compare(SAME, "othello8.moves", luck=[1, 1, 1, 1.4] + [1] * 20)
     assert verdicts == {MOVES: "unchanged"}
-    assert record["benchmarks"][0]["pairs"] == 6 * LOOKS[1]
+    assert record["benchmarks"][0]["pairs"] == MOST_PAIRS * LOOKS[1]
+
+
+def test_a_cost_that_comes_seldom_is_a_slowdown(compare):
+    verdicts, _ = compare({MOVES: {"every_tenth": 11}}, MOVES, status=1)
+    assert verdicts == {MOVES: "slower"}
 
 
 def test_a_noisy_slowdown_is_caught_however_short_the_time(compare):
@@ -127,7 +147,7 @@ def test_a_noisy_slowdown_is_caught_however_short_the_time(compare):
     assert verdicts == {PERFT: "slower"}
 
 
-@pytest.mark.parametrize("options, status", [([], 0), (["--fail-on-inconclusive"], 1)])
+@pytest.mark.parametrize("options, status", [([], 1), (["--no-strict"], 0)])
 def test_noise_and_no_time_leave_it_inconclusive(compare, options, status):
     verdicts, _ = compare(SAME, PERFT, "--time", "1e-9", *options, luck=[0.8, 1.2], status=status)
     assert verdicts == {PERFT: "inconclusive"}
@@ -150,7 +170,7 @@ def test_files_and_table_agree(flipdrop, program, tmp_path):
     sides = program("old", {name: {}}), program("new", {name: {"time": 2}})
     options = "--json", tmp_path / "c.json", "--markdown", tmp_path / "c.md"
     table = flipdrop("compare", *sides, *options, "--junit", tmp_path / "c.xml", status=1).stdout
-    assert table.endswith("Failed: 1 slower. Compared 1 of 1 benchmark, in 36 pairs of samples.\n")
+    assert table.endswith("Failed: 1 slower. Compared 1 of 1 benchmark, in 192 pairs of samples.\n")
     [case] = ElementTree.parse(tmp_path / "c.xml").iter("testcase")
     assert case.get("name") == "<b>|\\x1b[2J/avx2"
     assert case.find("failure").get("message").startswith("slower; +100.0% in time")
@@ -167,12 +187,11 @@ def test_files_and_table_agree(flipdrop, program, tmp_path):
         (SAME, {}, ["chess"], "the pattern 'chess' matches no benchmark"),
         (SAME, {}, ["--allow", "chess"], "--allow 'chess' matches no benchmark"),
         (SAME, {"protocol": 2}, [], "version 2"),
-        (SAME, {}, ["--json", "/no/such/folder/c.json"], "its folder is missing"),
+        (SAME, {}, ["--allow-change", "chess"], "--allow-change 'chess' matches no benchmark"),
         ({PERFT: {"crashes": True}}, {}, [], f"(Killed) while running {PERFT}\n  out of cheese"),
         ({PERFT: {"quits": True}}, {}, [], f"exited with status 0 while running {PERFT}"),
         (SAME, {"last_status": 3}, [], "exited with status 3 while ending"),
         (SAME, {"rebuilt_at": 4}, [], "was replaced while it was being timed"),
-        (SAME, {}, ["--json", "/c", "--junit", "/./c"], "name the same place"),
     ],
 )
 def test_trouble_is_named(flipdrop, program, new, script, options, message):

@@ -1,12 +1,12 @@
 """The gate's decision rule, on seeded simulated rounds. No clock is read."""
 
 import math
-import random
 
 import pytest
 
+from flipdrop.candidate.layouts import offset_in_line
 from flipdrop.compare.estimates import Estimate, difference, student_quantile, trimmed_mean
-from flipdrop.compare.rule import LOOKS, RISK, Rule
+from flipdrop.compare.rule import LAYOUT_ROUNDS, LOOKS, RISK, Rule
 from flipdrop.records.comparisons import Verdict
 
 
@@ -57,16 +57,14 @@ def test_a_difference_has_the_freedom_of_its_noisier_side():
 
 
 @pytest.mark.parametrize("noise", NOISES)
-def test_the_same_code_raises_no_alarm(noise):
-    chance = random.Random(1)
+def test_the_same_code_raises_no_alarm(chance, noise):
     verdicts = {play(Rule(5, 4), 1, noise, chance)[0].verdict for _ in range(400)}
     assert verdicts == {Verdict.UNCHANGED}
 
 
 @pytest.mark.parametrize("noise", NOISES)
 @pytest.mark.parametrize("benchmarks", [4, 100])
-def test_ten_percent_is_caught_either_way(noise, benchmarks):
-    chance = random.Random(2)
+def test_ten_percent_is_caught_either_way(chance, noise, benchmarks):
     for ratio, verdict in ((1.1, Verdict.SLOWER), (1 / 1.1, Verdict.FASTER)):
         results = [play(Rule(5, benchmarks), ratio, noise, chance, 80)[0] for _ in range(100)]
         assert sum(result.verdict is verdict for result in results) >= 99
@@ -74,8 +72,7 @@ def test_ten_percent_is_caught_either_way(noise, benchmarks):
 
 
 @pytest.mark.parametrize("noise", [noisy, unlucky])
-def test_the_risk_holds_at_the_very_threshold_over_all_looks_and_benchmarks(noise):
-    chance = random.Random(3)
+def test_the_risk_holds_at_the_very_threshold_over_all_looks_and_rows(chance, noise):
     comparisons, benchmarks = 1000, 10
     alarms = sum(
         play(Rule(5, benchmarks), 1.05, noise, chance, 50)[0].verdict is Verdict.SLOWER
@@ -84,8 +81,7 @@ def test_the_risk_holds_at_the_very_threshold_over_all_looks_and_benchmarks(nois
     assert alarms <= RISK * comparisons
 
 
-def test_clear_cases_stop_early_and_close_ones_go_on():
-    chance = random.Random(4)
+def test_clear_cases_stop_early_and_close_ones_go_on(chance):
 
     def rounds(ratio):
         return sorted(play(Rule(5, 100), ratio, quiet, chance)[1] for _ in range(21))[10]
@@ -94,11 +90,33 @@ def test_clear_cases_stop_early_and_close_ones_go_on():
     assert LOOKS[0] < rounds(1.06) < rounds(1.05) == LOOKS[-1]
 
 
-def test_a_slowdown_within_the_threshold_is_unchanged():
-    chance = random.Random(5)
+def test_a_slowdown_within_the_threshold_is_unchanged(chance):
     assert play(Rule(5, 4), 1.03, quiet, chance)[0].verdict is Verdict.UNCHANGED
     assert play(Rule(1, 4), 1.03, quiet, chance)[0].verdict is Verdict.SLOWER
 
 
 def test_two_rounds_prove_nothing():
     assert Rule(5, 1).judge_rounds([1.0, 1.0]) == (Verdict.INCONCLUSIVE, math.e, None, None)
+
+
+def test_runs_of_layouts_are_evenly_spaced():
+    for size in (2, 8, 64):
+        for start in range(0, 128, size):
+            offsets = sorted(offset_in_line(start + each) for each in range(size))
+            assert offsets == list(range(offsets[0], 64, 64 // size))
+
+
+@pytest.mark.parametrize("moved", [3, 8, 13, 16, 32, 56])
+@pytest.mark.parametrize("ratio, verdict", [(1, Verdict.UNCHANGED), (1.08, Verdict.SLOWER)])
+def test_luck_with_layout_neither_fails_nor_hides_a_change(chance, moved, ratio, verdict):
+    def cost(offset):
+        """Of a loop of 12 bytes, which is 43% slower when it lies across two cache lines."""
+        return math.log(1.43) * (offset % 64 > 64 - 12)
+
+    rule = Rule(3, 4, varies_layout=True)
+    for _ in range(20):
+        start = chance.randrange(64)
+        offsets = (start + offset_in_line(layout) for layout in range(LOOKS[-1]))
+        luck = (cost(offset + moved) - cost(offset) for offset in offsets)
+        judgement, rounds = play(rule, ratio, lambda chance: next(luck) + quiet(chance), chance)
+        assert judgement.verdict is verdict and rounds <= LAYOUT_ROUNDS

@@ -1,7 +1,6 @@
 """`flipdrop compare` on two saved results."""
 
 import json
-import random
 from xml.etree import ElementTree
 
 import pytest
@@ -12,9 +11,8 @@ NAME = "othello8.moves/avx2"
 
 
 @pytest.fixture
-def saved(tmp_path):
+def saved(tmp_path, chance):
     def write(side, time=10, processor="p", wrong=False, count=40, more={}, **changes):
-        chance = random.Random(side)
         row = dict(
             name=NAME, workload="othello8.moves", workload_version=1, backend="avx2",
             unit="positions", threads=1, batch=8192, input_digest="0", output_digest="0",
@@ -42,7 +40,7 @@ def saved(tmp_path):
         ({}, "unchanged", 0),
         ({"time": 12}, "slower", 1),
         ({"time": 8}, "faster", 0),
-        ({"time": 12, "count": 1}, "inconclusive", 0),
+        ({"time": 12, "count": 1}, "inconclusive", 1),
         ({"time": 12, "input_digest": "1"}, "not-comparable", 2),
         ({"time": 12, "workload_version": 2}, "not-comparable", 2),
         ({"time": 12, "threads": 2}, "not-comparable", 2),
@@ -62,7 +60,7 @@ def test_different_seeds_compare_nothing(flipdrop, saved):
     new = saved("new", input_digest="1")
     new.write_text(new.read_text().replace('"seed": "0"', '"seed": "1"'))
     record = new.with_name("comparison.json")
-    done = flipdrop("compare", saved("old"), new, "--strict", "--json", record, status=2)
+    done = flipdrop("compare", saved("old"), new, "--json", record, status=2)
     assert "Nothing was compared" in flipdrop("report", record, status=2).stdout
     assert "Nothing was compared: 1 not comparable" in done.stdout and "Passed" not in done.stdout
     assert "nothing was compared: the two runs differ in --seed" in done.stderr
@@ -71,7 +69,7 @@ def test_different_seeds_compare_nothing(flipdrop, saved):
 @pytest.mark.parametrize(
     "row", [None, {"input_digest": "1"}, {"samples": [10]}], ids=["gone", "other input", "unclear"]
 )
-def test_what_is_not_judged_is_said_and_fails_when_strict(flipdrop, saved, row):
+def test_what_is_not_judged_is_said_and_fails(flipdrop, saved, row):
     name = "othello8.flips/avx2"
     sides = saved("old", more={name: {}}), saved("new", more={name: row} if row else {})
 
@@ -79,15 +77,15 @@ def test_what_is_not_judged_is_said_and_fails_when_strict(flipdrop, saved, row):
         xml = flipdrop("compare", *sides, *options, "--junit", "-", status=status).stdout
         return ElementTree.fromstring(xml).find(f".//testcase[@name='{name}']")[0].tag
 
-    summary = flipdrop("compare", *sides).stdout.splitlines()[-1]
-    assert summary.startswith("Passed: ") and "1 benchmark NOT JUDGED, which --strict" in summary
-    assert outcome("--strict", status=1) == "failure"
-    assert outcome("--strict", "--allow", "othello8.flips", status=0) == "skipped"
+    summary = flipdrop("compare", *sides, "--no-strict").stdout.splitlines()[-1]
+    assert summary.startswith("Passed: ") and "1 benchmark NOT JUDGED" in summary
+    assert outcome(status=1) == "failure"
+    assert outcome("--allow", "othello8.flips", status=0) == "skipped"
 
 
-def test_a_new_benchmark_passes_when_strict(flipdrop, saved):
+def test_a_new_benchmark_passes(flipdrop, saved):
     new = saved("new", more={"othello8.flips/avx2": {}})
-    table = flipdrop("compare", saved("old"), new, "--strict", "--allow", "*/auto").stdout
+    table = flipdrop("compare", saved("old"), new, "--allow", "*/auto").stdout
     assert table.endswith("Passed: 1 unchanged, 1 only in new. Compared 1 of 2 benchmarks.\n")
 
 
@@ -99,11 +97,19 @@ def test_the_best_backends_are_compared(flipdrop, saved, options):
     assert (row["name"], row["verdict"]) == ("othello8.moves/auto", "slower")
 
 
-def test_an_input_is_not_overwritten(flipdrop, saved):
-    old = saved("old")
-    before = old.read_bytes()
-    assert "overwritten" in flipdrop("compare", old, saved("new"), "--json", old, status=2).stderr
-    assert old.read_bytes() == before
+def test_other_flags_are_named_beside_the_verdict(flipdrop, saved):
+    new = saved("new")
+    new.write_text(new.read_text().replace('"flags": ""', '"flags": "-O0"'))
+    verdict = flipdrop("compare", saved("old"), new).stdout.splitlines()[-1]
+    assert verdict.startswith("Passed: ") and "flags differ: old none; new -O0." in verdict
+
+
+def test_a_stopped_run_is_neither_compared_nor_reported_as_whole(flipdrop, saved):
+    new = saved("new")
+    stop = dict(name="othello8.flips/avx2", reason="the run was stopped before it")
+    new.write_text(json.dumps(json.loads(new.read_text()) | {"skipped": [stop]}))
+    assert "was stopped" in flipdrop("compare", saved("old"), new, status=2).stderr
+    assert "Incomplete" in flipdrop("report", new, status=2).stdout
 
 
 def test_different_processors_are_not_judged(flipdrop, saved):

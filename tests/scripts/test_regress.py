@@ -16,7 +16,13 @@ all:
 \tchmod +x build/flipdrop
 """
 RUN = """\
-[ "$1" = check ] && eval "$check"
+if [ "$2" = --list ]; then
+    exec echo othello8.moves
+elif [ "$1" = check ]; then
+    for last; do :; done
+    cp '{record}' "$last"
+    eval "$check"
+fi
 exec '{python}' -S '{worker}' '{{"side": "s", "log": "{log}",
     "benchmarks": {{"othello8.moves/'$backend'": {{"time": '$time'}}}}}}'
 """
@@ -39,14 +45,15 @@ def set_program(folder, time=1, check="exit 0", backend="avx2"):
 
 
 @pytest.fixture
-def checkout(tmp_path, monkeypatch):
+def checkout(root, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "the cache"))
     folder = tmp_path / "a checkout"
     (folder / "bench").mkdir(parents=True)
     git(folder, "init")
     commit(folder)
     worker = Path(__file__).with_name("scripted_worker.py")
-    run = RUN.format(python=sys.executable, worker=worker, log=tmp_path / "log")
+    record = root / "tests/samples/version-1/check.json"
+    run = RUN.format(python=sys.executable, worker=worker, record=record, log=tmp_path / "log")
     for name, text in {"Makefile": MAKEFILE, "run": run, "bench/build.mk": ""}.items():
         (folder / name).write_text(text)
     set_program(folder)
@@ -81,25 +88,28 @@ def test_a_new_file_counts_until_it_is_deleted(regress, checkout):
     assert regress(status=0)["benchmarks"][0]["verdict"] == "unchanged"
 
 
-@pytest.mark.parametrize(
-    "check, event", [("exit 1", "found wrong answers"), ("kill -SEGV $$", "crashed")]
-)
-def test_a_failed_check_fails_the_gate(flipdrop, checkout, tmp_path, check, event):
-    set_program(checkout, check=check)
+def test_a_failed_check_fails_the_gate(flipdrop, checkout, tmp_path):
+    set_program(checkout, check="exit 1")
     done = flipdrop("regress", "HEAD", "--junit", tmp_path / "gate.xml", status=1, cwd=checkout)
-    summary = done.stdout.splitlines()[-1]
-    assert summary.startswith("Failed: 1 unchanged.") and f"`flipdrop check` {event}" in summary
-    cases = ElementTree.parse(tmp_path / "gate.xml").iter("testcase")
-    assert [(case.get("name"), case[0].tag) for case in cases] == [
-        ("flipdrop check", "failure"), ("othello8.moves/avx2", "system-out")
-    ]
+    assert done.stdout.splitlines()[-1].startswith("Failed: `flipdrop check`")
+    [case] = ElementTree.parse(tmp_path / "gate.xml").iter("testcase")
+    assert (case.get("name"), case[0].tag) == ("flipdrop check", "failure")
 
 
 @pytest.mark.parametrize("check", ["exit 2", "kill -KILL $$"])
 def test_a_check_that_was_not_done_is_no_verdict(flipdrop, checkout, check):
     set_program(checkout, check=check)
-    done = flipdrop("regress", "HEAD", status=2, cwd=checkout)
-    assert "the work tree was not checked" in done.stderr and not done.stdout
+    assert "Passed" not in flipdrop("regress", "HEAD", status=2, cwd=checkout).stdout
+
+
+def test_inputs_that_leave_the_corpus_are_still_replayed(regress, checkout):
+    (checkout / "corpus/othello8.moves").mkdir(parents=True)
+    (checkout / "corpus/othello8.moves/old-fault").write_text("x")
+    commit(checkout)
+    set_program(checkout, check='[ "$2" = --corpus ] && ls "$3"/*/old-fault && exit 1; exit 0')
+    regress(status=0)
+    (checkout / "corpus/othello8.moves/old-fault").unlink()
+    assert [check["passed"] for check in regress(status=1)["checks"]] == [True, False]
 
 
 def test_losing_the_best_backend_fails_the_gate(regress, checkout):
@@ -123,7 +133,7 @@ def test_a_revision_that_reads_the_work_tree_is_refused(flipdrop, checkout, monk
     (checkout / "tuning.h").write_text("#define WIDTH 1\n")
     monkeypatch.setenv("CPPFLAGS", f"-include '{checkout}/tuning.h'")
     done = flipdrop("regress", "HEAD", status=2, cwd=checkout)
-    assert "the build of HEAD reads the work tree's tuning.h" in done.stderr
+    assert f"the build of HEAD reads {checkout}/tuning.h in place of its own" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ _SECTION = re.compile(
 _INTERMEDIATE = re.compile(rb"\ABC\xc0\xde|\0\.gnu\.lto_")
 
 
-class Section(NamedTuple):
+class ObjectSection(NamedTuple):
     name: str
     kind: str
     flags: str
@@ -40,11 +40,11 @@ class Movable:
 
     link: Step
     inputs: Sequence[str]  # the rest of that command: objects and libraries
-    sections: Sequence[Section]
+    sections: Sequence[ObjectSection]
 
-    def lay_out(self, layout: int, module: Path) -> None:
+    def lay_out(self, layout: int, seed: int, module: Path) -> None:
         padding = module.with_name("padding.s")
-        pieces = (_padding(section, layout) for section in self.sections)
+        pieces = (_padding(section, layout, seed) for section in self.sections)
         padding.write_text("".join(pieces) + '.section .note.GNU-stack,"",%progbits\n')
         # Sorting puts each piece of padding just before the section whose name it has.
         options = ["-w", "-fno-lto", "-Wl,--sort-section=name,--strip-debug", "-o", str(module)]
@@ -70,7 +70,7 @@ def movable(link: Step, module: Path, objects: Sequence[Path], libraries: list[s
     names = [str(path) for path in (*plain, *generated)]
     command = [require_tool("readelf", "binutils"), "--sections", "--wide", *names]
     rows = _SECTION.findall(children.run(command, env={"LC_ALL": "C"}).output)
-    return Movable(link, [*names, *libraries], sorted({Section(*row) for row in rows}))
+    return Movable(link, [*names, *libraries], sorted({ObjectSection(*row) for row in rows}))
 
 
 def offset_in_line(layout: int) -> int:
@@ -78,10 +78,10 @@ def offset_in_line(layout: int) -> int:
     return int(f"{layout % LINE_BYTES:06b}"[::-1], 2)
 
 
-def _padding(section: Section, layout: int) -> str:
+def _padding(section: ObjectSection, layout: int, seed: int) -> str:
     """The same in both revisions, so that code which has not changed lies alike in both."""
     widest = _WIDEST_GAP["code" if "X" in section.flags else "data"]
-    gap = random.Random(f"{section.name} {layout}").randrange(0, widest, LINE_BYTES)
+    gap = random.Random(f"{section.name} {layout} {seed}").randrange(0, widest, LINE_BYTES)
     # R keeps the linker from dropping it as unused.
     heading = f'.section {section.name},"{section.flags.lower()}R",%{section.kind.lower()}'
     return f"{heading}\n.balign {LINE_BYTES}\n.skip {gap + offset_in_line(layout)}\n"

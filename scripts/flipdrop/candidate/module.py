@@ -36,6 +36,7 @@ class Module(NamedTuple):
     folder: Path
     wrappers: list[File]  # those that define what flipdrop calls
     movable: layouts.Movable | None
+    failed_to_inline: bool = False
 
 
 def build_module(
@@ -47,7 +48,7 @@ def build_module(
     try:
         built = build.run()
     except _NoInlining as failure:
-        built = replace(build, inlined=False).run()
+        built = replace(build, inlined=False).run()._replace(failed_to_inline=True)
         print(
             "flipdrop: warning: link-time optimisation failed, so the candidate's functions are "
             f"not inlined and its times include the calls. With it, {failure}",

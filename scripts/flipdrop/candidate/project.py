@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from flipdrop.candidate.files import File, classify, label
-from flipdrop.program import Trouble
+from flipdrop.program import Trouble, protect
 from flipdrop.records.fields import BadFile, Field, visible
 from flipdrop.records.toml import read_toml
 
@@ -45,6 +45,8 @@ class Project:
     files: Sequence[File]  # none, if a command builds it
     settings: Settings | None = None  # None for files that --candidate names
     given_positions: Path | None = None  # by --positions, for every game
+    # The file of start positions for each game, where that is not given.
+    positions: Mapping[str, Path] = field(default_factory=dict)
 
     @property
     def label(self) -> str:
@@ -54,12 +56,6 @@ class Project:
     def corpus(self) -> Path | None:
         name = self.settings.corpus if self.settings else ""
         return self.folder / name if name else None
-
-    @property
-    def positions(self) -> dict[str, Path]:
-        """The file of start positions that the project names for each game."""
-        names = self.settings.positions if self.settings else {}
-        return {game: self.folder / name for game, name in names.items()}
 
     @property
     def is_built_by_command(self) -> bool:
@@ -110,6 +106,7 @@ def choose_project(names: Sequence[str]) -> Project | None:
         raise Trouble("a project's file names all of its code, so give no other --candidate")
     settings = read_settings(Path(names[0]))
     project = open_project(settings, settings.path.parent.resolve())
+    protect([*project.positions.values(), *(project.corpus.rglob("*") if project.corpus else ())])
     what = settings.library or label(project.files)
     variants = f", as {', '.join(settings.variants)}" * bool(settings.variants)
     print(visible(f"Read {names[0]}: testing {what}{variants}."), file=sys.stderr)
@@ -134,8 +131,9 @@ def open_project(settings: Settings, folder: Path) -> Project:
             hint = "; separate folders with /" * ("\\" in pattern)
             raise BadFile(settings.path, f"sources: '{pattern}' matches no file{hint}")
         names += found
+    positions = {game: folder / name for game, name in settings.positions.items()}
     try:
-        return Project(folder, classify(names, folder), settings)
+        return Project(folder, classify(names, folder), settings, positions=positions)
     except Trouble as trouble:
         raise BadFile(settings.path, f"sources: {trouble}") from None
 

@@ -28,6 +28,12 @@ class Arena:
     warnings: list[str] = field(default_factory=list)
     has_stalled: bool = False
 
+    def lay_out(self, layout: int) -> None:
+        """For the workers that are started from now on."""
+        for program in self.programs:
+            if program.lay_out:
+                program.lay_out(layout)
+
     def with_workers(
         self, settings: Settings, task: Callable[[Sequence[Worker], Sequence[Greeting]], T]
     ) -> T:

@@ -1,6 +1,7 @@
 """Two candidate files as the sides of `flipdrop compare`."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from flipdrop.program import FLIPDROP, HELPERS, PREFIX, SHARE, Trouble
 from flipdrop.records.fields import visible
 
 _SHOWN_FILES = 5
+_PREBUILT = re.compile(r"(?!/(usr/)?lib).*\.(a|o|so(\.\d+)*)")  # the system's do not change
 
 
 class _Built(NamedTuple):
@@ -35,54 +37,74 @@ def compare_candidates(old_name: str, new_name: str, settings: Settings) -> Find
     if not all(map(has_candidate_suffix, names)):
         other, candidate = map(visible, sorted(names, key=has_candidate_suffix))
         raise Trouble(f"{candidate} is a candidate and {other} is not; give two of one kind")
-    old, new = sides = _build_side(old_name, new_name), _build_side(new_name, old_name)
+    positions = settings.positions and settings.positions.absolute()
+    old, new = sides = [_build_side(name, other, positions) for name, other in (names, names[::-1])]
     if set(old.candidate.operations).isdisjoint(new.candidate.operations):
         raise Trouble(visible(f"{old_name} and {new_name} have no function in common"))
     for side in sides:
         require_right(side.candidate)
 
-    programs = [as_program(side.name, side.candidate, settings) for side in sides]
-    findings = compare_programs(programs[0], programs[1], settings)
+    with children.scratch_folder("flipdrop-layouts-") as scratch:
+        before = as_program(old.name, old.candidate, old.read, scratch / "old", settings)
+        after = as_program(new.name, new.candidate, new.read, scratch / "new", settings)
+        findings = compare_programs(before, after, settings)
     warnings = [*old.warnings, *new.warnings, *_shared_files(old, new), *findings.warnings]
     return replace(findings, warnings=warnings)
 
 
-def as_program(label: str, candidate: Candidate, settings: Settings) -> Program:
-    """flipdrop's own backends are the same on both sides, so they are timed only on request."""
+def as_program(
+    label: str, candidate: Candidate, read: set[Path], folder: Path, settings: Settings
+) -> Program:
+    """`folder` is where it may be linked in other layouts."""
+    # flipdrop's own backends are the same on both sides, so they are timed only on request.
     ours = [] if settings.backend else children.run([FLIPDROP, "backends"]).output.split()
-    return Program(label, [str(HELPERS / "flipdrop-bench")], candidate.environment(), ours)
+    command, variants = [str(HELPERS / "flipdrop-bench")], list(candidate.project.variants())
+    program = Program(label, command, candidate.environment(), ours, variants)
+    modules = candidate.modules
+    program = program._replace(failed_to_inline=any(m.failed_to_inline for m in modules.values()))
+    if not (movables := {name: each.movable for name, each in modules.items() if each.movable}):
+        return program
+
+    def lay_out(layout: int) -> None:
+        for name, movable in movables.items():
+            (folder / name).mkdir(parents=True, exist_ok=True)
+            movable.lay_out(layout, settings.seed, folder / name / "module.so")
+
+    return program._replace(
+        environment=replace(candidate, folder=folder).environment(),
+        lay_out=lay_out,
+        is_all_movable=not any(_PREBUILT.fullmatch(str(path)) for path in read),
+    )
 
 
-def build_and_trace(project: Project) -> tuple[Candidate, set[Path]]:
+def build_and_trace(
+    project: Project, *, only_runnable: bool = False
+) -> tuple[Candidate, set[Path]]:
     """Also gives the sources, headers and libraries that it is made from, apart from ours."""
     with files_read() as read:
-        candidate = build_candidate(project)
+        candidate = build_candidate(project, movable=True, only_runnable=only_runnable)
     for path in filter(is_shared_library, candidate.code()):
         read |= needs_of(path).libraries
     ours = SHARE, PREFIX / "include/flipdrop", cache.cache_folder().resolve()
     return candidate, {path for path in read if not any(map(path.is_relative_to, ours))}
 
 
-def _build_side(name: str, other_name: str) -> _Built:
+def _build_side(name: str, other_name: str, positions: Path | None) -> _Built:
     file, other, here = _place(name), _place(other_name), Path.cwd()
-    built = _build(name)
-    loan = next(own_files.borrowed(file, other, built.read), None)
+    built = _build(name, positions)
+    loan = next(own_files.borrowed_by_file(file, other, built.read), None)
     if loan and loan.their_top == here:
         # A relative path in a flag means the side's own file, from the top of the side's tree.
         os.chdir(loan.own_top)
         try:
-            built = _build(str(file))
+            built = _build(str(file), positions)
         finally:
             os.chdir(here)
         warning = f"{name} was built in {loan.own_top}, so as to get its own {loan.name}."
         built = built._replace(name=name, warnings=[warning])
-        loan = next(own_files.borrowed(file, other, built.read), None)
+        loan = next(own_files.borrowed_by_file(file, other, built.read), None)
     if loan:
-        raise Trouble(visible(
-            f"{name} reads {loan.their_top / loan.name} in place of its own "
-            f"{loan.own_top / loan.name}, which differs, so that change would not be measured. "
-            "Run compare from the top of one side's tree, with relative paths in the flags"
-        ))
+        raise loan.refusal(name)
     return built
 
 
@@ -91,8 +113,9 @@ def _place(name: str) -> Path:
     return Path(name).parent.resolve() / Path(name).name
 
 
-def _build(name: str) -> _Built:
-    return _Built(name, *build_and_trace(project_of_files([name], Path.cwd())), [])
+def _build(name: str, positions: Path | None) -> _Built:
+    project = replace(project_of_files([name], Path.cwd()), given_positions=positions)
+    return _Built(name, *build_and_trace(project), [])
 
 
 def _shared_files(old: _Built, new: _Built) -> list[str]:

@@ -18,13 +18,13 @@ from flipdrop.records.fields import visible
 DESCRIPTION = """\
 Times two flipdrop programs, or two candidates (C, C++ or shared libraries), in interleaved
 pairs; or compares two files from `bench --json`.
-Exits with 1 if a benchmark is slower by more than the threshold, with confidence, or if the
-two give different results for the same input; and with 2 if nothing could be compared."""
+Exits with 1 if a benchmark is slower by more than the threshold, gives different results, is
+missing, or cannot be judged; and with 2 if nothing could be compared."""
 
 EXAMPLES = """\
   flipdrop compare old/build/flipdrop build/flipdrop
-  flipdrop compare old/build/flipdrop build/flipdrop 'blocks.*' --backend auto --threshold 3
-  flipdrop compare old/build/flipdrop build/flipdrop --strict --allow '*.perft' --junit gate.xml
+  flipdrop compare old/build/flipdrop build/flipdrop 'blocks.*' --backend auto --threshold 2
+  flipdrop compare old/build/flipdrop build/flipdrop --allow '*.perft' --junit gate.xml
   flipdrop compare before.c after.c othello8.flips
   flipdrop compare monday.json tuesday.json"""
 
@@ -36,16 +36,14 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("old", metavar="OLD", help="a flipdrop program, candidate or results file")
     parser.add_argument("new", metavar="NEW", help="the one to compare with OLD, of the same kind")
     parsed, settings = parse_arguments(parser, arguments)
-    sides = parsed.old, parsed.new
-    for name in settings.outputs():
-        if os.path.isfile(name) and any(Path(name).resolve() == Path(s).resolve() for s in sides):
-            raise Trouble(f"{visible(name)}: is being compared, and would be overwritten")
-    return run_gate(lambda: _compare(*sides, settings), settings)
+    return run_gate(lambda: _compare(parsed.old, parsed.new, settings), settings)
 
 
 def _compare(old_name: str, new_name: str, settings: Settings) -> Findings:
     if has_candidate_suffix(old_name) or has_candidate_suffix(new_name):
         return compare_candidates(old_name, new_name, settings)
+    if settings.positions:
+        raise Trouble("--positions is for a game of your own, so it goes with two candidates")
     old, new = _program(old_name), _program(new_name)
     if old and new:
         _require_own_helpers(old, new)

@@ -16,10 +16,12 @@ class Estimate(NamedTuple):
     standard_error: float
     freedom: int
 
+    def reach(self, risk: float) -> float:
+        return self.standard_error * student_quantile(risk, self.freedom)
+
     def interval(self, risk: float) -> tuple[float, float]:
         """Each end is on the wrong side of the truth with probability `risk`."""
-        reach = self.standard_error * student_quantile(risk, self.freedom)
-        return self.centre - reach, self.centre + reach
+        return self.centre - self.reach(risk), self.centre + self.reach(risk)
 
 
 def trimmed_mean(values: Sequence[float]) -> Estimate:
@@ -32,6 +34,13 @@ def trimmed_mean(values: Sequence[float]) -> Estimate:
     error = math.sqrt(squares / (len(kept) * (len(kept) - 1)))
     # With Yuen's own degrees of freedom, the far tails come up twice as often as they should.
     return Estimate(statistics.fmean(kept), error, len(kept) - 1 - cut)
+
+
+def stratified_mean(strata: Sequence[Sequence[float]]) -> Estimate:
+    """The mean of the strata's means. Each needs two values, and only their noise counts."""
+    variance = math.fsum(statistics.variance(each) / len(each) for each in strata)
+    centre = statistics.fmean(map(statistics.fmean, strata))
+    return Estimate(centre, math.sqrt(variance) / len(strata), len(strata))
 
 
 def difference(left: Estimate, right: Estimate) -> Estimate:

@@ -1,7 +1,6 @@
 """From what was found to an exit status, shown and saved."""
 
 import contextlib
-import os
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -12,7 +11,8 @@ from flipdrop.compare.rule import CONFIDENCE
 from flipdrop.compare.selection import matches
 from flipdrop.compare.settings import Settings
 from flipdrop.program import (
-    EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, Finding, Trouble, wants_colour, write_atomically,
+    EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, Finding, Trouble, is_declared, is_standard_output,
+    wants_colour, write_output,
 )
 from flipdrop.records.comparisons import Change, Check, Comparison, Side, Verdict, comparison_json
 from flipdrop.report import comparisons, junit, markdown, terminal
@@ -31,12 +31,11 @@ class Findings:
     changes: list[Change]
     warnings: list[str] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
-    is_strict: bool = False  # whatever the options say
+    varies_layout: bool = False
 
 
 def run_gate(find: Callable[[], Findings], settings: Settings) -> int:
     """Publishes what `find` finds, and returns the exit status."""
-    _require_writable(settings)
     try:
         findings = find()
     except (Finding, Trouble, OSError, KeyboardInterrupt) as error:
@@ -48,7 +47,6 @@ def run_gate(find: Callable[[], Findings], settings: Settings) -> int:
             _publish({settings.junit: report, **_markdown_of_error(settings, cause)}, "")
         raise
 
-    settings = replace(settings, strict=settings.strict or findings.is_strict)
     comparison = _conclude(findings, settings)
     sections = [comparisons.section(comparison)]
     files = {
@@ -72,19 +70,9 @@ def _markdown_of_error(settings: Settings, cause: str) -> dict[str | None, str]:
     return {settings.markdown: markdown.render([section])} if settings.markdown != "-" else {}
 
 
-def _require_writable(settings: Settings) -> None:
-    """Fails now, and not after a minute of timing."""
-    for path in (Path(name) for name in settings.outputs() if name != "-"):
-        if path.is_dir():
-            raise Trouble(f"{path}: is a folder")
-        folder = path.resolve().parent
-        if (path.is_file() or not path.exists()) and not os.access(folder, os.W_OK | os.X_OK):
-            raise Trouble(f"{path}: its folder is missing or cannot be written to")
-
-
 def _conclude(findings: Findings, settings: Settings) -> Comparison:
     changes = [
-        replace(change, allowed=any(matches(pattern, change.name) for pattern in settings.allow))
+        replace(change, allowed=_is_allowed(change, settings, findings.paired))
         for change in findings.changes
     ]
     faults = [check.message for check in findings.checks if check.has_failed]
@@ -92,30 +80,36 @@ def _conclude(findings: Findings, settings: Settings) -> Comparison:
     if findings.paired and any(change.verdict is Verdict.INCONCLUSIVE for change in changes):
         warnings.append("sampling ended with some benchmarks unclear; name them, or raise --time.")
     failed = faults or any(_fails(change, settings) for change in changes)
-    is_whole = any(c.was_compared for c in changes) and all(c.is_done for c in findings.checks)
-    return Comparison(
+    comparison = Comparison(
         date=datetime.now(timezone.utc).isoformat(timespec="seconds"),
         old=findings.old,
         new=findings.new,
         paired=findings.paired,
-        threshold=settings.threshold,
+        varies_layout=findings.varies_layout,
+        threshold=settings.threshold_for(varies_layout=findings.varies_layout),
         confidence=CONFIDENCE,
-        passed=not failed and is_whole,
+        passed=False,
         warnings=warnings,
         benchmarks=changes,
         checks=findings.checks,
         found_fault=bool(failed),
     )
+    return replace(comparison, passed=not failed and comparison.is_whole)
+
+
+def _is_allowed(change: Change, settings: Settings, is_paired: bool) -> bool:
+    """--allow accepts a cost, and only --allow-change accepts a new meaning."""
+    is_own = is_paired and is_declared(change.name)
+    has_new_draws = is_own and change.verdict is Verdict.NOT_COMPARABLE
+    if change.verdict is Verdict.DIFFERENT_RESULTS or has_new_draws:
+        patterns = settings.allow_change
+    else:
+        patterns = settings.allow + ([] if change.was_compared else settings.allow_change)
+    return any(matches(pattern, change.name) for pattern in patterns)
 
 
 def _fails(change: Change, settings: Settings) -> bool:
-    if change.verdict is Verdict.DIFFERENT_RESULTS:
-        return True
-    return not change.allowed and (
-        change.verdict is Verdict.SLOWER
-        or (change.verdict is Verdict.INCONCLUSIVE and settings.fail_on_inconclusive)
-        or (change.is_unjudged and settings.strict)
-    )
+    return not change.allowed and (change.is_worse or (change.is_unjudged and settings.strict))
 
 
 def _why_void(comparison: Comparison) -> str:
@@ -144,9 +138,10 @@ def _outcome_of(check: Check) -> Outcome:
 
 
 def _publish(files: Mapping[str | None, str], table: str) -> None:
+    paths = {Path(name): content for name, content in files.items() if name is not None}
     try:
-        for name, content in files.items():
-            if name is not None and name != "-":
-                write_atomically(Path(name), content)
+        for path, content in paths.items():
+            write_output(path, content)
     finally:
-        sys.stdout.write(files.get("-") or table)
+        if not any(map(is_standard_output, paths)):
+            sys.stdout.write(table)

@@ -1,10 +1,11 @@
 """Two programs, timed in interleaved pairs.
 
-A round starts both afresh and gives each open benchmark a few pairs of samples. Pairs
-cancel changes in the machine's load, but all those of a round share its processes' luck with
-memory layout. So a round yields one value, and the rule sees only those.
+A round starts both afresh, in a new layout if they can be moved, and gives each open benchmark
+some pairs of samples. Pairs cancel changes in the machine's load, but all those of a round share
+its luck with layout. So a round yields one value, and the rule sees only those.
 """
 
+import itertools
 import math
 import random
 import statistics
@@ -19,15 +20,19 @@ from flipdrop.compare.outcome import Findings
 from flipdrop.compare.rule import Rule
 from flipdrop.compare.selection import AUTO, Catalogue, Match
 from flipdrop.compare.settings import Settings
-from flipdrop.compare.worker import Greeting, Program, Run, Worker
-from flipdrop.program import Trouble
-from flipdrop.records.comparisons import Change, Side
+from flipdrop.compare.worker import Answers, Greeting, Program, Run, Worker
+from flipdrop.program import Trouble, is_declared
+from flipdrop.records.comparisons import Change, Side, Verdict
 from flipdrop.records.fields import visible
 
-SAMPLE_NANOSECONDS = 500_000
-# What one side may spend on a benchmark in a round. Slow ones get fewer pairs.
-TURN_NANOSECONDS = 5_000_000
-MOST_PAIRS = 6
+# The closer together the two samples of a pair are, the better they cancel the machine's load.
+SAMPLE_NANOSECONDS = 250_000
+# What one side may spend on a round, and the limits of one benchmark's share.
+ROUND_NANOSECONDS = 300_000_000
+SHORTEST_TURN, LONGEST_TURN = 3_000_000, 12_000_000
+MOST_PAIRS = 32
+# How far a round's median may be from the ratio of its totals, as a logarithm.
+MEDIAN_LEEWAY = 0.1
 RANKING_SAMPLES = 5
 
 
@@ -38,32 +43,36 @@ class Contest:
     match: Match
     rounds: list[float] = field(default_factory=list)
     times: list[tuple[float, float]] = field(default_factory=list)
-    output_digests: set[str] = field(default_factory=set)
     untimed_row: Change | None = None
 
-    def play_round(self, workers: Sequence[Worker], chance: random.Random) -> None:
+    def play_round(
+        self, workers: Sequence[Worker], turn: float, chance: random.Random, has_expect: bool
+    ) -> None:
         if workers[0].prepare(self.match.old) != workers[1].prepare(self.match.new):
             self.untimed_row = self.match.other_inputs()
             return
-        first = chance.randrange(2)
-        warm_up = statistics.fmean(run.time for run in self._pair(workers, 1 - first, 1))
-        repeats = math.ceil(SAMPLE_NANOSECONDS / warm_up)
-        pairs = min(MOST_PAIRS, 2 * math.ceil(TURN_NANOSECONDS / (warm_up * repeats) / 2))
+        # The first pair warms up, and tells how many repeats and pairs there is time for.
+        leaders, repeats = [chance.randrange(2)], 1
+        times: list[tuple[float, float]] = []
+        while leaders:
+            old, new = _run_pair(workers, leaders.pop(), repeats)
+            if not _agree(old.answers, new.answers):
+                self.untimed_row = self._explain(workers, new, has_expect)
+                return
+            if not times:
+                leaders, repeats = _plan((old.cost + new.cost) / 2, turn, chance)
+            times.append((old.time / old.items, new.time / new.items))
+        self.times += times[1:]
+        self.rounds.append(_value_of_round(times[1:]))
 
-        # Each side leads equally often, so that going second is no advantage.
-        leaders = [0, 1] * (pairs // 2)
-        chance.shuffle(leaders)
-        runs = [self._pair(workers, leader, repeats) for leader in leaders]
-        times = [(old.time / old.items, new.time / new.items) for old, new in runs]
-        self.times += times
-        self.rounds.append(statistics.median(math.log(new / old) for old, new in times))
-        if len(self.output_digests) > 1:
-            self.untimed_row = self.match.other_results()
-
-    def _pair(self, workers: Sequence[Worker], leader: int, repeats: int) -> tuple[Run, Run]:
-        runs = {side: workers[side].run(repeats) for side in (leader, 1 - leader)}
-        self.output_digests.update(run.output_digest for run in runs.values())
-        return runs[0], runs[1]
+    def _explain(self, workers: Sequence[Worker], new: Run, has_expect: bool) -> Change:
+        """The old side's reference is the judge, since the change cannot have touched it."""
+        if not has_expect:
+            return self.match.other_results()
+        if not _agree(workers[0].expect(), new.answers):
+            return self.match.other_results("the new side's differ from the old reference's")
+        note = "the old side differs from its own reference, and the new side agrees with that"
+        return Change(self.match.name, self.match.unit, Verdict.CORRECTED, note=note)
 
     def is_open(self, rule: Rule, deadline: float) -> bool:
         if self.untimed_row or rule.settles(self.rounds):
@@ -82,32 +91,68 @@ class Contest:
         )
 
 
+def _run_pair(workers: Sequence[Worker], leader: int, repeats: int) -> tuple[Run, Run]:
+    runs = {side: workers[side].run(repeats) for side in (leader, 1 - leader)}
+    return runs[0], runs[1]
+
+
+def _agree(old: Answers, new: Answers) -> bool:
+    """A value that only the new side shows is left out."""
+    return old.items() <= new.items()
+
+
+def _value_of_round(times: Sequence[tuple[float, float]]) -> float:
+    """The median ignores interruptions. It would also ignore a cost that comes seldom, such as
+    clearing a table, so it is kept near the totals."""
+    median = statistics.median(math.log(new / old) for old, new in times)
+    total = math.log(sum(new for _, new in times) / sum(old for old, _ in times))
+    return min(max(median, total - MEDIAN_LEEWAY), total + MEDIAN_LEEWAY)
+
+
+def _plan(cost: float, turn: float, chance: random.Random) -> tuple[list[int], int]:
+    """The side that leads in each pair, and the repeats in a sample."""
+    repeats = math.ceil(SAMPLE_NANOSECONDS / cost)
+    pairs = min(MOST_PAIRS, 2 * math.ceil(turn / (cost * repeats) / 2))
+    # Each side leads equally often, so that going second is no advantage.
+    return chance.sample([0, 1] * (pairs // 2), pairs), repeats
+
+
 def compare_programs(old: Program, new: Program, settings: Settings) -> Findings:
     deadline = time.monotonic() + settings.time
     arena = Arena((old, new))
+    arena.lay_out(0)
     greetings = before, after = arena.with_workers(settings, lambda _, greetings: greetings)
     old_best, new_best = _best_benchmarks(arena, greetings, settings)
     rows = selection.match_up(
         Catalogue(before.offers, before.skipped, old_best),
-        Catalogue(after.offers, after.skipped, new_best),
+        Catalogue(after.offers, after.skipped, new_best, new.variants),
         settings,
     )
+    if old.failed_to_inline != new.failed_to_inline:
+        cause = "link-time optimisation failed on one side only"
+        rows = [row.other_inputs(cause) if isinstance(row, Match) else row for row in rows]
 
     contests = {row: Contest(row) for row in rows if isinstance(row, Match)}
-    rule = Rule(settings.threshold, len(contests))
+    varies_layout = old.is_all_movable and new.is_all_movable
+    threshold = settings.threshold_for(varies_layout=varies_layout)
+    rule = Rule(threshold, len(contests), varies_layout=bool(old.lay_out or new.lay_out))
     chance = random.Random(settings.seed)
 
     def play_round(workers: Sequence[Worker], now: Sequence[Greeting]) -> None:
         for program, first, latest in zip(arena.programs, greetings, now):
             if first != latest:
                 raise Trouble(f"{visible(program.label)} was replaced while it was being timed")
-        for contest in contests.values():
-            if contest.is_open(rule, deadline):
-                contest.play_round(workers, chance)
+        unclear = [contest for contest in contests.values() if contest.is_open(rule, deadline)]
+        for contest in unclear:
+            turn = min(max(ROUND_NANOSECONDS / len(unclear), SHORTEST_TURN), LONGEST_TURN)
+            contest.play_round(workers, turn, chance, before.has_expect)
 
-    while unclear := [each for each in contests.values() if each.is_open(rule, deadline)]:
-        _show_progress(f"round {len(unclear[0].rounds) + 1}: {len(unclear)} still unclear")
+    for layout in itertools.count(1):
         arena.with_workers(settings, play_round)
+        if not (unclear := sum(each.is_open(rule, deadline) for each in contests.values())):
+            break
+        _show_progress(f"round {layout + 1}: {unclear} still unclear")
+        arena.lay_out(layout)
     _show_progress("")
 
     changes = [contests[row].row(rule) if isinstance(row, Match) else row for row in rows]
@@ -117,7 +162,7 @@ def compare_programs(old: Program, new: Program, settings: Settings) -> Findings
         if name in before.skipped and selection.is_chosen(name, settings.patterns)
     ]
     sides = Side(old.label, before.build), Side(new.label, after.build)
-    return Findings(*sides, True, changes, [*arena.warnings, *skips])
+    return Findings(*sides, True, changes, [*arena.warnings, *skips], [], varies_layout)
 
 
 def _best_benchmarks(
@@ -128,11 +173,12 @@ def _best_benchmarks(
         return [{}, {}]
     # Asked, and not read off the order of the backends, since the choice itself may be broken.
     chosen = arena.with_workers(replace(settings, backend=[AUTO]), lambda _, greetings: greetings)
+    # The user's functions come in the user's order, so only their times tell the best.
     bests = [
         {
             workload: names[0]
             for workload, names in selection.rivals(auto.offers).items()
-            if names[0] in whole.offers and not selection.is_pair(workload)
+            if names[0] in whole.offers and not is_declared(workload)
         }
         for auto, whole in zip(chosen, greetings)
     ]
@@ -152,7 +198,7 @@ def _best_benchmarks(
 
 def _least_time(worker: Worker, name: str) -> float:
     worker.prepare(name)
-    repeats = math.ceil(SAMPLE_NANOSECONDS / worker.run(1).time)
+    repeats = math.ceil(SAMPLE_NANOSECONDS / worker.run(1).cost)
     runs = (worker.run(repeats) for _ in range(RANKING_SAMPLES))
     return min(run.time / run.items for run in runs)
 

@@ -11,7 +11,7 @@ from flipdrop.compare.outcome import Findings
 from flipdrop.compare.rule import Judgement, Rule
 from flipdrop.compare.selection import AUTO, Catalogue, Match, Offer, backend_of
 from flipdrop.compare.settings import Settings
-from flipdrop.program import Trouble
+from flipdrop.program import Trouble, is_declared
 from flipdrop.records.benchmarks import CEILING, Benchmark, Results, load_results
 from flipdrop.records.comparisons import Change, Side, Verdict
 from flipdrop.records.fields import visible
@@ -26,6 +26,9 @@ UNPAIRED = (
 
 def compare_files(old_path: Path, new_path: Path, settings: Settings) -> Findings:
     old, new = load_results(old_path), load_results(new_path)
+    for results in (old, new):
+        if results.was_stopped:
+            raise Trouble(visible(f"{results.path}: its run was stopped, so it is not complete"))
     if old.build.processor != new.build.processor:
         raise Trouble(visible(
             f"times from different processors cannot be judged: {old_path} is from "
@@ -40,7 +43,8 @@ def compare_files(old_path: Path, new_path: Path, settings: Settings) -> Finding
         if _is_wanted(name, settings) or AUTO in settings.backend
     }
     rows = selection.match_up(before, after._replace(offers={**after.offers, **wrong}), settings)
-    rule = Rule(settings.threshold, sum(isinstance(row, Match) for row in rows), looks=1)
+    threshold = settings.threshold_for(varies_layout=False)
+    rule = Rule(threshold, sum(isinstance(row, Match) for row in rows), looks=1)
     changes = [
         row if isinstance(row, Change) else _judged(row, old, new, rule)
         for row in rows
@@ -76,7 +80,7 @@ def _catalogue(results: Results, reshuffled_pairs: list[str], settings: Settings
             backends = [name for name in names if not backend_of(name).startswith("candidate")]
             if workload in reshuffled_pairs:
                 best[workload] = min(names, key=lambda name: _named(results, name).time)
-            elif backends and not selection.is_pair(workload):
+            elif backends and not is_declared(workload):
                 best[workload] = backends[0]
     wanted = (name for name in offers if _is_wanted(name, settings) or name in best.values())
     return Catalogue({name: offers[name] for name in wanted}, results.skipped, best)

@@ -1,11 +1,11 @@
 """Which benchmarks of two sides are set against each other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from flipdrop.compare.settings import Settings
-from flipdrop.program import Trouble
+from flipdrop.program import Trouble, is_declared
 from flipdrop.records.benchmarks import CEILING, REFERENCE
 from flipdrop.records.comparisons import Change, Verdict
 from flipdrop.records.fields import visible
@@ -25,6 +25,7 @@ class Catalogue(NamedTuple):
     offers: Mapping[str, Offer]  # by the benchmark's name
     skipped: Mapping[str, str]  # the reason, likewise
     best: Mapping[str, str]  # by workload, the benchmark that its users get
+    variants: Collection[str] = ()  # of a project, whether or not they run here
 
 
 class Match(NamedTuple):
@@ -45,18 +46,13 @@ class Match(NamedTuple):
     def other_inputs(self, cause: str = "the two sides' inputs differ") -> Change:
         return Change(self.name, self.unit, Verdict.NOT_COMPARABLE, note=cause)
 
-    def other_results(self) -> Change:
-        note = "the same input gave different results; `flipdrop check` tells which side is wrong"
+    def other_results(self, cause: str = "`flipdrop check` tells which side is wrong") -> Change:
+        note = f"the same input gave different results; {cause}"
         return Change(self.name, self.unit, Verdict.DIFFERENT_RESULTS, note=note)
 
 
 def backend_of(name: str) -> str:
     return name.partition("/")[2].partition("/")[0]
-
-
-def is_pair(workload: str) -> bool:
-    """A pair's implementations come in the user's order, so only their times tell the best."""
-    return workload.startswith("pair.")
 
 
 def rivals(offers: Mapping[str, Offer]) -> dict[str, list[str]]:
@@ -75,7 +71,7 @@ def reshuffled(
     """The workloads for which the user's code has gained, lost or renamed an implementation:
     a pair's fast function, or a variant."""
     before, after = rivals(old), rivals(new)
-    common = (name for name in after if name in before and (all_are_users or is_pair(name)))
+    common = (name for name in after if name in before and (all_are_users or is_declared(name)))
     return [workload for workload in common if set(before[workload]) != set(after[workload])]
 
 
@@ -87,6 +83,12 @@ def matches(pattern: str, name: str) -> bool:
         for stem in (workload, workload.partition(":")[0])
         for length in range(len(details) + 1)
     )
+
+
+def names_variant(pattern: str, variant: str) -> bool:
+    """As in `wide` and `*/wide`, or `*/*-wide` for a pair's functions."""
+    backend = pattern.rpartition("/")[2]
+    return backend == variant or backend.endswith(f"-{variant}")
 
 
 def is_chosen(name: str, patterns: Sequence[str]) -> bool:
@@ -102,7 +104,10 @@ def match_up(old: Catalogue, new: Catalogue, settings: Settings) -> list[Match |
         if workload in old.best
     }
     _require_matches("the pattern", settings.patterns, [*rows, *autos])
-    _require_matches("--allow", settings.allow, [*rows, *autos])
+    _require_matches("--allow-change", settings.allow_change, [*rows, *autos])
+    # A variant has benchmarks only on the processors that can run it.
+    allow = [p for p in settings.allow if not any(names_variant(p, v) for v in new.variants)]
+    _require_matches("--allow", allow, [*rows, *autos])
 
     rows = {name: rows[name] for name in rows if is_chosen(name, settings.patterns)}
     for name, bests in autos.items():

@@ -1,29 +1,35 @@
 """The options that `compare` and `regress` share."""
 
 import argparse
-import os
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from flipdrop.candidate.options import add_positions_option
 from flipdrop.program import duration, positive_number, positive_whole_number, whole_number
+
+# The default thresholds, in percent. Where layouts cannot be varied, merely moving code can cost
+# a few percent.
+THRESHOLD, ONE_LAYOUT_THRESHOLD = 3.0, 5.0
 
 
 @dataclass(frozen=True)
 class Settings:
     patterns: list[str] = field(default_factory=list)
-    threshold: float = 5.0
+    threshold: float | None = None
     allow: list[str] = field(default_factory=list)
-    fail_on_inconclusive: bool = False
-    strict: bool = False
+    allow_change: list[str] = field(default_factory=list)
+    strict: bool = True
     time: float = 50.0
     backend: list[str] = field(default_factory=list)
+    positions: Path | None = None
     threads: int = 1
     seed: int = 0
     json: str | None = None
     markdown: str | None = None
     junit: str | None = None
 
-    def outputs(self) -> list[str]:
-        return [name for name in (self.json, self.markdown, self.junit) if name is not None]
+    def threshold_for(self, *, varies_layout: bool) -> float:
+        return self.threshold or (THRESHOLD if varies_layout else ONE_LAYOUT_THRESHOLD)
 
     def worker_options(self) -> list[str]:
         backends = [word for name in self.backend for word in ("--backend", name)]
@@ -38,18 +44,21 @@ def parse_arguments(
     add("patterns", nargs="*", default=[], metavar="PATTERN",
         help="a glob for a workload, with or without its :suffix and /backend (default: all)")
     add("--threshold", type=_percent, metavar="PERCENT",
-        help="the slowdown that fails (default: 5)")
+        help=f"the slowdown that fails (default: {THRESHOLD:g}, or {ONE_LAYOUT_THRESHOLD:g} for "
+             "prebuilt code and saved results)")
     add("--allow", action="append", metavar="PATTERN",
         help="accept a slowdown, or the lack of a verdict, in these; may be repeated")
-    add("--fail-on-inconclusive", action="store_true",
-        help="also fail if a benchmark is still unclear when time is up")
-    add("--strict", action="store_true",
-        help="also fail if a benchmark is unclear, not comparable, or missing on the new side")
+    add("--allow-change", action="append", metavar="PATTERN",
+        help="accept a deliberate change in what these operations mean; may be repeated")
+    add("--strict", action="store_const", const=True,
+        help="fail if a benchmark is unclear, not comparable, or missing on the new side (default)")
+    add("--no-strict", action="store_const", const=False, dest="strict", help="let those pass")
     add("--time", type=duration, metavar="SECONDS",
         help="when to stop sampling (default: 50); each benchmark gets enough rounds for a first "
              "verdict, however short this is")
     add("--backend", action="append", metavar="NAME",
         help="compare only this backend; may be repeated (default: all)")
+    add_positions_option(parser)
     add("--threads", type=positive_whole_number, metavar="N", help="default: 1")
     add("--seed", type=whole_number, metavar="S", help="default: 0")
     add("--json", metavar="FILE", help="save the comparison; - prints it in place of the table")
@@ -59,10 +68,6 @@ def parse_arguments(
     parsed = parser.parse_intermixed_args(arguments)
     given = {name: getattr(parsed, name) for name in vars(Settings())}
     settings = Settings(**{name: value for name, value in given.items() if value is not None})
-    places = [name if name == "-" else os.path.realpath(name) for name in settings.outputs()]
-    places = [place for place in places if place != os.devnull]
-    if len(set(places)) < len(places):
-        parser.error("two of --json, --markdown and --junit name the same place")
     return parsed, settings
 
 

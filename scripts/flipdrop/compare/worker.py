@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -26,18 +26,28 @@ class Program(NamedTuple):
     command: Sequence[str]
     environment: Mapping[str, str] = {}  # added to our own
     bystanders: Collection[str] = ()  # backends that it offers, but which are not under test
+    variants: Collection[str] = ()
+    lay_out: Callable[[int], None] | None = None  # has it start in that layout from now on
+    is_all_movable: bool = False  # whether that moves all of the code under test
+    failed_to_inline: bool = False
 
 
 class Greeting(NamedTuple):
     build: Build
     offers: dict[str, Offer]  # by the benchmark's name
     skipped: dict[str, str]  # the reason, likewise
+    has_expect: bool  # a request that early releases lack
+
+
+# Digests of answers: one for each name that a pair shows, and one under "" for all else.
+Answers = dict[str, str]
 
 
 class Run(NamedTuple):
     time: float  # nanoseconds in all
+    cost: float  # the same, with feeding it and checking its answers
     items: int
-    output_digest: str
+    answers: Answers
 
 
 class Worker:
@@ -75,7 +85,8 @@ class Worker:
             for name, row in self._under_test(reply["benchmarks"])
         }
         skipped = {name: row["reason"].text() for name, row in self._under_test(reply["skipped"])}
-        return Greeting(parse_build(reply["context"]), offers, skipped)
+        has_expect = bool(reply["has_expect"].optional(Field.flag))
+        return Greeting(parse_build(reply["context"]), offers, skipped, has_expect)
 
     def prepare(self, name: str) -> str:
         """Returns the digest of the benchmark's input."""
@@ -86,7 +97,12 @@ class Worker:
         reply = self._ask(f"run {repeats}")
         # A broken perft may count no leaves, and must still get as far as its digest.
         items = max(1, reply["items"].count())
-        return Run(reply["time"].positive(), items, reply["output_digest"].text())
+        time, overhead = reply["time"].positive(), reply["overhead"].optional(Field.number) or 0
+        return Run(time, time + overhead, items, _answers(reply))
+
+    def expect(self) -> Answers:
+        """What its reference answers to the input of the last run."""
+        return _answers(self._ask("expect"))
 
     def _under_test(self, rows: Field) -> list[tuple[str, Field]]:
         named = ((row["name"].text(), row) for row in rows.items())
@@ -133,3 +149,8 @@ class Worker:
         said = self._messages.read().decode(errors="replace").splitlines()
         headline = f"{self._program.label} {event} while {self._activity}"
         return "\n  ".join(map(visible, [headline, *said]))
+
+
+def _answers(reply: Field) -> Answers:
+    shown = reply["shown"].optional(Field.members) or {}
+    return {"": reply["output_digest"].text()} | {key: reply["shown"][key].text() for key in shown}

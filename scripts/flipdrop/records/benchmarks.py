@@ -12,6 +12,7 @@ VERSION = 1
 
 REFERENCE = "reference"
 CEILING = "ceiling"
+STOPPED = "the run was stopped before it"  # as the reason for a skip
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,14 @@ class Results:
     benchmarks: list[Benchmark]
     skipped: dict[str, str]  # the reason, by name
     wrong: dict[str, str]
+
+    @property
+    def was_stopped(self) -> bool:
+        return STOPPED in self.skipped.values()
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.benchmarks) and not self.was_stopped
 
     def speedup(self, benchmark: Benchmark) -> float | None:
         """Over the reference, if that was timed on the same work."""

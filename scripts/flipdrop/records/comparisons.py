@@ -50,6 +50,10 @@ class Change:
         return self.verdict not in (Verdict.NOT_COMPARABLE, Verdict.ONLY_OLD, Verdict.ONLY_NEW)
 
     @property
+    def is_worse(self) -> bool:
+        return self.verdict in (Verdict.DIFFERENT_RESULTS, Verdict.SLOWER)
+
+    @property
     def is_unjudged(self) -> bool:
         """Whether a slowdown could hide behind its verdict."""
         return self.verdict in (Verdict.INCONCLUSIVE, Verdict.NOT_COMPARABLE, Verdict.ONLY_OLD)
@@ -76,6 +80,7 @@ class Comparison:
     old: Side
     new: Side
     paired: bool
+    varies_layout: bool
     threshold: float  # in percent
     confidence: float
     passed: bool
@@ -86,9 +91,11 @@ class Comparison:
 
     @property
     def is_void(self) -> bool:
-        """Whether it compared nothing, and found nothing else."""
-        compared = any(change.was_compared for change in self.benchmarks)
-        return not compared and not any(check.has_failed for check in self.checks)
+        """Whether it compared nothing, and found nothing else. Code that has been checked may
+        lose every benchmark to changes that the user has allowed."""
+        if any(row.was_compared or (row.allowed and self.checks) for row in self.benchmarks):
+            return False
+        return not any(check.has_failed for check in self.checks)
 
     @property
     def is_whole(self) -> bool:
@@ -110,6 +117,7 @@ def parse_comparison(record: Field) -> Comparison:
         old=_side(record["old"]),
         new=_side(record["new"]),
         paired=record["paired"].flag(),
+        varies_layout=bool(record["varies_layout"].optional(Field.flag)),
         threshold=record["threshold"].number(),
         confidence=record["confidence"].number(),
         passed=record["passed"].flag(),

@@ -1,108 +1,140 @@
-"""The gate for a user's own repository."""
+"""A user's own repository as the sides of the gate."""
 
 import os
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from flipdrop import children, git
-from flipdrop.candidate.loading import CHECK, Candidate, build_candidate
-from flipdrop.candidate.project import FILE_NAME, Project
-from flipdrop.compare.candidates import as_program
-from flipdrop.compare.outcome import Findings
-from flipdrop.compare.paired import compare_programs
-from flipdrop.compare.selection import backend_of
+from flipdrop import git
+from flipdrop.candidate.loading import CHECK, Candidate
+from flipdrop.candidate.project import (
+    FILE_NAME, Project, matching_files, open_project, project_of_files, read_settings,
+)
+from flipdrop.compare.candidates import as_program, build_and_trace
 from flipdrop.compare.settings import Settings
+from flipdrop.compare.worker import Program
 from flipdrop.program import FLIPDROP, Trouble
-from flipdrop.records.benchmarks import Build
-from flipdrop.records.comparisons import Change, Check, Side, Verdict
-from flipdrop.records.fields import visible
-from flipdrop.regress import revisions, stages
-from flipdrop.regress.base import build_base
-from flipdrop.regress.stages import Extras, Subject, say
+from flipdrop.records.fields import BadFile, visible
+from flipdrop.regress import judges, revisions
+from flipdrop.regress.subject import WORK_TREE, Base, Subject
 
-_WORK_TREE = "the work tree"
-_FAULTY_BASE_SECONDS = "1"  # a fault that the benchmarks' inputs meet is a common one
+_SHOWN_FILES = 10
 
 
-def gate_project(
-    project: Project, revision: str, settings: Settings, extras: Extras, is_strict: bool
-) -> Findings:
-    top = git.top(project.folder)
-    commit = git.resolve(top, revision)
-    project.require_corpus()
-    if extras.proves and project.is_built_by_command:
-        raise Trouble(f"--prove needs C or C++ sources, and {project.label} builds a library")
-    with children.scratch_folder("flipdrop-gate-") as scratch:
-        say("Building the work tree.")
-        new = _build_work_tree(project, top, scratch / "new")
-        say("Checking the work tree.")
-        options = ["--seed", str(settings.seed)]
-        checks = [stages.judge_check(*stages.run_check(CHECK, new.environment(), options))]
-        if not checks[0].passed:
-            return _untimed(revision, commit, new, checks)
+class ProjectBuilder:
+    def __init__(self, project: Project, settings: Settings) -> None:
+        project.require_corpus()
+        self._project, self._settings = project, settings
+        self.top = git.top(project.folder)
+        self._place = project.folder.relative_to(self.top)
 
-        say(f"Building {visible(revision)} ({commit[:12]}).")
-        old, notes = build_base(project, top, revision, commit, scratch)
-        for note in notes:
-            say(f"flipdrop: note: {visible(note)}")
-        checks += stages.run_extras(_subject(new), extras)
-        if not all(check.passed or not check.is_done for check in checks):
-            return _untimed(revision, commit, new, checks)
+    def work_tree(self, scratch: Path) -> Subject:
+        """Sources are compiled where they are, but a build command writes beside them."""
+        project, paths = self._project, self._project.named_files()
+        built = self._copy(scratch / "tree") if project.is_built_by_command else project
+        candidate, read = build_and_trace(built)
+        # Relative, since the summary is read on other machines than the one that wrote it.
+        names = [os.path.relpath(path) for path in paths]
+        naming = [word for name in names if names != [FILE_NAME] for word in ("--candidate", name)]
+        if project.given_positions:
+            naming += ["--positions", os.path.relpath(project.given_positions)]
+        candidate = replace(candidate, naming=naming)
+        if project.is_built_by_command:
+            candidate = replace(candidate, commit=git.work_tree_commit(project.folder, *paths))
+        return _subject(WORK_TREE, candidate, read)
 
-        say("Comparing.")
-        sides = as_program(revision, old, settings), as_program(_WORK_TREE, new, settings)
-        found = compare_programs(*sides, settings)
-        changes = _excuse_corrections(found.changes, old, revision)
-    warnings = [*notes, *new.skipped.values(), *found.warnings]
-    return replace(found, changes=changes, warnings=warnings, checks=checks, is_strict=is_strict)
+    def base(self, revision: str, commit: str, new: Subject, scratch: Path) -> Base:
+        tree = revisions.export_revision(self.top, commit)
+        named = [self._within(path) for path in self._project.named_files()]
+        missing = [name for name in named if not (tree / name).exists()]
+        lent = self._new_files(named, tree, new) if missing else []
+        try:
+            base = None if missing else self._open(tree, has_own_settings=True)
+            if not base or base.is_built_by_command:
+                tree = shutil.copytree(tree, scratch / "tree", symlinks=True)
+                revisions.copy_files(self.top, lent, tree)
+                base = self._open(tree, has_own_settings=not missing)
+            base = replace(base, given_positions=self._positions_in(tree))
+            candidate, read = build_and_trace(base, only_runnable=True)
+        except Trouble as trouble:
+            how = f"has no {self._project.label}, and does not build with the work tree's"
+            how = how if missing else "does not build"
+            raise Trouble(f"{visible(revision)} {how}: {trouble}") from None
+
+        subject = _subject(revision, replace(candidate, commit=commit[:12]), read)
+        if not missing:
+            return Base(subject, tree)
+        used = [name for name in lent if not base.files or (tree / name).resolve() in read]
+        names = list(dict.fromkeys([*missing, *used]))
+        more = f" and {len(names) - _SHOWN_FILES} more" * (len(names) > _SHOWN_FILES)
+        files = ", ".join(names[:_SHOWN_FILES]) + more
+        note = f"{revision} has no {names[0]}, so it was built with the work tree's {files}."
+        return Base(subject, tree, [note])
+
+    def programs(self, old: Subject, new: Subject, scratch: Path) -> tuple[Program, Program]:
+        assert old.candidate and new.candidate
+        timed = judges.with_base_positions(new.candidate, old.candidate, self._settings)
+        return (
+            as_program(old.label, old.candidate, old.read, scratch / "old", self._settings),
+            as_program(new.label, timed, new.read, scratch / "new", self._settings),
+        )
+
+    def _positions_in(self, tree: Path) -> Path | None:
+        """A revision's own version of the file that --positions names, if it has one."""
+        given = self._project.given_positions
+        if given and given.resolve().is_relative_to(self.top):
+            own = tree / given.resolve().relative_to(self.top)
+            return own if own.exists() else given
+        return given
+
+    def _copy(self, copy: Path) -> Project:
+        project = self._project
+        assert project.settings
+        own_file = self._within(project.named_files()[0])
+        revisions.copy_files(self.top, [own_file, *revisions.work_tree_files(self.top)], copy)
+        if project.corpus and project.corpus.is_relative_to(self.top):  # git lists no empty folder
+            (copy / project.corpus.relative_to(self.top)).mkdir(parents=True, exist_ok=True)
+        settings = replace(project.settings, corpus=str(project.corpus or ""))
+        return replace(project, folder=copy / self._place, settings=settings)
+
+    def _within(self, path: Path) -> str:
+        real = path.parent.resolve() / path.name
+        if not real.is_relative_to(self.top):
+            raise Trouble(visible(f"{path} is outside the repository, so no revision has it"))
+        return str(real.relative_to(self.top))
+
+    def _open(self, tree: Path, *, has_own_settings: bool) -> Project:
+        project, folder = self._project, tree / self._place
+        if not project.settings:
+            paths = (self.top / self._within(file.path) for file in project.files)
+            folder.mkdir(parents=True, exist_ok=True)
+            return project_of_files([os.path.relpath(p, project.folder) for p in paths], folder)
+        if not has_own_settings:
+            return open_project(project.settings, folder)
+        try:
+            own = read_settings(folder / project.settings.path.name)
+        except BadFile as fault:  # its path in the cache would mean nothing to the user
+            raise Trouble(str(fault).replace(f"{folder}/", "", 1)) from None
+        return open_project(replace(own, path=project.settings.path), folder)
+
+    def _new_files(self, named: list[str], tree: Path, new: Subject) -> list[str]:
+        """What a revision from before the gate may need of the work tree. Never a file that it has,
+        nor a new source of the engine's that a pattern would add to those that it has."""
+        assert new.candidate
+        settings, folder = self._project.settings, self._project.folder
+        unwanted = {
+            (folder / name).resolve()
+            for pattern in (settings.sources if settings else ())
+            if matching_files(pattern, tree / self._place)
+            for name in matching_files(pattern, folder)
+        }
+        for module in new.candidate.modules.values():
+            unwanted -= {file.path.resolve() for file in module.wrappers}
+        names = dict.fromkeys([*named, *revisions.work_tree_files(self.top)])
+        absent = (name for name in names if not os.path.lexists(tree / name))
+        return [name for name in absent if (self.top / name).resolve() not in unwanted]
 
 
-def _build_work_tree(project: Project, top: Path, copy: Path) -> Candidate:
-    """Sources are compiled where they are, but a build command writes beside them."""
-    paths = project.named_files()
-    # Relative, since the summary is read on other machines than the one that wrote it.
-    names = [os.path.relpath(path) for path in paths]
-    naming = [] if names == [FILE_NAME] else [w for name in names for w in ("--candidate", name)]
-    if not project.is_built_by_command:
-        return replace(build_candidate(project), naming=naming)
-    assert project.settings
-    own_file = str(paths[0].relative_to(top))
-    revisions.copy_files(top, [own_file, *revisions.work_tree_files(top)], copy)
-    settings = replace(project.settings, corpus=str(project.corpus or ""))
-    copied = replace(project, folder=copy / project.folder.relative_to(top), settings=settings)
-    if project.corpus and project.corpus.is_relative_to(top):  # git lists no empty folder
-        (copy / project.corpus.relative_to(top)).mkdir(parents=True, exist_ok=True)
-    commit = git.work_tree_commit(project.folder, *paths)
-    return replace(build_candidate(copied), naming=naming, commit=commit)
-
-
-def _subject(candidate: Candidate) -> Subject:
-    project = candidate.project
-    naming = [word for path in project.named_files() for word in ("--candidate", str(path))]
-    return Subject(FLIPDROP, project.folder, naming, candidate.naming)
-
-
-def _untimed(revision: str, commit: str, new: Candidate, checks: list[Check]) -> Findings:
-    """Wrong code gets no figures."""
-    release = children.run([FLIPDROP, "--version"]).output.split()[-1]
-    old_side = Side(revision, Build(release, commit[:12], "", "", ""))
-    new_side = Side(_WORK_TREE, Build(release, new.commit, "", new.compiler, new.flags))
-    return Findings(old_side, new_side, True, [], list(new.skipped.values()), checks)
-
-
-def _excuse_corrections(changes: list[Change], old: Candidate, revision: str) -> list[Change]:
-    """The work tree has passed its check. Where the base fails one, the change mends a fault,
-    and must be able to pass the gate."""
-    if all(change.verdict is not Verdict.DIFFERENT_RESULTS for change in changes):
-        return changes
-    say(f"The results differ, so checking {visible(revision)}.")
-    options = ["--written", "--keep-going", "--time", _FAULTY_BASE_SECONDS]
-    _, record = stages.run_check(CHECK, old.environment(), options)
-    wrong = {finding.backend for finding in record.findings} if record else set()
-    note = f"{revision} fails `flipdrop check` here, and the work tree passes"
-    return [
-        replace(change, verdict=Verdict.CORRECTED, note=note)
-        if change.verdict is Verdict.DIFFERENT_RESULTS and backend_of(change.name) in wrong
-        else change
-        for change in changes
-    ]
+def _subject(label: str, candidate: Candidate, read: set[Path]) -> Subject:
+    folder, corpus = candidate.project.folder, candidate.project.corpus
+    return Subject(label, candidate.commit, [CHECK], FLIPDROP, folder, corpus, read, candidate)

@@ -36,8 +36,8 @@ def section(results: Results) -> Section:
     for axis, sweeps in _sweeps(results).items():
         blocks.append(Gallery(f"Scaling with {axis}", "", list(_sweep_charts(axis, sweeps))))
         blocks.append(_sweep_table(axis, sweeps))
-    is_whole = bool(results.benchmarks)
-    return Section("Benchmarks", str(results.path), _verdict(results), blocks, is_whole=is_whole)
+    verdict = _verdict(results)
+    return Section("Benchmarks", str(results.path), verdict, blocks, is_whole=results.is_whole)
 
 
 def workloads(results: Results) -> dict[str, dict[str, Benchmark]]:
@@ -124,6 +124,8 @@ def _verdict(results: Results) -> Text:
     if not results.benchmarks:
         return Text("Nothing was timed.", Tone.DOUBT)
     words = units.counted(len(results.benchmarks), "benchmark")
+    if results.was_stopped:
+        return Text(f"Incomplete: the run was stopped after {words}.", Tone.DOUBT)
     if span := speedup_range(results):
         best = "backend" if _operations(results) else "function"
         words += f"; the fastest {best} runs at {span} the reference's speed"

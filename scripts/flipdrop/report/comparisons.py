@@ -22,6 +22,7 @@ _TONES = {
     Verdict.NOT_COMPARABLE: Tone.DOUBT,
     Verdict.ONLY_OLD: Tone.DOUBT,
 }
+_ONE_LAYOUT = "cannot be varied in code that is already built, so moved code may seem to be slower"
 
 
 def section(comparison: Comparison, source: str = "") -> Section:
@@ -55,13 +56,13 @@ def _notes(changes: Sequence[Change]) -> list[Text]:
 
 
 def _words(change: Change) -> str:
-    excused = change.allowed and (change.verdict is Verdict.SLOWER or change.is_unjudged)
+    excused = change.allowed and (change.is_worse or change.is_unjudged)
     words = change.verdict.value.replace("only-", "only in ").replace("-", " ")
     return f"{words} (allowed)" if excused else words
 
 
 def _tone(change: Change) -> Tone:
-    if change.allowed and change.verdict is Verdict.SLOWER:
+    if change.allowed and change.is_worse:
         return Tone.DOUBT
     return _TONES.get(change.verdict, Tone.QUIET)
 
@@ -70,7 +71,8 @@ def _verdict(comparison: Comparison) -> Text:
     gravest_first = sorted(comparison.benchmarks, key=lambda row: list(Verdict).index(row.verdict))
     counts = Counter(map(_words, gravest_first))
     tally = ", ".join(f"{count} {words}" for words, count in counts.items()) or "no benchmarks"
-    done = " ".join([_extent(comparison), *(check.message for check in comparison.checks)])
+    messages = (check.message for check in comparison.checks)
+    done = " ".join([*_differences(comparison), _extent(comparison), *messages])
     if comparison.checks and not comparison.benchmarks:
         said = " ".join(check.message for check in comparison.checks)
         if comparison.is_void:
@@ -83,9 +85,20 @@ def _verdict(comparison: Comparison) -> Text:
     if not comparison.is_whole:
         return Text(f"Incomplete: {tally}. {done}", Tone.DOUBT)
     if gaps := sum(change.is_unjudged and not change.allowed for change in gravest_first):
-        gap = f"{units.counted(gaps, 'benchmark')} NOT JUDGED, which --strict would fail."
+        gap = f"{units.counted(gaps, 'benchmark')} NOT JUDGED, because of --no-strict."
         return Text(f"Passed: {tally}. {gap} {done}", Tone.DOUBT)
     return Text(f"Passed: {tally}. {done}", Tone.GOOD)
+
+
+def _differences(comparison: Comparison) -> list[str]:
+    """What may explain a verdict as well as the code does."""
+    old, new = comparison.old.build, comparison.new.build
+    facts = {"compilers": (old.compiler, new.compiler), "flags": (old.flags, new.flags)}
+    return [
+        f"The {name} differ: old {before or 'none'}; new {after or 'none'}."
+        for name, (before, after) in facts.items()
+        if before != after
+    ]
 
 
 def _extent(comparison: Comparison) -> str:
@@ -99,6 +112,7 @@ def _extent(comparison: Comparison) -> str:
 def _facts(comparison: Comparison) -> Facts:
     old, new = comparison.old, comparison.new
     method = "interleaved pairs" if comparison.paired else "separate runs"
+    layouts = "a new layout each round" if comparison.varies_layout else _ONE_LAYOUT
     limits = f"threshold {comparison.threshold:g}%, confidence {comparison.confidence * 100:.6g}%"
     same_flags = old.build.flags == new.build.flags
     return Facts({
@@ -108,7 +122,8 @@ def _facts(comparison: Comparison) -> Facts:
         "old flags": "" if same_flags else old.build.flags,
         "new flags": "" if same_flags else new.build.flags,
         "processor": "; ".join(dict.fromkeys(side.build.processor for side in (old, new))),
-        "method": f"{method}, {limits}",
+        "method": f"{method}, {limits}" if comparison.benchmarks else "",
+        "layout": layouts if comparison.benchmarks else "",
     })
 
 

@@ -51,7 +51,7 @@ def speed(runs: Sequence[Results]) -> Part:
     columns = [Column("fastest"), Column("rate", True), Column("unit"), Column("speed-up", True)]
     if any(results.wrong for results in runs):
         return Part(columns, cells, Text("Some benchmarks gave wrong answers.", Tone.BAD))
-    tone = Tone.PLAIN if all(results.benchmarks for results in runs) else Tone.DOUBT
+    tone = Tone.PLAIN if all(results.is_whole for results in runs) else Tone.DOUBT
     return Part(columns, cells, Text(f"{units.counted(len(cells), 'workload')} timed.", tone))
 
 
