@@ -118,9 +118,7 @@ class Engine:
         if backend.name not in self._runnable:
             build.obstacle = f"{backend.name} does not run here"
         elif self._is_installed:
-            build.archive, build.environment = PREFIX / "lib" / "libflipdrop.a", {}
-            if claim.name not in ("moves", "flips", "step"):
-                build.tested_through = f"othello{size}.playout"
+            build.archive = PREFIX / "lib" / "libflipdrop.a"
         return Code([*map(self._source, recipes)], build)
 
     def _source(self, recipe: Recipe) -> Source:

@@ -58,6 +58,7 @@ class Example:
 
     def __init__(self, assignment: search.Assignment) -> None:
         self._assignment = assignment
+        self._values: dict[int, int] = {}  # of the nodes that have been needed so far
 
     def numbers(self, unknowns: Sequence[Word], width: int) -> list[int]:
         known = {}
@@ -67,7 +68,7 @@ class Example:
             known = {each: row >> each.first & words.ones(width) for each, row in zip(planes, rows)}
         resolved = (known[word] if isinstance(word, Plane) else word for word in unknowns)
         bits = [bit for word in resolved for bit in words.bits(word, width)]
-        return words.regroup(search.evaluate(bits, self._assignment), 1, width)
+        return words.regroup(search.evaluate(bits, self._assignment, self._values), 1, width)
 
     def number(self, word: Word, width: int = 64) -> int:
         return self.numbers([word], width)[0]

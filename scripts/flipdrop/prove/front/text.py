@@ -8,6 +8,7 @@ import functools
 import os
 import re
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from flipdrop.candidate.files import CPP
@@ -104,7 +105,7 @@ def _as_gcc_reads_it(recipe: Recipe) -> str:
 
     clang = [*recipe.clang_command(), "-E", "-x", recipe.language]
     # A flag that clang would ignore is an error, since it may mean something to gcc.
-    ours = macros_in(recipe.output_of([*clang, "-Werror", "-dM", "-"]))
+    ours = _macros_of(replace(recipe, source="the code"), (*clang, "-Werror", "-dM", "-"))
     words = {word.strip("_") for word in re.findall(r"\w+", "\n".join(lines))}
     differing = [name for name in sorted({*theirs, *ours}) if theirs.get(name) != ours.get(name)]
     for name in filter(_MUST_AGREE.fullmatch, differing):
@@ -127,6 +128,11 @@ def _as_gcc_reads_it(recipe: Recipe) -> str:
             wrapper.write_text("\n".join([*before, lines[index], *after, ""]), "latin-1")
             lines[index] = f'#include "{wrapper}"'
         return recipe.output_of([*clang, "-w", "-"], "\n".join([_BUILT_IN, *start, *lines]))
+
+
+@functools.cache
+def _macros_of(recipe: Recipe, command: tuple[str, ...]) -> dict[str, str]:
+    return macros_in(recipe.output_of(command))
 
 
 def _defining(name: str, value: str | None) -> str:
@@ -190,9 +196,11 @@ def _lines_of(path: Path) -> list[str]:
 
 
 def _require_same_program(recipe: Recipe, gcc: list[str], settled: str) -> None:
-    """gcc must make the same of the settled text as of the source. While it compiles C, unlike
-    while it preprocesses, a pragma can change its macros."""
+    """gcc must make the same of the settled text as of the source, where that is in doubt. While
+    it compiles C, unlike while it preprocesses, a pragma can change its macros."""
     changes_macros = recipe.language != CPP and re.search(r"GCC\s+(?:target|optimize)", settled)
+    if not changes_macros and not re.search(r'pop_macro|R"|__INCLUDE_LEVEL__', settled):
+        return
     stage = ["-S", "-fno-lto", "-o", "-"] if changes_macros else ["-E", "-P"]
     alone = [flag for before, flag in zip(["", *gcc], gcc) if "-include" not in (before, flag)]
     original, copy = (

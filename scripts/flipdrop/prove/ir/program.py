@@ -149,10 +149,9 @@ class Program:
     def require_one_meaning(self, name: str) -> None:
         """Each file may use its own definition of an inline function or variable, or another's."""
         name = self.aliases.get(name, name)
-        for rival in self._rivals.pop(name, []):
-            if not self._are_alike(self.symbols[name], rival, set()):
-                self._rivals[name] = [rival]
-                raise Unmodelled(f"{shown(name)} has different definitions in two of the files")
+        rivals = self._rivals.get(name, ())
+        if not all(self._are_alike(self.symbols[name], rival, set()) for rival in rivals):
+            raise Unmodelled(f"{shown(name)} has different definitions in two of the files")
 
     def exported_functions(self) -> list[str]:
         named = ((name, self.function(name)) for name in (*self.symbols, *self.aliases))
@@ -172,9 +171,9 @@ class Program:
 
     def mentions(self, name: str) -> set[str]:
         if name not in self._mentions:
-            symbol, text = self.symbols.get(name), self.aliases.get(name, "")
-            if symbol:
-                text = symbol.body if isinstance(symbol, Function) else symbol.definition
+            text = self.aliases.get(name, "")
+            for symbol in filter(None, [self.symbols.get(name), *self._rivals.get(name, ())]):
+                text += symbol.body if isinstance(symbol, Function) else f"{symbol.definition}\n"
             # A sanitizer's check is passed a description of itself, which is no part of the code.
             self._mentions[name] = set(globals_in(re.sub(r"@__ubsan_.*", "", text)))
         return self._mentions[name]

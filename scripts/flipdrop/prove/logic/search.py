@@ -50,11 +50,20 @@ def sample(goals: Sequence[Bit]) -> Assignment | None:
     return None
 
 
+def few_trials(goals: Sequence[Bit]) -> list[Assignment]:
+    """Random trials that between them set each goal that any trial sets."""
+    rounds: list[int] = []  # for each trial to be chosen, those that would do
+    for hits in filter(None, signatures(goals)):
+        place = next((i for i, others in enumerate(rounds) if others & hits), len(rounds))
+        rounds[place : place + 1] = [hits & [*rounds, hits][place]]
+    inputs = circuit.inputs_among(cone(goals))
+    return [_trial(inputs, circuit.samples, hits) for hits in rounds]
+
+
 def find_cheaply(goals: Sequence[Bit]) -> Assignment | None:
-    """Like find, but it soon gives up. None shows nothing."""
-    found = sample(goals)
-    if found is not None or not (goals := _open(goals)):
-        return found
+    """For goals that no random trial sets. It soon gives up, so None shows nothing."""
+    if not (goals := _open(goals)):
+        return None
     with suppress(diagrams.TooLarge):
         return diagrams.solve(goals, _SMALL_BUDGET[0])
     with suppress(solver.TooHard):
@@ -87,9 +96,13 @@ def is_plainly_clear(bit: Bit) -> bool:
     return tables is not None and tables[0] == [0]
 
 
-def evaluate(bits: Sequence[Bit], assignment: Assignment) -> list[int]:
-    nodes = cone(bits)
-    values = {node: int(node in assignment) for node in circuit.inputs_among(nodes)}
+def evaluate(
+    bits: Sequence[Bit], assignment: Assignment, values: dict[int, int] | None = None
+) -> list[int]:
+    """`values` keeps those of the nodes, for a later call with the same assignment."""
+    values = {} if values is None else values
+    nodes = cone(bits, values)
+    values.update((node, int(node in assignment)) for node in circuit.inputs_among(nodes))
     simulate(nodes, values, 1)
     return [value_of(bit, values, 1) for bit in bits]
 

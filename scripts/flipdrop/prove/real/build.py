@@ -1,11 +1,12 @@
 """The user's own build of the code, which is asked before any verdict."""
 
+import functools
 import hashlib
 import os
 import re
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from flipdrop.candidate.files import CPP
@@ -15,6 +16,7 @@ from flipdrop.prove.front.recipe import Recipe, is_foreign
 from flipdrop.prove.real.driver import CannotRun, Driver, link_driver
 
 _FINDING = re.compile(r"(?ms)^FAIL +\S+ (?:divergence on \S+\n)?(.*?)\s*(?:^\d+ of \d+ target|\Z)")
+_open_driver = functools.cache(Driver)
 
 
 @dataclass
@@ -28,8 +30,6 @@ class Build:
     obstacle: str = ""  # why this processor cannot run it
     # What has `flipdrop check` load it; None if that cannot.
     environment: Mapping[str, str] | None = None
-    tested_through: str = ""  # an operation of `check`, if the claim's own is not one
-    _driver: Driver | None = field(default=None, repr=False)
 
     @property
     def description(self) -> str:
@@ -40,19 +40,18 @@ class Build:
         """Raises CannotRun. A build for another kind of processor runs under qemu."""
         if self.obstacle and not is_foreign(self.recipes[0].target):
             raise CannotRun(self.obstacle)
-        if not self._driver:
-            name = hashlib.sha256(ascii(self.archive or self.recipes).encode()).hexdigest()
-            path = self.folder / name
-            if not path.exists():
-                self._link(path)
-            self._driver = Driver(path, self.recipes[0].target, [x.source for x in self.recipes])
-        return self._driver
+        name = hashlib.sha256(ascii(self.archive or self.recipes).encode()).hexdigest()
+        path = self.folder / name
+        if not path.exists():
+            self._link(path)
+        files = () if self.archive else tuple(each.source for each in self.recipes)
+        return _open_driver(path, self.recipes[0].target, files)
 
     def finding(self, operation: str, backend: str, options: Sequence[str]) -> str:
         """What `flipdrop check` prints of a fault, if it finds one."""
         assert self.environment is not None
         options = ["--backend", backend, "--threads", "1", *options]
-        done = run_check([self.tested_through or operation, *options], self.environment)
+        done = run_check([operation, *options], self.environment)
         found = _FINDING.search(done.output)
         return "" if done.status == EXIT_WELL else found[1] if found else done.errors.strip()
 

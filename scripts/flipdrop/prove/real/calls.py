@@ -6,7 +6,8 @@ from flipdrop.prove.claims.case import Argument, Buffer, Case, Example, Read
 from flipdrop.prove.real.build import Build
 from flipdrop.prove.real.driver import Orders
 
-_PAGE = 4096
+_PAGE_BITS = 12
+_PAGE = 1 << _PAGE_BITS
 
 
 def run_calls(
@@ -41,7 +42,7 @@ class _Memory:
         if argument not in self._addresses:
             region, size = argument.address.region, argument.width // 8
             # The fault may depend on how the buffer is aligned.
-            address = self._free + self._example.number(region.address) % _PAGE
+            address = self._free + self._example.number(region.address[:_PAGE_BITS], _PAGE_BITS)
             self._free += (region.size // _PAGE + 2) * _PAGE
             numbers = self._example.numbers(argument.content, argument.width)
             content = b"".join(number.to_bytes(size, "little") for number in numbers)

@@ -92,9 +92,11 @@ class Driver:
 
     def find(self, name: str) -> tuple[int, int] | None:
         """The address and size of what the IR so names, if the program has just one such.
-        Where clang calls a static variable `function.variable`, gcc calls it `variable.N`."""
+        Where clang calls a static variable `function.variable`, gcc calls it `variable.N`, and
+        only clang marks a name in an unnamed namespace as static."""
         name = name[1:].strip('"')
-        found = self._symbols.get(name) or self._symbols.get(re.sub(r"\.\w+\.", ".", name))
+        of_gcc = re.sub(r"\.\w+\.", ".", name).replace("_GLOBAL__N_1L", "_GLOBAL__N_1")
+        found = self._symbols.get(name) or self._symbols.get(of_gcc)
         return found[0] if found and len(found) == 1 else None
 
     def address(self, name: str) -> int:

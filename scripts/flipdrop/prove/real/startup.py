@@ -32,7 +32,7 @@ _REPEATABLE = re.compile(
 _SEEDS, _SEEDED = {"@srand", "@srandom", "@rand", "@random"}, ("@rand", "@random")
 _LOOKS_AT_ADDRESS = re.compile(r"^ *%(?!sub\.ptr)\S+ = ptrtoint (?!.*!nosanitize)", re.M)
 _SKEWS = 16, 0  # malloc promises no more alignment than the first gives
-_LOWEST_LIBRARY_ADDRESS = 1 << 38
+_LIBRARY_ADDRESSES = range(0x7E << 40, 1 << 48)
 
 
 def find_starts(
@@ -89,21 +89,26 @@ def _trusted(build: Build, take: Callable[..., Snapshot], driver: Driver) -> Sna
     ours, theirs = _locator(first), _locator(real)
 
     def is_same_pointer(a: int, b: int) -> bool:
-        here, there = ours(a), theirs(b)
-        if here and there:
-            return not {*here}.isdisjoint(there)
-        return bool(here and b) or min(a, b) >= _LOWEST_LIBRARY_ADDRESS and max(a, b) < 1 << 48
+        here = ours(a)
+        if here and all(name in real for name, _ in here):
+            return not {*here}.isdisjoint(theirs(b))
+        return bool(here and b) or _are_in_libraries(a, b)
 
     trusted = {}
     for name, placed in first.items():
         what = _called(name)
         unwritten = Undefined(f"the outcome depends on bytes that were never set, in {what}")
         disputed = Unmodelled(f"{what} holds other values in the real build than in clang's")
-        doubts = [(_differences(placed, second.get(name), is_same_pointer), Junk(unwritten))]
+        doubts = [(_differences(placed, second.get(name), _are_in_libraries), Junk(unwritten))]
         if name in real and real[name].size == placed.size:
             doubts.append((_differences(placed, real[name], is_same_pointer), Junk(disputed)))
         trusted[name] = placed._replace(doubts=[each for each in doubts if each[0].strip(b"\0")])
     return trusted
+
+
+def _are_in_libraries(*addresses: int) -> bool:
+    """Those are loaded somewhere else in each run."""
+    return all(address in _LIBRARY_ADDRESSES for address in addresses)
 
 
 def _differences(a: Placed, b: Placed | None, is_same: Callable[[int, int], bool]) -> bytes:

@@ -5,15 +5,16 @@ from collections import Counter
 from flipdrop import children
 from flipdrop.prove.claims.case import Case, Claim, Example
 from flipdrop.prove.logic import search, words
-from flipdrop.prove.logic.circuit import every
+from flipdrop.prove.logic.circuit import FALSE, every, some
 from flipdrop.prove.real import driver
 from flipdrop.prove.real.build import Build
 from flipdrop.prove.real.calls import run_calls
+from flipdrop.prove.real.samples import random_examples
 
 _BULK_SECONDS = "0.1"
 _CASES_IN_A_FILE = 1000
 _SEARCHES_FOR_A_BRANCH = 2
-_MOST_FAILED_SEARCHES = 8  # in one claim: to show that no input takes a branch can be slow
+_MOST_FAILURES = 8  # in one claim: to show that no input takes a branch can be slow
 
 
 class Trials:
@@ -35,6 +36,8 @@ class Trials:
         if case.draws:
             self._drawn += (draws for draws in map(case.draws, examples) if draws is not None)
             return ""
+        if self._build.environment is None:  # or else `check` runs it in bulk
+            examples += random_examples(case)
         reads = [(answer, read) for answer in case.answers for read in answer.sources]
         try:
             results = run_calls(self._build, case, examples, [read for _, read in reads])
@@ -62,20 +65,20 @@ class Trials:
         return self._build.finding(*target, ["--time", _BULK_SECONDS])
 
     def _examples(self, case: Case) -> list[Example]:
-        found: list[search.Assignment] = []
-        for way, guards in case.machine.branches.items():
-            if way in self._taken:
-                continue
-            goals = [*map(every, guards)]
-            assignment = search.sample(goals)
-            failures = self._failed_searches
-            if assignment is None and failures[way] < _SEARCHES_FOR_A_BRANCH:
-                if failures.total() < _MOST_FAILED_SEARCHES:
-                    assignment = search.find_cheaply(goals)
-                    failures[way] += assignment is None
-            if assignment is not None:
+        ways = {
+            way: some(map(every, guards))
+            for way, guards in case.machine.branches.items() if way not in self._taken
+        }
+        found, failures = search.few_trials([*ways.values()]), self._failed_searches
+        for way, goal in ways.items():
+            if search.is_seen_set(goal):
                 self._taken.add(way)
-                found += [assignment] * (assignment not in found)
+            elif failures[way] < _SEARCHES_FOR_A_BRANCH and failures.total() < _MOST_FAILURES:
+                assignment = search.find_cheaply([goal])
+                failures[way] += assignment is None and goal != FALSE
+                if assignment is not None:
+                    self._taken.add(way)
+                    found += [assignment] * (assignment not in found)
         case.machine.branches.clear()
         # Known data, such as a square, may have led somewhere new.
         is_new = len(case.machine.coverage) > self._covered
