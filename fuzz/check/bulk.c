@@ -180,14 +180,20 @@ void run_bulk_stage(const target *test, const bulk_plan *plan, scene *own)
         if (plan->cases == 0 || sweep_in_hand(&self)->is_default)
             gather_sweep(&self);
 
+    /* One child ends with a deeper search than the quick stage had time for. */
+    double search_seconds = plan->cases == 0 && plan->part.index == 0 ? plan->seconds / 2 : 0;
+    bool searches = test->kind->search && search_seconds > 2;
     reached->batch = reached->batch ? reached->batch : plan->part.index;
     for (uint64_t round = 1; plan->cases == 0 || reached->cases < plan->cases; round++) {
         reached->cases += compare_random_batch(&self, reached->batch);
         reached->batch += plan->part.count;
-        if ((reached->most_cases || round % CLOCK_PERIOD == 0) && is_past(&self, 1))
+        if ((reached->most_cases || round % CLOCK_PERIOD == 0) &&
+            is_past(&self, searches ? 0.5 : 1))
             break;
     }
     own->has_input = false;
+    if (searches)
+        test->kind->search(test, search_seconds);
     end_run(&self);
 }
 

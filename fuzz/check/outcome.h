@@ -60,7 +60,7 @@ static inline bool has_passed(const outcome *self)
 
 /* How much of its work was done, where the number of cases does not tell; often empty. */
 typedef struct note {
-    char text[256];
+    char text[384];
 } note;
 note note_on(const checkup *run, const outcome *self);
 

@@ -12,7 +12,7 @@
 
 static const char help[] =
     "usage: flipdrop perft DEPTH [game.NAME] [options]\n\n"
-    "Counts the leaves of your game's tree, with its naive and fast sides in step. If they differ\n"
+    "Counts the leaves of your game's tree, on one core, with both sides in step. If they differ\n"
     "anywhere, prints the first position where they do. For Othello, see `flipdrop othello "
     "perft`.\n\n"
     "  --candidate FILE      your C, C++ or shared library; repeat it for code in several\n"
@@ -66,7 +66,9 @@ static request parse_request(int argc, char **argv)
     if (optind == argc || argc - optind > 2)
         fail("perft takes a depth, and perhaps a game; put a position or moves in quotes");
     self.depth = (int)parse_number("the depth", argv[optind], 0, FLIPDROP_MAX_PLIES);
-    self.pattern = optind + 1 < argc ? argv[optind + 1] : self.pattern;
+    if (optind + 1 < argc)
+        self.pattern =
+            formatted(strchr(argv[optind + 1], '.') ? "%s" : "game.%s", argv[optind + 1]);
     return self;
 }
 
@@ -81,7 +83,9 @@ static const target *choose_game(const char *pattern)
         chosen = each;
     }
     if (!chosen)
-        fail("%s has no FLIPDROP_GAME that matches '%s'; `flipdrop check --list` names what it has",
+        fail("%s has no FLIPDROP_GAME that matches '%s'; `flipdrop check --list` names its games, "
+             "and "
+             "several moves go in quotes",
              candidate_label(), pattern);
     return chosen;
 }
@@ -159,6 +163,9 @@ static int run(void *context)
     request *self = context;
     start_candidate(self->time_limit);
     self->test = choose_game(self->pattern);
+    open_subjects(NULL, 1);
+    if (self->backend && subject_index(self->backend) == subject_count())
+        fail("%s is not a fast side of %s", self->backend, self->test->name);
     open_subjects(self->backend, 1);
     size_t sides = 0;
     for (size_t i = 0; subject_at(i); i++)

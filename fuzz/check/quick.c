@@ -239,13 +239,6 @@ static void run_known_answers(stage *self)
     } while ((subject = next_subject(test, subject)));
 }
 
-static double search_seconds(const options *chosen)
-{
-    const double usual = 3, least = 1, share = 0.25;
-    double seconds = chosen->bulk_seconds < 0 ? usual : share * chosen->bulk_seconds;
-    return seconds < least ? least : seconds;
-}
-
 void run_quick_stage(const target *test, const options *chosen, scene *own)
 {
     stage self = {.test = test, .reached = &own->reached};
@@ -261,5 +254,5 @@ void run_quick_stage(const target *test, const options *chosen, scene *own)
     run_random(&self, chosen->seed);
     run_known_answers(&self);
     if (test->kind && test->kind->search)
-        test->kind->search(test, search_seconds(chosen));
+        test->kind->search(test, chosen->bulk_seconds < 0 ? SEARCH_SECONDS : 1);
 }

@@ -17,7 +17,7 @@ typedef struct bookmark {
     uint64_t swept[MAX_SWEEPS];
     double seconds;
     uint64_t rejected; /* cases that the user's code would not have */
-    char remark[128];  /* on how far the quick stage went, for the user */
+    char remark[160];  /* on how far the quick stage went, for the user */
 } bookmark;
 
 /* What a child leaves behind, however it ends. */

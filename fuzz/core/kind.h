@@ -12,7 +12,7 @@ typedef struct gatherer gatherer;
 typedef struct target target;
 typedef struct finding finding;
 
-enum { MAX_SWEEPS = 2 };
+enum { MAX_SWEEPS = 2, SEARCH_SECONDS = 3 };
 
 /* All the cases of some family, too many for the quick stage. */
 typedef struct sweep {
@@ -46,7 +46,7 @@ typedef struct case_kind {
     uint64_t (*explore)(const target *test, randomness *random, size_t length);
     /* Comes first, and fails if the user's code is such that a pass would mean nothing. */
     void (*survey)(const target *test);
-    /* Ends the quick stage, and takes about so many seconds. */
+    /* Ends the quick stage, and a long bulk stage. It takes about so many seconds. */
     void (*search)(const target *test, double seconds);
 
     /* The encoding. Any bytes decode to a case that the operation takes, and every such case can

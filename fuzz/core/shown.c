@@ -86,7 +86,7 @@ static void print_difference(FILE *out, const difference *self, const view *expe
         const shown *value = self->values[side];
         fputs(side ? ", got " : "expected ", out);
         if (value && side && strcmp(shown_name(value), name_of(self)) != 0)
-            fprintf(out, "%s, ", shown_name(value));
+            fprintf(out, "a value with another name, %s: ", shown_name(value));
         if (value)
             print_value(out, value);
         else

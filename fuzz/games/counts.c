@@ -34,7 +34,8 @@ static size_t confirm_counts(const start_position *from, int depth, uint64_t lea
         leave_input(input.data, input.size);
         blame(&reference);
         diverge("count",
-                "at depth %" PRIu64 ", %s states %" PRIu64 ", but both sides count %" PRIu64,
+                "at depth %" PRIu64 ", %s states %" PRIu64 ", but both sides count %" PRIu64
+                ", so the file is wrong or they share a fault",
                 each->depth, from->place, each->leaves, leaves);
     }
     return confirmed;
@@ -94,6 +95,8 @@ static void tell_depths(const start_list *all, const frontier *reached, size_t c
     if (stated > 0)
         fprintf(out, ", which confirms %s of %s stated counts", group_digits(confirmed).text,
                 group_digits(stated).text);
+    if (confirmed < stated)
+        fputs("; --time or `flipdrop perft` tests deeper ones", out);
     fclose(out);
 }
 
@@ -119,6 +122,8 @@ void search_by_depth(const target *test, double seconds)
             uint64_t leaves = count_leaves(game, depth);
             confirmed += confirm_counts(&all->starts[i], depth, leaves);
             end_game(game);
+            for (size_t side = 1; depth == 0 && side < game->side_count; side++)
+                tally_of(game->sides[side]->rules)->runs++;
             *next = (frontier){next->cost + leaves, depth, leaves == 0};
         }
     tell_depths(all, reached, confirmed);

@@ -26,5 +26,7 @@ uint64_t explore_ply(const target *test, randomness *random, size_t length);
 
 /* shrink.c */
 byte_string shrink_variation(shrinker *self, const uint8_t *data, size_t size);
+/* Whether the last variation that was shrunk fails only with the other moves tried on the way. */
+bool last_fault_needs_tries(void);
 
 #endif

@@ -194,7 +194,7 @@ void begin_game(lockstep *self, const char *start)
     self->ply = self->deepest = 0;
     bool is_taken = start_player(*self->sides, start);
     for (size_t i = 1; i < self->side_count; i++)
-        EXPECT(start_player(self->sides[i], start) == is_taken, "start",
+        EXPECT(start_player(self->sides[i], start) == is_taken, "refused",
                "%s_start refuses this position, and %s_start takes it",
                self->sides[is_taken ? i : 0]->type, self->sides[is_taken ? 0 : i]->type);
     if (!is_taken)

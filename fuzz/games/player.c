@@ -77,7 +77,7 @@ int list_moves(player *self)
     int count = self->calls->moves(enter(self, "_moves"), self->moves);
     if (count > FLIPDROP_MAX_MOVES)
         report_long_list(self);
-    EXPECT(count >= 0, "moves", "%s_moves returned %d", self->type, count);
+    EXPECT(count >= 0, "count of moves", "%s_moves returned %d", self->type, count);
     return count;
 }
 

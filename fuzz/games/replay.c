@@ -13,6 +13,14 @@ void skip_early_tries(bool skips)
     skips_early_tries = skips;
 }
 
+/* A fuzzer learns from many short runs, so it tries all moves only now and then. `check` replays
+ * what it finds with every try. */
+static bool wants_early_tries(move_name next)
+{
+    enum { FUZZERS_PERIOD = 16 };
+    return is_fuzzing() ? (name_key(next) >> 32) % FUZZERS_PERIOD == 0 : !skips_early_tries;
+}
+
 static int chosen_move(const position *here, uint64_t choice)
 {
     int best = 0;
@@ -62,7 +70,8 @@ void follow_variation(lockstep *game, variation line)
             refuse_move(game, name);
         if (index < 0)
             continue;
-        for (int i = 0; i < here->count && (!skips_early_tries || line.moves_size == 0); i++) {
+        bool tries_all = line.moves_size == 0 || wants_early_tries(here->names[index]);
+        for (int i = 0; tries_all && i < here->count; i++) {
             try_move(game, i);
             take_back(game);
         }

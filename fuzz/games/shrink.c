@@ -15,6 +15,13 @@ typedef struct pruner {
     uint64_t searches;
 } pruner;
 
+static bool needs_tries;
+
+bool last_fault_needs_tries(void)
+{
+    return needs_tries;
+}
+
 static byte_string encode(const pruner *self, const move_list *moves)
 {
     byte_string out = variation_head(self->start);
@@ -109,11 +116,12 @@ byte_string shrink_variation(shrinker *whole, const uint8_t *data, size_t size)
 {
     pruner self = {.shrinker = whole};
     byte_string shrunk = {0};
+    needs_tries = false;
     if (try_input(&self, data, size, FLIPDROP_MAX_PLIES)) {
         /* If the fault needs the moves that are tried and undone on the way, no shortcut has it. */
         shrunk = encode(&self, &self.best);
         skip_early_tries(true);
-        bool needs_tries = !still_fails(whole, shrunk.data, shrunk.size, NULL);
+        needs_tries = !still_fails(whole, shrunk.data, shrunk.size, NULL) && is_patient(whole);
         skip_early_tries(!needs_tries);
         free(shrunk.data);
         for (int misses = 0; !needs_tries && misses < FRUITLESS_SEARCHES;)

@@ -25,6 +25,15 @@ static void print_lines(FILE *out, const finding *found)
     free(text.moves);
 }
 
+static void print_variation(FILE *out, const finding *found)
+{
+    print_lines(out, found);
+    if (last_fault_needs_tries())
+        fputs("These moves alone do not fail. Another that was tried and taken back on the way "
+              "left something changed.\n",
+              out);
+}
+
 static void print_perft_command(FILE *out, const finding *found)
 {
     spelling text = spell(found);
@@ -54,7 +63,7 @@ static const char *read_lines(byte_string *input)
     return NULL;
 }
 
-static const input_form variations = {shrink_variation, print_lines, print_perft_command,
+static const input_form variations = {shrink_variation, print_variation, print_perft_command,
                                       print_lines, read_lines};
 
 // clang-format off

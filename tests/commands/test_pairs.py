@@ -125,3 +125,28 @@ def test_bad_lines_are_explained(flipdrop, candidate, line, message):
     source = f"{counter('')}{names}\nFLIPDROP_PAIR({line});".replace("alias", "ALIAS")
     source = source.replace("#include <stdlib.h>", "#define ALIAS count")
     assert re.search(message, flipdrop("check", *candidate(source), status=2).stderr)
+
+
+@pytest.mark.parametrize("name", ["mine.c", "mine.cpp"])
+@pytest.mark.parametrize("wide", ["unsigned __int128", "__int128", "double"])
+def test_a_parameter_that_the_arguments_cannot_fill_is_refused(flipdrop, candidate, name, wide):
+    source = counter("").replace("int fast(uint64_t board)", f"int fast({wide} board)")
+    complaint = flipdrop("check", *candidate(source, name), status=2).stderr
+    assert "integers of at most 64" in complaint.replace("_", " ").lower()
+
+
+def test_numbers_print_as_numbers(flipdrop, candidate):
+    source = """#include <flipdrop/pair.h>
+        static uint64_t naive(uint64_t n) { return n * n; }
+        static uint64_t fast(uint64_t n) { return (uint32_t)(n * n); }
+        FLIPDROP_PAIR(square, naive, fast, FLIPDROP_BELOW(1000000));"""
+    report = flipdrop("check", *candidate(source), status=1).stdout
+    assert "result: expected 4294967296, got 0\nnaive(65536)\nfast(65536)\n" in report
+
+
+def test_two_files_may_not_give_one_name_two_naive_functions(flipdrop, candidate):
+    first = candidate(counter(""), "a.c")
+    same = counter("").replace("fast", "other")
+    flipdrop("check", *first, *candidate(same, "b.c"), "--time", 0)
+    other = candidate(same.replace("int n = 0", "int n = 1"), "b.c")
+    assert "gives other answers" in flipdrop("check", *first, *other, status=2).stderr
