@@ -14,6 +14,8 @@
 /* With no --time, the bulk stage may spend this many seconds of processor time in all, and this
  * many for each unit of a target's weight. Only slow code needs them. */
 enum { BULK_SECONDS = 24, SECONDS_A_WEIGHT = 2, WRITTEN_WEIGHT = 3 };
+/* Once every case has passed, random ones can only find a fault that depends on their order. */
+enum { CASES_AFTER_ALL = 2000000 };
 enum { MOST_KILLS = 3 };
 enum { PACE = -2, QUICK = -1 };
 
@@ -206,9 +208,13 @@ static void complete(schedule *self, job *done)
     done->is_done = true;
     whole->ran_out_of_time |= done->start.cases < done->plan.cases;
     whole->phase = COMPLETED;
-    EACH_JOB (each, self)
-        if (each->outcome == whole && !each->is_done)
-            whole->phase = UNFINISHED;
+    EACH_JOB (each, self) {
+        if (each->outcome != whole || each->is_done)
+            continue;
+        whole->phase = UNFINISHED;
+        if (done->start.is_exhausted && each->plan.cases > 0)
+            each->plan.cases = 1 + CASES_AFTER_ALL / each->plan.part.count;
+    }
 }
 
 /* Whether another child of the target has reported this already. */

@@ -16,6 +16,7 @@ typedef struct bookmark {
     uint64_t batch, cases; /* the batch in hand, and the random cases before it */
     uint64_t swept[MAX_SWEEPS];
     double seconds;
+    bool is_exhausted; /* the quick stage ran every case that there is */
     uint64_t rejected; /* cases that the user's code would not have */
     char remark[160];  /* on how far the quick stage went, for the user */
 } bookmark;

@@ -88,6 +88,7 @@ static void tell_depths(const start_list *all, const frontier *reached, size_t c
     FILE *out = fmemopen(remark, sizeof scene_in_hand()->reached.remark - 1, "w");
     if (!out)
         fail_on_error(FLIPDROP_ERROR_MEMORY);
+    scene_in_hand()->reached.is_exhausted = most == 0;
     if (most == 0)
         fputs("exhausted: every possible game", out);
     else

@@ -73,19 +73,26 @@ static bool clear_spans(subject self)
     return kept;
 }
 
-/* An item goes from a list when those after it move up. The list's length can then shrink. */
+static bool try_without(subject self, uint32_t start, uint32_t span)
+{
+    drawn_case values = copy_of_best(self);
+    values.count -= span;
+    memmove(&values.draws[start], &values.draws[start + span],
+            (values.count - start) * sizeof(draw));
+    return try_draws(self, values);
+}
+
+/* An item goes from a list when those after it move up. The list's length can then shrink. A long
+ * list is cut only in large pieces, until it is short. */
 static bool drop_items(subject self)
 {
-    enum { LARGEST_ITEM = 4, LONGEST_LIST = 128 }; /* in draws */
+    enum { LARGEST_ITEM = 4, MOST_PIECES = 128 };
     bool kept = false;
-    for (uint32_t span = 1; span <= LARGEST_ITEM && best_of(self).count <= LONGEST_LIST; span++)
+    for (uint32_t span = best_of(self).count / 2; span > best_of(self).count / MOST_PIECES;
+         span = span > 2 * LARGEST_ITEM ? span / 2 : span - 1)
         for (uint32_t start = 1; start + span < best_of(self).count;) {
-            drawn_case values = copy_of_best(self);
-            values.count -= span;
-            memmove(&values.draws[start], &values.draws[start + span],
-                    (values.count - start) * sizeof(draw));
-            bool is_dropped = try_draws(self, values);
-            start += !is_dropped;
+            bool is_dropped = try_without(self, start, span);
+            start += is_dropped ? 0 : span > LARGEST_ITEM ? span : 1;
             kept |= is_dropped;
         }
     return kept;

@@ -82,9 +82,11 @@ static uint64_t count_through(gatherer *out, int most_unusual)
         accepted += !drawn.is_rejected;
         draws += drawn.count;
         goes_on = most_unusual == NO_LIMIT ? has_few_choices(drawn) : draws < MOST_EDGE_DRAWS;
+        /* A loop that went on drawing would otherwise only be tried at its far end. */
+        drawn.count = drawn.count == FLIPDROP_MAX_DRAWS ? FREE_DRAWS : drawn.count;
         is_at_end = !advance(self, drawn);
         /* A batch of large cases is handed on before it is full. */
-        if (is_at_end || (out->held * drawn.count > MOST_EDGE_DRAWS / 32)) {
+        if (is_at_end || (out->held * DRAWN(&out->cases)[index].count > MOST_EDGE_DRAWS / 32)) {
             out->hand_on(out);
             out->held = 0;
         }
@@ -100,7 +102,8 @@ void gather_small_cases(gatherer *out)
         count_through(out, unusual);
     uint64_t domain = count_through(out, NO_LIMIT);
     bookmark *reached = &scene_in_hand()->reached;
-    if (domain > 0 && !reached->was_cut_short)
+    reached->is_exhausted = domain > 0 && !reached->was_cut_short;
+    if (reached->is_exhausted)
         snprintf(reached->remark, sizeof reached->remark, "exhausted: all %s possible cases",
                  group_digits(domain).text);
 }

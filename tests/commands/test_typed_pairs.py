@@ -38,7 +38,8 @@ def board(side):
 def test_a_finding_names_its_draws_and_can_be_replayed(flipdrop, candidate, reproduce):
     mine = candidate(typed(TWO, fast="out->sum -= (in->a & 0x30) == 0x30 && in->b > 70;"))
     report = flipdrop("check", *mine, "--save", "found", status=1).stdout
-    assert "sum: expected 119, got 118\nown = 0x0000000000000030 (bits 4, 5)\nsquare = 71\n" in report
+    assert "sum: expected 119, got 118\n" in report
+    assert "\nown = 0x0000000000000030 (bits 4, 5)\nsquare = 71\n" in report
     assert "square = 71" in reproduce(report)
     [text] = Path().glob("found/*/case.txt")
     assert text.read_text() == "0x0000000000000030, 71\n"
@@ -56,11 +57,16 @@ def test_a_large_board_is_drawn_in_its_own_shape(flipdrop, candidate):
     assert re.search(r"(?m)^19( \.){19} +19( \.){18} 1$", report)
 
 
-def test_nearly_full_boards_are_drawn_at_any_size(flipdrop, candidate):
-    fault = "int n = 0; for (int i = 0; i < 1600; i++) n += in->cells[i] == 2; " \
-            "if (n > 1500) out->cells[1599] ^= 1;"
+def test_of_a_huge_board_the_part_at_fault_is_drawn(flipdrop, candidate):
+    fault = "out->cells[1599] ^= in->cells[1599] == 2;"
     report = flipdrop("check", *candidate(typed(**board(40), fast=fault)), status=1).stdout
-    assert "go: differs at row 40, column 40" in report
+    assert "go: differs at row 40, column 40" in report and "in which a is column 27" in report
+
+
+def test_some_boards_are_nearly_full(flipdrop, candidate):
+    fault = "int n = 0; for (int i = 0; i < 81; i++) n += in->cells[i] == 2; *out->cells ^= n > 75;"
+    report = flipdrop("check", *candidate(typed(**board(9), fast=fault)), status=1).stdout
+    assert report.count("] = 2") == 76
 
 
 def test_wide_words_are_compared_only_on_the_board(flipdrop, candidate):

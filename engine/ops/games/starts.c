@@ -8,13 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COUNT_LABEL "(d|depth|perft)[ \t(]*([0-9]+)[ \t):=]+"
-
 /* The ways in which the suites write their lines, whatever the case of the letters. */
 enum { COMMENT, COUNT, REMARK, COUNT_AFTER_POSITION, COMMAS_AFTER_FEN, PATTERNS };
 static const char *const patterns[PATTERNS] = {
     [COMMENT] = "^($|#|//|id[ \t])",
-    [COUNT] = "^(" COUNT_LABEL ")?([0-9]+)([ \t]*(#|//).*)?$",
+    [COUNT] = "^((d|depth|perft)[ \t(]*([0-9]+)[ \t):=]+)?([0-9]+)([ \t]*(#|//).*)?$",
     [REMARK] = "^($|#|//|(id|c[0-9]|hmvc|fmvn)[ \t])",
     [COUNT_AFTER_POSITION] = "[ \t,](D|depth|perft)[ \t(]*[0-9]+[ \t):=]+[0-9]+$",
     [COMMAS_AFTER_FEN] = "^[^,]*/[^,]* [^,]*(,[ \t]*[0-9]+)+,?$",
