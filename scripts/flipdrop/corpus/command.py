@@ -13,7 +13,8 @@ from flipdrop.fuzz import programs
 from flipdrop.fuzz.candidates import adopt_candidate, instrumented_with
 from flipdrop.fuzz.fuzzers import HANG_SECONDS
 from flipdrop.fuzz.programs import Build, inputs_in, store_input
-from flipdrop.program import EXIT_TROUBLE, EXIT_WELL, Trouble, is_declared, new_parser, write_atomically
+from flipdrop.program import EXIT_TROUBLE, EXIT_WELL, Trouble
+from flipdrop.program import is_declared, new_parser, write_atomically
 from flipdrop.records.campaigns import RECORD_NAME, load_campaign
 from flipdrop.records.fields import read_bytes, read_json, visible
 
