@@ -2,7 +2,8 @@
 
 An example is `$ command` lines, each followed by its exact standard output, in which a
 line `...` stands for any lines. A command goes on after a backslash, and through a here
-document. Each example runs in an empty folder, and each command must exit with 0.
+document. Each example runs in a folder that has only a link to docs/, as the top of a checkout
+would, and each command must exit with 0.
 """
 
 import os
@@ -51,6 +52,7 @@ def matches(expected, output):
 @pytest.mark.parametrize("example", examples())
 def test_example(example, build, tmp_path):
     environment = {**os.environ, "PATH": f"{build / 'bin'}:{os.environ['PATH']}"}
+    (tmp_path / "docs").symlink_to(ROOT / "docs")
     for command, expected in steps(example):
         done = subprocess.run(
             ["bash", "-c", command], cwd=tmp_path, env=environment, stdin=subprocess.DEVNULL,
