@@ -58,7 +58,10 @@ static void require_something_to_time(plan all)
 static int run_benchmarks(plan all, const options *wanted)
 {
     double seconds = wanted->seconds > 0 ? wanted->seconds : DEFAULT_SECONDS(all.count);
-    double deadline = wall_seconds() + seconds;
+    /* By default, a busy machine checks as many of the user's answers as an idle one. */
+    double (*clock)(void) =
+        candidate_label() && wanted->seconds == 0 ? seconds_spent : wall_seconds;
+    time_limit limit = {clock, clock() + seconds};
     bool prints_table = !wanted->json_path || strcmp(wanted->json_path, "-") != 0;
     require_something_to_time(all);
 
@@ -67,7 +70,7 @@ static int run_benchmarks(plan all, const options *wanted)
     catch_stop_signals();
     for (size_t start = 0; start < all.count && !stop_signal();) {
         plan group = plan_group(all, start);
-        measure_group(group, deadline, (double)group.count / (double)(all.count - start));
+        measure_group(group, limit, (double)group.count / (double)(all.count - start));
         if (prints_table && !stop_signal())
             table_print_group(results_stream(), group);
         start += group.count;

@@ -18,6 +18,7 @@ enum { LEAST_SAMPLES = 5, WANTED_SAMPLES = 40, HANG_SECONDS = 20 };
 typedef struct runner {
     benchmark *planned;
     sampler *sampler;
+    double (*clock)(void);
     double sample_seconds;
     uint64_t repeats;
 } runner;
@@ -27,12 +28,12 @@ static double hang_seconds(void)
     return candidate_label() ? HANG_SECONDS : 0;
 }
 
-static runner runner_new(benchmark *planned, shelf **inputs)
+static runner runner_new(benchmark *planned, shelf **inputs, time_limit limit)
 {
     figures *kept = &planned->figures;
     /* A pair's draws and its reference are the user's code. */
     name_suspect(planned->name, "while its reference was run", hang_seconds());
-    runner self = {planned, sampler_new(planned, inputs, false), .repeats = 1};
+    runner self = {planned, sampler_new(planned, inputs, false), limit.clock, .repeats = 1};
     sign_recipe(inputs, planned->whole, &kept->input_digest, &kept->output_digest);
     clear_suspect();
     if (self.sampler->stream)
@@ -47,7 +48,7 @@ static bool take_checked(runner *self, sample *taken)
     benchmark *planned = self->planned;
     if (planned->standing == WRONG)
         return false;
-    double start = wall_seconds();
+    double start = self->clock();
     name_suspect(planned->name, "while it was being timed", hang_seconds());
     *taken = take_sample(self->sampler, self->repeats);
     name_suspect(planned->name, "while its reference was run", hang_seconds());
@@ -55,7 +56,7 @@ static bool take_checked(runner *self, sample *taken)
     clear_suspect();
 
     /* Checking counts too, and gets cheaper once a fresh input has gone round. */
-    double each = (wall_seconds() - start) / (double)(taken->end_pass - taken->first_pass);
+    double each = (self->clock() - start) / (double)(taken->end_pass - taken->first_pass);
     self->repeats = 1 + (uint64_t)(self->sample_seconds / (each + 1e-9));
 
     if (taken->error == FLIPDROP_ERROR_MEMORY)
@@ -77,7 +78,9 @@ static void warm_up(runner *self, double sample_seconds)
     sample taken;
     if (!take_checked(self, &taken))
         return;
-    self->sample_seconds = sample_seconds;
+    self->sample_seconds = sample_seconds < LEAST_SAMPLE_SECONDS  ? LEAST_SAMPLE_SECONDS
+                           : sample_seconds > MOST_SAMPLE_SECONDS ? MOST_SAMPLE_SECONDS
+                                                                  : sample_seconds;
     if (taken.time > 1e9 * MOST_SAMPLE_SECONDS)
         fprintf(stderr, "%s is slow: its %d samples will take about %.0f s.\n", self->planned->name,
                 LEAST_SAMPLES, LEAST_SAMPLES * taken.time / 1e9);
@@ -101,20 +104,23 @@ static void add_sample(runner *self)
     kept->bytes_per_item = (double)bytes / items;
 }
 
+/* Beside the user's code, the reference is there only for scale. */
+static double weight_of(const runner *self)
+{
+    return candidate_label() && strcmp(self->planned->backend, REFERENCE) == 0 ? 0.25 : 1;
+}
+
 /* A round samples each runner once, so a slow spell of the machine falls on all alike. */
 static void run_rounds(runner *runners, size_t count, double seconds)
 {
-    double end = wall_seconds() + seconds;
-    double sample_seconds = seconds / (double)count / WANTED_SAMPLES;
-    if (sample_seconds < LEAST_SAMPLE_SECONDS)
-        sample_seconds = LEAST_SAMPLE_SECONDS;
-    if (sample_seconds > MOST_SAMPLE_SECONDS)
-        sample_seconds = MOST_SAMPLE_SECONDS;
+    double end = runners->clock() + seconds, weights = 0;
     for (size_t i = 0; i < count; i++)
-        warm_up(&runners[i], sample_seconds);
+        weights += weight_of(&runners[i]);
+    for (size_t i = 0; i < count; i++)
+        warm_up(&runners[i], seconds * weight_of(&runners[i]) / weights / WANTED_SAMPLES);
 
     for (size_t round = 0; round < MAX_SAMPLES; round++) {
-        if (round >= LEAST_SAMPLES && (wall_seconds() >= end || stop_signal()))
+        if (round >= LEAST_SAMPLES && (runners->clock() >= end || stop_signal()))
             break;
         /* Back and forth, so that none always follows the same neighbour. */
         for (size_t i = 0; i < count; i++)
@@ -122,17 +128,17 @@ static void run_rounds(runner *runners, size_t count, double seconds)
     }
 }
 
-void measure_group(plan group, double deadline, double share)
+void measure_group(plan group, time_limit limit, double share)
 {
     shelf *inputs = NULL;
     runner *runners = allocate(group.count, sizeof *runners);
     size_t count = 0;
     for (size_t i = 0; i < group.count; i++)
         if (group.benchmarks[i].standing == TO_BE_TIMED)
-            runners[count++] = runner_new(&group.benchmarks[i], &inputs);
+            runners[count++] = runner_new(&group.benchmarks[i], &inputs, limit);
 
     if (count > 0)
-        run_rounds(runners, count, (deadline - wall_seconds()) * share);
+        run_rounds(runners, count, (limit.deadline - limit.clock()) * share);
 
     for (size_t i = 0; i < count; i++) {
         if (stop_signal() && runners[i].planned->standing == TIMED)

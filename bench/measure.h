@@ -4,9 +4,14 @@
 
 #include "plan.h"
 
-/* Times the benchmarks of one workload. They may use `share` of the time that is left,
- * once they are prepared, until `deadline` by wall_seconds(). */
-void measure_group(plan group, double deadline, double share);
+typedef struct time_limit {
+    double (*clock)(void); /* in seconds */
+    double deadline;
+} time_limit;
+
+/* Times the benchmarks of one workload. They may use `share` of the time that is left once they
+ * are prepared. */
+void measure_group(plan group, time_limit limit, double share);
 
 /* Of at least one value and at most MAX_SAMPLES. */
 double quantile(const double *values, size_t count, double fraction);

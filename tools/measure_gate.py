@@ -13,7 +13,7 @@ from flipdrop.__main__ import run
 from flipdrop.candidate import project
 from flipdrop.compare.candidates import as_program, build_and_trace
 from flipdrop.compare.paired import compare_programs
-from flipdrop.compare.settings import Settings
+from flipdrop.compare.settings import GateOptions
 from flipdrop.program import EXIT_FINDING, EXIT_WELL, whole_number
 from flipdrop.records.comparisons import Change, Verdict
 
@@ -31,7 +31,7 @@ class Trial(NamedTuple):
 
 def run_trial(flag: str, seed: int, threshold: float | None = None) -> Trial:
     """Compares the kernels with themselves as built with one more flag."""
-    settings, start = Settings(threshold=threshold, seed=seed), time.monotonic()
+    settings, start = GateOptions(threshold=threshold, seed=seed), time.monotonic()
     with children.scratch_folder("flipdrop-trial-") as scratch:
         sides = []
         for name, flags in ("old", []), ("new", [flag]):

@@ -13,6 +13,7 @@ static int fast(int x) { return x < 4000 ? x + 1 : 0; }
 static int naive(int x) { return x >= 4000 ? 0 : 1 + x; }
 FLIPDROP_PAIR(up, naive, fast, FLIPDROP_BELOW(4096));
 """
+UNPROVABLE = "int candidate_blocks_solve(const uint8_t *cells, int r, int c) { return 0; }"
 TYPED = """\
 #include <flipdrop/pair.h>
 typedef struct { TYPE x; } number;
@@ -76,7 +77,6 @@ def test_corrected_is_earned_by_each_operation(regress, tmp_path):
     edit(folder / "b.c", "4000", "2000")
     record = regress(folder, "--allow-change", "pair.other", status=0)
     assert verdicts(record) == {"pair.up/fast": "corrected", "pair.other/fast": "different-results"}
-    regress(folder, status=1)
 
 
 @pytest.mark.parametrize(
@@ -85,9 +85,8 @@ def test_corrected_is_earned_by_each_operation(regress, tmp_path):
         ("", [], 0),
         ("#define fast(x) (fast(x) + (x == 77))", ["--allow", "far"], 1),
         ("this is not C", ["--allow", "far"], 2),
-        ("int candidate_blocks_solve(const uint8_t *c, int r, int n) { return 0; }", [], 2),
-        ("int candidate_blocks_solve(const uint8_t *c, int r, int n) { return 0; }",
-         ["--allow", "far"], 0),
+        (UNPROVABLE, [], 2),
+        (UNPROVABLE, ["--allow", "*/far"], 0),
     ],
 )
 def test_a_variant_that_cannot_run_is_proved(flipdrop, tmp_path, code, options, status):

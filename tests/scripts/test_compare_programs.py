@@ -14,8 +14,8 @@ from flipdrop import children
 from flipdrop.compare import arena
 from flipdrop.compare.paired import MOST_PAIRS, compare_programs
 from flipdrop.compare.rule import LOOKS
-from flipdrop.compare.settings import Settings
-from flipdrop.compare.worker import Program
+from flipdrop.compare.settings import GateOptions
+from flipdrop.compare.worker import Contender
 from flipdrop.program import Trouble
 
 MOVES, PERFT, CHAIN = "othello8.moves/avx2", "othello8.perft/avx2", "blocks.solve:50-chain/avx2"
@@ -237,9 +237,9 @@ def compare_impatiently(program, monkeypatch):
     monkeypatch.setattr(children, "LONGEST_PAUSE_SECONDS", 0.3)
 
     def run(**facts):
-        old = Program("old", [str(program("old", {MOVES: {}}))])
-        new = Program("new", [str(program("new", {MOVES: facts}))])
-        return compare_programs(old, new, Settings())
+        old = Contender("old", [str(program("old", {MOVES: {}}))])
+        new = Contender("new", [str(program("new", {MOVES: facts}))])
+        return compare_programs(old, new, GateOptions())
 
     return run
 

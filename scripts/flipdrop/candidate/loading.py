@@ -12,7 +12,7 @@ from pathlib import Path
 from flipdrop import cache, children, git
 from flipdrop.candidate import libraries, toolchain
 from flipdrop.candidate.files import CPP, LIBRARY, C, File
-from flipdrop.candidate.module import Module, build_module
+from flipdrop.candidate.module import BuiltModule, build_module
 from flipdrop.candidate.project import Project
 from flipdrop.candidate.steps import join_variants
 from flipdrop.candidate.toolchain import Toolchain
@@ -28,7 +28,7 @@ class Candidate:
     project: Project
     builds: Mapping[str, Sequence[File]]  # the files of each variant that can run here
     skipped: Mapping[str, str]  # why each of the others cannot
-    modules: Mapping[str, Module]  # as built for timing, by variant
+    modules: Mapping[str, BuiltModule]  # as built for timing, by variant
     folder: Path  # that holds those
     commit: str
     naming: Sequence[str]  # the options that name it, in a command that repeats a finding
@@ -184,8 +184,8 @@ def _unrunnable_variants(project: Project) -> dict[str, str]:
 
 def _build_all(
     project: Project, builds: Mapping[str, Sequence[File]], tools: Toolchain, **manner: bool
-) -> dict[str, Module]:
-    def build(name: str) -> Module:
+) -> dict[str, BuiltModule]:
+    def build(name: str) -> BuiltModule:
         flags = [] if project.is_built_by_command else project.variants()[name]
         with project.naming_faults(name):
             own_tools = replace(tools, flags=flags, folder=project.folder)
@@ -198,6 +198,6 @@ def _build_all(
         pool.shutdown(cancel_futures=True)
 
 
-def _joined(modules: Mapping[str, Module]) -> Path:
+def _joined(modules: Mapping[str, BuiltModule]) -> Path:
     folders = {name: module.folder for name, module in modules.items()}
     return folders.get("") or join_variants(folders)

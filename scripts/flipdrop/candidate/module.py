@@ -30,7 +30,7 @@ class _NoInlining(Trouble):
     """A failure that may be the toolchain's, and may go away without link-time optimisation."""
 
 
-class Module(NamedTuple):
+class BuiltModule(NamedTuple):
     # As engine/ops/candidate/module.h describes it. Its contents never change, so that editing
     # the source does not disturb a run that is under way.
     folder: Path
@@ -41,7 +41,7 @@ class Module(NamedTuple):
 
 def build_module(
     files: Sequence[File], tools: Toolchain, variant: str, *, inlined: bool, movable: bool = False
-) -> Module:
+) -> BuiltModule:
     """Only code that is all given as source can be `movable`."""
     is_source = [file.kind != LIBRARY for file in files]
     build = _Build(files, tools, inlined and any(is_source), movable and all(is_source))
@@ -74,7 +74,7 @@ class _Build:
     def language(self) -> str:
         return CPP if any(file.kind == CPP for file in self.files) else C
 
-    def run(self) -> Module:
+    def run(self) -> BuiltModule:
         with ThreadPoolExecutor(processors()) as pool:
             built = dict(zip(self.files, pool.map(self._compile_theirs, self.files)))
             with self._explained("cannot be read"):
@@ -89,7 +89,7 @@ class _Build:
         with self._explained("does not link"):
             theirs = [self._stub(file) if file.is_copy else built[file] for file in built]
             module, movable = self._link([*ours, *theirs])
-        return Module(module.parent, wrappers, movable)
+        return BuiltModule(module.parent, wrappers, movable)
 
     def _defined_names(self, file: File, built: Path) -> set[str]:
         if file.kind != LIBRARY and built.read_bytes().startswith(_BITCODE):

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from flipdrop import children
-from flipdrop.compare.settings import Settings
-from flipdrop.compare.worker import Greeting, Program, Worker
+from flipdrop.compare.settings import GateOptions
+from flipdrop.compare.worker import Greeting, Contender, BenchWorker
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ _PROCESSOR_FIELD = 36
 
 @dataclass
 class Arena:
-    programs: Sequence[Program]
+    programs: Sequence[Contender]
     warnings: list[str] = field(default_factory=list)
     has_stalled: bool = False
 
@@ -35,7 +35,7 @@ class Arena:
                 program.lay_out(layout)
 
     def with_workers(
-        self, settings: Settings, task: Callable[[Sequence[Worker], Sequence[Greeting]], T]
+        self, settings: GateOptions, task: Callable[[Sequence[BenchWorker], Sequence[Greeting]], T]
     ) -> T:
         """Runs `task` on fresh workers. The first time that one hangs, it starts over."""
         if not self.has_stalled:
@@ -50,15 +50,15 @@ class Arena:
 
     def _attempt(
         self,
-        settings: Settings,
-        task: Callable[[Sequence[Worker], Sequence[Greeting]], T],
+        settings: GateOptions,
+        task: Callable[[Sequence[BenchWorker], Sequence[Greeting]], T],
         patience: float,
     ) -> T:
         options = settings.worker_options()
         with (
             _sharing_a_processor(settings.threads == 1),
-            Worker(self.programs[0], options, patience) as old,
-            Worker(self.programs[1], options, patience) as new,
+            BenchWorker(self.programs[0], options, patience) as old,
+            BenchWorker(self.programs[1], options, patience) as new,
         ):
             return task((old, new), (old.greeting(), new.greeting()))
 

@@ -16,8 +16,8 @@ from flipdrop.candidate.steps import files_read
 from flipdrop.compare import own_files
 from flipdrop.compare.outcome import Findings
 from flipdrop.compare.paired import compare_programs
-from flipdrop.compare.settings import Settings
-from flipdrop.compare.worker import Program
+from flipdrop.compare.settings import GateOptions
+from flipdrop.compare.worker import Contender
 from flipdrop.program import FLIPDROP, HELPERS, PREFIX, SHARE, Trouble
 from flipdrop.records.fields import visible
 
@@ -32,7 +32,7 @@ class _Built(NamedTuple):
     warnings: list[str]
 
 
-def compare_candidates(old_name: str, new_name: str, settings: Settings) -> Findings:
+def compare_candidates(old_name: str, new_name: str, settings: GateOptions) -> Findings:
     names = (old_name, new_name)
     if not all(map(has_candidate_suffix, names)):
         other, candidate = map(visible, sorted(names, key=has_candidate_suffix))
@@ -53,13 +53,13 @@ def compare_candidates(old_name: str, new_name: str, settings: Settings) -> Find
 
 
 def as_program(
-    label: str, candidate: Candidate, read: set[Path], folder: Path, settings: Settings
-) -> Program:
+    label: str, candidate: Candidate, read: set[Path], folder: Path, settings: GateOptions
+) -> Contender:
     """`folder` is where it may be linked in other layouts."""
     # flipdrop's own backends are the same on both sides, so they are timed only on request.
     ours = [] if settings.backend else children.run([FLIPDROP, "backends"]).output.split()
     command, variants = [str(HELPERS / "flipdrop-bench")], list(candidate.project.variants())
-    program = Program(label, command, candidate.environment(), ours, variants)
+    program = Contender(label, command, candidate.environment(), ours, variants)
     modules = candidate.modules
     program = program._replace(failed_to_inline=any(m.failed_to_inline for m in modules.values()))
     if not (movables := {name: each.movable for name, each in modules.items() if each.movable}):

@@ -10,8 +10,8 @@ from flipdrop.compare.candidates import compare_candidates
 from flipdrop.compare.outcome import Findings, run_gate
 from flipdrop.compare.paired import compare_programs
 from flipdrop.compare.saved import UNPAIRED, compare_files
-from flipdrop.compare.settings import Settings, parse_arguments
-from flipdrop.compare.worker import Program
+from flipdrop.compare.settings import GateOptions, parse_arguments
+from flipdrop.compare.worker import Contender
 from flipdrop.program import HELPERS, PREFIX, Trouble, new_parser
 from flipdrop.records.fields import visible
 
@@ -39,7 +39,7 @@ def main(arguments: list[str]) -> int:
     return run_gate(lambda: _compare(parsed.old, parsed.new, settings), settings)
 
 
-def _compare(old_name: str, new_name: str, settings: Settings) -> Findings:
+def _compare(old_name: str, new_name: str, settings: GateOptions) -> Findings:
     if has_candidate_suffix(old_name) or has_candidate_suffix(new_name):
         return compare_candidates(old_name, new_name, settings)
     if settings.positions:
@@ -57,7 +57,7 @@ def _compare(old_name: str, new_name: str, settings: Settings) -> Findings:
     return findings
 
 
-def _require_own_helpers(old: Program, new: Program) -> None:
+def _require_own_helpers(old: Contender, new: Contender) -> None:
     """A command times nothing itself, so a copy that is kept beside a newer one times the newer."""
     one, other = (Path(program.command[0]).resolve() for program in (old, new))
     helper = one.parent.parent / HELPERS.relative_to(PREFIX) / "flipdrop-bench"
@@ -70,7 +70,7 @@ def _require_own_helpers(old: Program, new: Program) -> None:
             ))
 
 
-def _program(name: str) -> Program | None:
+def _program(name: str) -> Contender | None:
     """None for a results file."""
     path = Path(name if os.path.lexists(name) else shutil.which(name) or name)
     if path.is_dir():
@@ -82,4 +82,4 @@ def _program(name: str) -> Program | None:
     with path.open("rb") as file:
         if not file.read(4).startswith((_ELF, b"#!")):
             return None
-    return Program(name, [str(path.absolute()), "bench"])
+    return Contender(name, [str(path.absolute()), "bench"])

@@ -9,12 +9,14 @@ from pathlib import Path
 
 from flipdrop.compare.rule import CONFIDENCE
 from flipdrop.compare.selection import matches
-from flipdrop.compare.settings import Settings
+from flipdrop.compare.settings import GateOptions
 from flipdrop.program import (
     EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL, Finding, Trouble, is_declared, is_standard_output,
     wants_colour, write_output,
 )
-from flipdrop.records.comparisons import Change, Check, Comparison, Side, Verdict, comparison_json
+from flipdrop.records.comparisons import (
+    Change, Comparison, Side, StageResult, Verdict, comparison_json,
+)
 from flipdrop.report import comparisons, junit, markdown, terminal
 from flipdrop.report.document import Exhibit, Facts, Section, Text, Tone
 from flipdrop.report.junit import Case, Outcome
@@ -30,11 +32,11 @@ class Findings:
     paired: bool
     changes: list[Change]
     warnings: list[str] = field(default_factory=list)
-    checks: list[Check] = field(default_factory=list)
+    checks: list[StageResult] = field(default_factory=list)
     varies_layout: bool = False
 
 
-def run_gate(find: Callable[[], Findings], settings: Settings) -> int:
+def run_gate(find: Callable[[], Findings], settings: GateOptions) -> int:
     """Publishes what `find` finds, and returns the exit status."""
     try:
         findings = find()
@@ -64,13 +66,13 @@ def run_gate(find: Callable[[], Findings], settings: Settings) -> int:
     return EXIT_WELL
 
 
-def _markdown_of_error(settings: Settings, cause: str) -> dict[str | None, str]:
+def _markdown_of_error(settings: GateOptions, cause: str) -> dict[str | None, str]:
     blocks = [Exhibit("Why", cause, None, Facts({}))]
     section = Section("Comparison", "", Text("It could not be done.", Tone.BAD), blocks)
     return {settings.markdown: markdown.render([section])} if settings.markdown != "-" else {}
 
 
-def _conclude(findings: Findings, settings: Settings) -> Comparison:
+def _conclude(findings: Findings, settings: GateOptions) -> Comparison:
     changes = [
         replace(change, allowed=_is_allowed(change, settings, findings.paired))
         for change in findings.changes
@@ -97,7 +99,7 @@ def _conclude(findings: Findings, settings: Settings) -> Comparison:
     return replace(comparison, passed=not failed and comparison.is_whole)
 
 
-def _is_allowed(change: Change, settings: Settings, is_paired: bool) -> bool:
+def _is_allowed(change: Change, settings: GateOptions, is_paired: bool) -> bool:
     """--allow accepts a cost, and only --allow-change accepts a new meaning."""
     is_own = is_paired and is_declared(change.name)
     has_new_draws = is_own and change.verdict is Verdict.NOT_COMPARABLE
@@ -108,7 +110,7 @@ def _is_allowed(change: Change, settings: Settings, is_paired: bool) -> bool:
     return any(matches(pattern, change.name) for pattern in patterns)
 
 
-def _fails(change: Change, settings: Settings) -> bool:
+def _fails(change: Change, settings: GateOptions) -> bool:
     return not change.allowed and (change.is_worse or (change.is_unjudged and settings.strict))
 
 
@@ -118,7 +120,7 @@ def _why_void(comparison: Comparison) -> str:
     return f"nothing was compared: {'; '.join(causes) or 'the sides have no benchmark in common'}"
 
 
-def _cases(comparison: Comparison, settings: Settings) -> list[Case]:
+def _cases(comparison: Comparison, settings: GateOptions) -> list[Case]:
     cases = [
         Case(check.name, _outcome_of(check), f"{check.message}\n{check.report}".strip())
         for check in comparison.checks
@@ -133,7 +135,7 @@ def _cases(comparison: Comparison, settings: Settings) -> list[Case]:
     return cases
 
 
-def _outcome_of(check: Check) -> Outcome:
+def _outcome_of(check: StageResult) -> Outcome:
     return Outcome.PASSED if check.passed else Outcome.FAILED if check.is_done else Outcome.ERROR
 
 

@@ -19,8 +19,8 @@ from flipdrop.compare.arena import Arena
 from flipdrop.compare.outcome import Findings
 from flipdrop.compare.rule import Rule
 from flipdrop.compare.selection import AUTO, Catalogue, Match
-from flipdrop.compare.settings import Settings
-from flipdrop.compare.worker import Answers, Greeting, Program, Run, Worker
+from flipdrop.compare.settings import GateOptions
+from flipdrop.compare.worker import Answers, Greeting, Contender, Sample, BenchWorker
 from flipdrop.program import Trouble, is_declared
 from flipdrop.records.comparisons import Change, Side, Verdict
 from flipdrop.records.fields import visible
@@ -46,7 +46,7 @@ class Contest:
     untimed_row: Change | None = None
 
     def play_round(
-        self, workers: Sequence[Worker], turn: float, chance: random.Random, has_expect: bool
+        self, workers: Sequence[BenchWorker], turn: float, chance: random.Random, has_expect: bool
     ) -> None:
         if workers[0].prepare(self.match.old) != workers[1].prepare(self.match.new):
             self.untimed_row = self.match.other_inputs()
@@ -65,7 +65,7 @@ class Contest:
         self.times += times[1:]
         self.rounds.append(_value_of_round(times[1:]))
 
-    def _explain(self, workers: Sequence[Worker], new: Run, has_expect: bool) -> Change:
+    def _explain(self, workers: Sequence[BenchWorker], new: Sample, has_expect: bool) -> Change:
         """The old side's reference is the judge, since the change cannot have touched it."""
         if not has_expect:
             return self.match.other_results()
@@ -91,7 +91,7 @@ class Contest:
         )
 
 
-def _run_pair(workers: Sequence[Worker], leader: int, repeats: int) -> tuple[Run, Run]:
+def _run_pair(workers: Sequence[BenchWorker], leader: int, repeats: int) -> tuple[Sample, Sample]:
     runs = {side: workers[side].run(repeats) for side in (leader, 1 - leader)}
     return runs[0], runs[1]
 
@@ -117,7 +117,7 @@ def _plan(cost: float, turn: float, chance: random.Random) -> tuple[list[int], i
     return chance.sample([0, 1] * (pairs // 2), pairs), repeats
 
 
-def compare_programs(old: Program, new: Program, settings: Settings) -> Findings:
+def compare_programs(old: Contender, new: Contender, settings: GateOptions) -> Findings:
     deadline = time.monotonic() + settings.time
     arena = Arena((old, new))
     arena.lay_out(0)
@@ -138,7 +138,7 @@ def compare_programs(old: Program, new: Program, settings: Settings) -> Findings
     rule = Rule(threshold, len(contests), varies_layout=bool(old.lay_out or new.lay_out))
     chance = random.Random(settings.seed)
 
-    def play_round(workers: Sequence[Worker], now: Sequence[Greeting]) -> None:
+    def play_round(workers: Sequence[BenchWorker], now: Sequence[Greeting]) -> None:
         for program, first, latest in zip(arena.programs, greetings, now):
             if first != latest:
                 raise Trouble(f"{visible(program.label)} was replaced while it was being timed")
@@ -166,7 +166,7 @@ def compare_programs(old: Program, new: Program, settings: Settings) -> Findings
 
 
 def _best_benchmarks(
-    arena: Arena, greetings: Sequence[Greeting], settings: Settings
+    arena: Arena, greetings: Sequence[Greeting], settings: GateOptions
 ) -> list[dict[str, str]]:
     """For each side and by workload, what its users get."""
     if settings.backend and AUTO not in settings.backend:
@@ -185,7 +185,7 @@ def _best_benchmarks(
     offers = (greeting.offers for greeting in greetings)
     reshuffled = selection.reshuffled(*offers, all_are_users=bool(arena.programs[0].bystanders))
 
-    def rank(workers: Sequence[Worker], _: object) -> None:
+    def rank(workers: Sequence[BenchWorker], _: object) -> None:
         for best, worker, greeting in zip(bests, workers, greetings):
             rivals = selection.rivals(greeting.offers)
             for workload in reshuffled:
@@ -196,7 +196,7 @@ def _best_benchmarks(
     return bests
 
 
-def _least_time(worker: Worker, name: str) -> float:
+def _least_time(worker: BenchWorker, name: str) -> float:
     worker.prepare(name)
     repeats = math.ceil(SAMPLE_NANOSECONDS / worker.run(1).cost)
     runs = (worker.run(repeats) for _ in range(RANKING_SAMPLES))

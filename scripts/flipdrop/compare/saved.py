@@ -10,7 +10,7 @@ from flipdrop.compare.estimates import LEAST_VALUES, Estimate, difference, trimm
 from flipdrop.compare.outcome import Findings
 from flipdrop.compare.rule import Judgement, Rule
 from flipdrop.compare.selection import AUTO, Catalogue, Match, Offer, backend_of
-from flipdrop.compare.settings import Settings
+from flipdrop.compare.settings import GateOptions
 from flipdrop.program import Trouble, is_declared
 from flipdrop.records.benchmarks import CEILING, Benchmark, Results, load_results
 from flipdrop.records.comparisons import Change, Side, Verdict
@@ -24,7 +24,7 @@ UNPAIRED = (
 )
 
 
-def compare_files(old_path: Path, new_path: Path, settings: Settings) -> Findings:
+def compare_files(old_path: Path, new_path: Path, settings: GateOptions) -> Findings:
     old, new = load_results(old_path), load_results(new_path)
     for results in (old, new):
         if results.was_stopped:
@@ -66,12 +66,12 @@ def _named(results: Results, name: str) -> Benchmark:
     return next(benchmark for benchmark in results.benchmarks if benchmark.name == name)
 
 
-def _is_wanted(name: str, settings: Settings) -> bool:
+def _is_wanted(name: str, settings: GateOptions) -> bool:
     backend = backend_of(name)
     return backend in settings.backend if settings.backend else backend != CEILING
 
 
-def _catalogue(results: Results, reshuffled_pairs: list[str], settings: Settings) -> Catalogue:
+def _catalogue(results: Results, reshuffled_pairs: list[str], settings: GateOptions) -> Catalogue:
     offers = _offers(results)
     best = {}
     if not settings.backend or AUTO in settings.backend:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from flipdrop.compare.settings import Settings
+from flipdrop.compare.settings import GateOptions
 from flipdrop.program import Trouble, is_declared
 from flipdrop.records.benchmarks import CEILING, REFERENCE
 from flipdrop.records.comparisons import Change, Verdict
@@ -88,14 +88,15 @@ def matches(pattern: str, name: str) -> bool:
 def names_variant(pattern: str, variant: str) -> bool:
     """As in `wide` and `*/wide`, or `*/*-wide` for a pair's functions."""
     backend = pattern.rpartition("/")[2]
-    return backend == variant or backend.endswith(f"-{variant}")
+    is_spelt_out = backend == variant or backend.endswith(f"-{variant}")
+    return is_spelt_out or fnmatchcase(variant, pattern.removeprefix("*/"))
 
 
 def is_chosen(name: str, patterns: Sequence[str]) -> bool:
     return not patterns or any(matches(pattern, name) for pattern in patterns)
 
 
-def match_up(old: Catalogue, new: Catalogue, settings: Settings) -> list[Match | Change]:
+def match_up(old: Catalogue, new: Catalogue, settings: GateOptions) -> list[Match | Change]:
     """The chosen rows. Those that need no figures are settled already."""
     rows = {name: (name, name) for name in {**new.offers, **old.offers}}
     autos = {

@@ -13,7 +13,7 @@ THRESHOLD, ONE_LAYOUT_THRESHOLD = 3.0, 5.0
 
 
 @dataclass(frozen=True)
-class Settings:
+class GateOptions:
     patterns: list[str] = field(default_factory=list)
     threshold: float | None = None
     allow: list[str] = field(default_factory=list)
@@ -38,7 +38,7 @@ class Settings:
 
 def parse_arguments(
     parser: argparse.ArgumentParser, arguments: list[str]
-) -> tuple[argparse.Namespace, Settings]:
+) -> tuple[argparse.Namespace, GateOptions]:
     """Adds the shared options after the parser's own operands."""
     add = parser.add_argument
     add("patterns", nargs="*", default=[], metavar="PATTERN",
@@ -66,8 +66,8 @@ def parse_arguments(
     add("--junit", metavar="FILE", help="likewise, as JUnit XML")
 
     parsed = parser.parse_intermixed_args(arguments)
-    given = {name: getattr(parsed, name) for name in vars(Settings())}
-    settings = Settings(**{name: value for name, value in given.items() if value is not None})
+    given = {name: getattr(parsed, name) for name in vars(GateOptions())}
+    settings = GateOptions(**{name: value for name, value in given.items() if value is not None})
     return parsed, settings
 
 

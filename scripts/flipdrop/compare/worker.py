@@ -10,7 +10,7 @@ from typing import NamedTuple
 from flipdrop import children
 from flipdrop.compare.selection import Offer, backend_of
 from flipdrop.program import Trouble
-from flipdrop.records.benchmarks import Build, parse_build
+from flipdrop.records.benchmarks import Provenance, parse_build
 from flipdrop.records.fields import BadFile, Field, parse_json, visible
 
 FORMAT = "flipdrop-worker"
@@ -19,7 +19,7 @@ _LONGEST_REPLY = 1 << 22
 _SHOWN_BYTES = 2000  # of what a worker that fails has printed
 
 
-class Program(NamedTuple):
+class Contender(NamedTuple):
     """One side of a comparison. `command` takes the options of `flipdrop bench`."""
 
     label: str
@@ -33,7 +33,7 @@ class Program(NamedTuple):
 
 
 class Greeting(NamedTuple):
-    build: Build
+    build: Provenance
     offers: dict[str, Offer]  # by the benchmark's name
     skipped: dict[str, str]  # the reason, likewise
     has_expect: bool  # a request that early releases lack
@@ -43,18 +43,18 @@ class Greeting(NamedTuple):
 Answers = dict[str, str]
 
 
-class Run(NamedTuple):
+class Sample(NamedTuple):
     time: float  # nanoseconds in all
     cost: float  # the same, with feeding it and checking its answers
     items: int
     answers: Answers
 
 
-class Worker:
+class BenchWorker:
     """Leaving its `with` block ends it. `patience` is in seconds on a children.Clock, for each
     reply; past that, children.Hung is raised."""
 
-    def __init__(self, program: Program, options: Sequence[str], patience: float) -> None:
+    def __init__(self, program: Contender, options: Sequence[str], patience: float) -> None:
         self._program, self._patience = program, patience
         self._activity = "starting"
         self._messages = tempfile.TemporaryFile()
@@ -65,7 +65,7 @@ class Worker:
         assert self._child.stdin
         self._requests = self._child.stdin
 
-    def __enter__(self) -> "Worker":
+    def __enter__(self) -> "BenchWorker":
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
@@ -93,12 +93,12 @@ class Worker:
         self._activity = f"running {name}"
         return self._ask(f"prepare {name}")["input_digest"].text()
 
-    def run(self, repeats: int) -> Run:
+    def run(self, repeats: int) -> Sample:
         reply = self._ask(f"run {repeats}")
         # A broken perft may count no leaves, and must still get as far as its digest.
         items = max(1, reply["items"].count())
         time, overhead = reply["time"].positive(), reply["overhead"].optional(Field.number) or 0
-        return Run(time, time + overhead, items, _answers(reply))
+        return Sample(time, time + overhead, items, _answers(reply))
 
     def expect(self) -> Answers:
         """What its reference answers to the input of the last run."""

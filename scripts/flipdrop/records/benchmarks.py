@@ -16,7 +16,7 @@ STOPPED = "the run was stopped before it"  # as the reason for a skip
 
 
 @dataclass(frozen=True)
-class Build:
+class Provenance:
     """What was timed, and on what. Each field has the name of its key."""
 
     version: str
@@ -73,7 +73,7 @@ class Benchmark:
 class Results:
     path: Path
     date: datetime
-    build: Build
+    build: Provenance
     seed: str
     benchmarks: list[Benchmark]
     skipped: dict[str, str]  # the reason, by name
@@ -117,8 +117,8 @@ def parse_results(record: Field) -> Results:
     )
 
 
-def parse_build(field: Field) -> Build:
-    return Build(**{key: field[key].text() for key in Build.__dataclass_fields__})
+def parse_build(field: Field) -> Provenance:
+    return Provenance(**{key: field[key].text() for key in Provenance.__dataclass_fields__})
 
 
 def _date(field: Field) -> datetime:

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from enum import Enum
 
-from flipdrop.records.benchmarks import Build, parse_build
+from flipdrop.records.benchmarks import Provenance, parse_build
 from flipdrop.records.fields import Field
 
 FORMAT = "flipdrop-comparison"
@@ -26,7 +26,7 @@ class Verdict(str, Enum):
 @dataclass(frozen=True)
 class Side:
     label: str
-    build: Build
+    build: Provenance
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Check:
+class StageResult:
     """A test of correctness that `regress` ran. Each field has the name of its key."""
 
     name: str
@@ -86,7 +86,7 @@ class Comparison:
     passed: bool
     warnings: list[str]
     benchmarks: list[Change]
-    checks: list[Check]
+    checks: list[StageResult]
     found_fault: bool  # one that has not passed may only be incomplete
 
     @property
@@ -128,8 +128,8 @@ def parse_comparison(record: Field) -> Comparison:
     )
 
 
-def _check(row: Field) -> Check:
-    return Check(
+def _check(row: Field) -> StageResult:
+    return StageResult(
         name=row["name"].text(),
         passed=row["passed"].flag(),
         message=row["message"].text(),

@@ -8,7 +8,7 @@ from pathlib import Path
 from flipdrop import git
 from flipdrop.builds import Source, build_tree, read_source
 from flipdrop.candidate.project import FILE_NAME
-from flipdrop.compare.worker import Program
+from flipdrop.compare.worker import Contender
 from flipdrop.program import Trouble
 from flipdrop.records.fields import visible
 from flipdrop.regress import revisions
@@ -39,9 +39,9 @@ class CheckoutBuilder:
         names = (str(path.relative_to(sources)) for path in sources.rglob("*"))
         return Base(_build(revision, commit[:12], sources, names), tree)
 
-    def programs(self, old: Subject, new: Subject, scratch: Path) -> tuple[Program, Program]:
-        before, after = (Program(each.label, [str(each.flipdrop), "bench"]) for each in (old, new))
-        return before, after
+    def programs(self, old: Subject, new: Subject, scratch: Path) -> tuple[Contender, Contender]:
+        sides = [Contender(each.label, [str(each.flipdrop), "bench"]) for each in (old, new)]
+        return sides[0], sides[1]
 
 
 def _find_sources() -> Path:

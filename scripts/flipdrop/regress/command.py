@@ -6,7 +6,7 @@ from pathlib import Path
 from flipdrop.candidate.options import add_candidate_option, add_sanitize_option, refuse_stray_files
 from flipdrop.candidate.project import choose_project, with_positions
 from flipdrop.compare.outcome import Findings, run_gate
-from flipdrop.compare.settings import Settings, parse_arguments
+from flipdrop.compare.settings import GateOptions, parse_arguments
 from flipdrop.program import Trouble, duration, new_parser
 from flipdrop.regress.checkout import CheckoutBuilder
 from flipdrop.regress.gate import run_steps
@@ -42,7 +42,7 @@ def main(arguments: list[str]) -> int:
     return run_gate(lambda: _gate(parsed, settings), settings)
 
 
-def _gate(parsed: argparse.Namespace, settings: Settings) -> Findings:
+def _gate(parsed: argparse.Namespace, settings: GateOptions) -> Findings:
     refuse_stray_files(settings.patterns)
     extras = Extras(parsed.fuzz, parsed.sanitize, parsed.prove, parsed.wide_shifts)
     project = with_positions(choose_project(parsed.candidate), settings.positions)

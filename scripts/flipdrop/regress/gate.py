@@ -6,17 +6,17 @@ from flipdrop import children, git
 from flipdrop.compare import own_files
 from flipdrop.compare.outcome import Findings
 from flipdrop.compare.paired import compare_programs
-from flipdrop.compare.settings import Settings
+from flipdrop.compare.settings import GateOptions
 from flipdrop.program import FLIPDROP
-from flipdrop.records.benchmarks import Build
-from flipdrop.records.comparisons import Check, Side
+from flipdrop.records.benchmarks import Provenance
+from flipdrop.records.comparisons import StageResult, Side
 from flipdrop.records.fields import visible
 from flipdrop.regress import judges, proofs, stages
 from flipdrop.regress.stages import Extras
 from flipdrop.regress.subject import WORK_TREE, Builder, Subject, say
 
 
-def run_steps(builder: Builder, revision: str, settings: Settings, extras: Extras) -> Findings:
+def run_steps(builder: Builder, revision: str, settings: GateOptions, extras: Extras) -> Findings:
     commit = git.resolve(builder.top, revision)
     with children.scratch_folder("flipdrop-gate-") as scratch:
         say("Building the work tree.")
@@ -46,10 +46,10 @@ def run_steps(builder: Builder, revision: str, settings: Settings, extras: Extra
     return replace(found, warnings=[*base.notes, *found.warnings], checks=checks + ruling.gaps)
 
 
-def _untimed(revision: str, commit: str, new: Subject, checks: list[Check]) -> Findings:
+def _untimed(revision: str, commit: str, new: Subject, checks: list[StageResult]) -> Findings:
     """Wrong code gets no figures."""
     release = children.run([FLIPDROP, "--version"]).output.split()[-1]
     tools = (new.candidate.compiler, new.candidate.flags) if new.candidate else ("", "")
-    old_side = Side(revision, Build(release, commit[:12], "", "", ""))
-    new_side = Side(WORK_TREE, Build(release, new.commit, "", *tools))
+    old_side = Side(revision, Provenance(release, commit[:12], "", "", ""))
+    new_side = Side(WORK_TREE, Provenance(release, new.commit, "", *tools))
     return Findings(old_side, new_side, True, [], [], checks)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from flipdrop import children
 from flipdrop.candidate.loading import Candidate, run_check
 from flipdrop.compare.selection import matches
-from flipdrop.compare.settings import Settings
+from flipdrop.compare.settings import GateOptions
 from flipdrop.program import EXIT_WELL, is_declared
-from flipdrop.records.comparisons import Check
+from flipdrop.records.comparisons import StageResult
 from flipdrop.regress import stages
 from flipdrop.regress.subject import Subject, say
 from flipdrop.report import units
@@ -26,11 +26,11 @@ _ADVICE = "If that is meant, name the operation with --allow-change."
 
 
 class Ruling(NamedTuple):
-    checks: list[Check]
-    gaps: list[Check]  # on what could not be judged, which is no reason to stop before timing
+    checks: list[StageResult]
+    gaps: list[StageResult]  # on what could not be judged, which is no reason to stop before timing
 
 
-def judge(base: Subject, new: Subject, settings: Settings) -> Ruling:
+def judge(base: Subject, new: Subject, settings: GateOptions) -> Ruling:
     ruling = Ruling([], [])
     if targets := _with_lost_inputs(base, new):
         ruling.checks.append(_replay(base, new, targets))
@@ -49,11 +49,11 @@ def judge(base: Subject, new: Subject, settings: Settings) -> Ruling:
     for cause, names in gaps.items():
         for name in names:
             message = f"{name} is {cause}, so it is NOT JUDGED. {_ADVICE}"
-            ruling.gaps.append(Check(f"the base's {name}", not settings.strict, message))
+            ruling.gaps.append(StageResult(f"the base's {name}", not settings.strict, message))
     return ruling
 
 
-def with_base_positions(new: Candidate, base: Candidate, settings: Settings) -> Candidate:
+def with_base_positions(new: Candidate, base: Candidate, settings: GateOptions) -> Candidate:
     """So that a game can be timed against the base though its file of positions has changed."""
     games = [name for name in new.operations if name.startswith("game.")]
     kept = {*_unnamed(games, settings.allow_change)} & {*base.operations}
@@ -84,7 +84,7 @@ def _with_lost_inputs(base: Subject, new: Subject) -> list[str]:
     return sorted(lost.intersection(listed))
 
 
-def _replay(base: Subject, new: Subject, targets: list[str]) -> Check:
+def _replay(base: Subject, new: Subject, targets: list[str]) -> StageResult:
     say("Replaying the base's corpus.")
     name = "the base's corpus"
     done, record = stages.run_check(new, ["--corpus", str(base.corpus), "--time", "0", *targets])
@@ -92,7 +92,7 @@ def _replay(base: Subject, new: Subject, targets: list[str]) -> Check:
         return stages.failed(name, f"The work tree fails on {name}", record.findings)
     if done.status != EXIT_WELL:
         return stages.broken_off(name, done)
-    return Check(name, True, f"It passed on {name} too.")
+    return StageResult(name, True, f"It passed on {name} too.")
 
 
 def _declared(base: Candidate) -> dict[str, list[str]]:
@@ -106,7 +106,7 @@ def _declared(base: Candidate) -> dict[str, list[str]]:
 
 def _judge_by(
     base: Candidate, new: Subject, names: list[str], seed: int
-) -> tuple[Check, list[str]]:
+) -> tuple[StageResult, list[str]]:
     """Also gives the operations whose draws have changed."""
     say("Checking the work tree against the base's naive functions.")
     assert new.candidate
@@ -121,4 +121,4 @@ def _judge_by(
         report = f"{check.report}\n\n{_WHOSE_REFERENCE}"
         return replace(check, message=f"{check.message} {_ADVICE}", report=report), sorted(redrawn)
     agreed = units.counted(len(names) - len(redrawn), "operation")
-    return Check(name, True, f"It agrees with {name} in {agreed}."), sorted(redrawn)
+    return StageResult(name, True, f"It agrees with {name} in {agreed}."), sorted(redrawn)

@@ -11,8 +11,8 @@ from flipdrop.candidate.project import (
     FILE_NAME, Project, matching_files, open_project, project_of_files, read_settings,
 )
 from flipdrop.compare.candidates import as_program, build_and_trace
-from flipdrop.compare.settings import Settings
-from flipdrop.compare.worker import Program
+from flipdrop.compare.settings import GateOptions
+from flipdrop.compare.worker import Contender
 from flipdrop.program import FLIPDROP, Trouble
 from flipdrop.records.fields import BadFile, visible
 from flipdrop.regress import judges, revisions
@@ -22,7 +22,7 @@ _SHOWN_FILES = 10
 
 
 class ProjectBuilder:
-    def __init__(self, project: Project, settings: Settings) -> None:
+    def __init__(self, project: Project, settings: GateOptions) -> None:
         project.require_corpus()
         self._project, self._settings = project, settings
         self.top = git.top(project.folder)
@@ -71,7 +71,7 @@ class ProjectBuilder:
         note = f"{revision} has no {names[0]}, so it was built with the work tree's {files}."
         return Base(subject, tree, [note])
 
-    def programs(self, old: Subject, new: Subject, scratch: Path) -> tuple[Program, Program]:
+    def programs(self, old: Subject, new: Subject, scratch: Path) -> tuple[Contender, Contender]:
         assert old.candidate and new.candidate
         timed = judges.with_base_positions(new.candidate, old.candidate, self._settings)
         return (
@@ -115,7 +115,8 @@ class ProjectBuilder:
             own = read_settings(folder / project.settings.path.name)
         except BadFile as fault:  # its path in the cache would mean nothing to the user
             raise Trouble(str(fault).replace(f"{folder}/", "", 1)) from None
-        return open_project(replace(own, path=project.settings.path), folder)
+        corpus = own.corpus if (folder / own.corpus).is_dir() else ""  # git keeps no empty folder
+        return open_project(replace(own, path=project.settings.path, corpus=corpus), folder)
 
     def _new_files(self, named: list[str], tree: Path, new: Subject) -> list[str]:
         """What a revision from before the gate may need of the work tree. Never a file that it has,

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from flipdrop.candidate.project import Project
 from flipdrop.compare.selection import names_variant
-from flipdrop.compare.settings import Settings
+from flipdrop.compare.settings import GateOptions
 from flipdrop.program import EXIT_TROUBLE, EXIT_WELL, Trouble
-from flipdrop.records.comparisons import Check
+from flipdrop.records.comparisons import StageResult
 from flipdrop.records.fields import read_json
 from flipdrop.records.proofs import ClaimResult, Status, parse_proof
 from flipdrop.regress import stages
@@ -16,7 +16,7 @@ from flipdrop.regress.subject import Subject, say
 from flipdrop.report import units
 
 
-def of_all(subject: Subject, extras: Extras, path: Path) -> Check:
+def of_all(subject: Subject, extras: Extras, path: Path) -> StageResult:
     say("Proving the work tree.")
     name = "flipdrop prove"
     options = ["--wide-shifts"] * extras.allows_wide_shifts
@@ -28,10 +28,10 @@ def of_all(subject: Subject, extras: Extras, path: Path) -> Check:
     reports = _unproved(claims)
     tally = f"{len(claims) - len(reports)} of {units.counted(len(claims), 'claim')}"
     message, is_done = f"`{name}` proved {tally}.", done.status != EXIT_TROUBLE
-    return Check(name, done.status == EXIT_WELL, message, stages.joined(reports), is_done)
+    return StageResult(name, done.status == EXIT_WELL, message, stages.joined(reports), is_done)
 
 
-def of_skipped(subject: Subject, settings: Settings, extras: Extras) -> list[Check]:
+def of_skipped(subject: Subject, settings: GateOptions, extras: Extras) -> list[StageResult]:
     if not (candidate := subject.candidate):
         return []
     return [
@@ -41,8 +41,8 @@ def of_skipped(subject: Subject, settings: Settings, extras: Extras) -> list[Che
 
 
 def _of_variant(
-    project: Project, variant: str, reason: str, settings: Settings, extras: Extras
-) -> Check:
+    project: Project, variant: str, reason: str, settings: GateOptions, extras: Extras
+) -> StageResult:
     from flipdrop.prove.project import prove_variant  # most gates have no need of the prover
 
     say(f"Proving the variant {variant}.")
@@ -55,13 +55,13 @@ def _of_variant(
         claims, gaps = [], [str(trouble)]
     report = stages.joined(gaps)
     if any(claim.status in (Status.REFUTED, Status.UNDEFINED) for claim in claims):
-        return Check(name, False, f"{start}; the proof found it wrong.", report)
+        return StageResult(name, False, f"{start}; the proof found it wrong.", report)
     if not gaps:
-        return Check(name, True, f"{start}; {units.counted(len(claims), 'claim')} proved it.")
+        return StageResult(name, True, f"{start}; {units.counted(len(claims), 'claim')} proved it.")
     if any(names_variant(pattern, variant) for pattern in settings.allow):
-        return Check(name, True, f"{start}, and NOT ALL PROVED, which --allow accepts.", report)
+        return StageResult(name, True, f"{start}, and NOT ALL PROVED (allowed).", report)
     advice = f"Run the gate on a processor that can run it, or accept this with --allow {variant}."
-    return Check(name, False, f"{start}, and not all proved. {advice}", report, is_done=False)
+    return StageResult(name, False, f"{start}, and not all proved. {advice}", report, is_done=False)
 
 
 def _unproved(claims: Sequence[ClaimResult]) -> list[str]:

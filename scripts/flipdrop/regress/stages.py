@@ -9,7 +9,7 @@ from flipdrop import children
 from flipdrop.program import EXIT_FINDING, EXIT_TROUBLE, EXIT_WELL
 from flipdrop.records import checks
 from flipdrop.records.campaigns import Finding, load_campaign
-from flipdrop.records.comparisons import Check
+from flipdrop.records.comparisons import StageResult
 from flipdrop.records.fields import read_json
 from flipdrop.regress.subject import Subject, say
 from flipdrop.report import campaigns, units
@@ -27,18 +27,18 @@ class Extras(NamedTuple):
     allows_wide_shifts: bool
 
 
-def check(subject: Subject, seed: int) -> Check:
+def check(subject: Subject, seed: int) -> StageResult:
     name = "flipdrop check"
     done, record = run_check(subject, ["--seed", str(seed)])
     if done.status == EXIT_WELL and record and record.is_whole:
         cases = units.counted(sum(row.cases for row in record.rows), "case")
-        return Check(name, True, f"`{name}` passed on the work tree, with {cases}.")
+        return StageResult(name, True, f"`{name}` passed on the work tree, with {cases}.")
     if done.status != EXIT_FINDING or not record or not record.findings:
         return broken_off(name, done)
     return failed(name, f"`{name}` failed on the work tree", record.findings)
 
 
-def fuzz(subject: Subject, extras: Extras, seed: int, folder: Path) -> Check:
+def fuzz(subject: Subject, extras: Extras, seed: int, folder: Path) -> StageResult:
     say("Fuzzing the work tree.")
     name = "flipdrop fuzz"
     sanitize = ["--sanitize", extras.sanitize or "all"] if subject.candidate else []
@@ -60,7 +60,7 @@ def fuzz(subject: Subject, extras: Extras, seed: int, folder: Path) -> Check:
 
     message = f"`{name}`: {campaigns.verdict([campaign]).words}"
     reports = [report(finding) for finding in campaign.findings]
-    return Check(name, not reports, message, joined(reports))
+    return StageResult(name, not reports, message, joined(reports))
 
 
 def run_check(
@@ -83,18 +83,18 @@ def run_command(subject: Subject, command: str, options: list[str]) -> children.
     return children.run(words, cwd=subject.folder, accept=_STATUSES)
 
 
-def failed(name: str, event: str, findings: Sequence[Finding]) -> Check:
+def failed(name: str, event: str, findings: Sequence[Finding]) -> StageResult:
     places = (f"{f.kind} in {'/'.join(filter(None, (f.target, f.backend)))}" for f in findings)
     message = f"{event}: {', '.join(dict.fromkeys(places))}."
-    return Check(name, False, message, joined([each.report for each in findings]))
+    return StageResult(name, False, message, joined([each.report for each in findings]))
 
 
-def broken_off(name: str, done: children.Done) -> Check:
+def broken_off(name: str, done: children.Done) -> StageResult:
     """For a command that left no verdict."""
-    if done.status == EXIT_FINDING:
-        return Check(name, False, f"`{name}` could not start the work tree.", done.errors.strip())
     said = (done.errors or done.output).strip()
-    return Check(name, False, f"`{name}` could not be done.", said, is_done=False)
+    if done.status == EXIT_FINDING:
+        return StageResult(name, False, f"`{name}` could not start the work tree.", said)
+    return StageResult(name, False, f"`{name}` could not be done.", said, is_done=False)
 
 
 def joined(reports: Sequence[str]) -> str:

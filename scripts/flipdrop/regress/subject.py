@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from flipdrop import children
 from flipdrop.candidate.loading import Candidate
-from flipdrop.compare.worker import Program
+from flipdrop.compare.worker import Contender
 
 WORK_TREE = "the work tree"
 
@@ -45,7 +45,7 @@ class Builder(Protocol):
 
     def base(self, revision: str, commit: str, new: Subject, scratch: Path) -> Base: ...
 
-    def programs(self, old: Subject, new: Subject, scratch: Path) -> tuple[Program, Program]:
+    def programs(self, old: Subject, new: Subject, scratch: Path) -> tuple[Contender, Contender]:
         """The two as they are timed."""
 
 
