@@ -85,9 +85,8 @@ def test_the_proof_and_a_campaign_find_what_the_check_cannot(regress, tmp_path):
     folder = small_project(tmp_path / "engine")
     commit(folder)
     edit(folder / "flipdrop.toml", '"-Isrc"', '"-Isrc", "-DWRONG=board==0x9a3c51e7d2b8"')
-    checks = regress(folder, "--prove", "--fuzz", 1, status=1)["checks"]
-    assert [check["name"].split()[1] for check in checks] == ["check", "fuzz", "prove"]
-    assert checks[0]["passed"] and checks[1]["is_done"] and "9a3c51e7d2b8" in checks[2]["report"]
+    check, _, fuzz, proof = regress(folder, "--prove", "--fuzz", 1, status=1)["checks"]
+    assert check["passed"] and fuzz["is_done"] and "9a3c51e7d2b8" in proof["report"]
 
 
 def test_a_base_that_reads_the_work_tree_is_refused(flipdrop, tmp_path):

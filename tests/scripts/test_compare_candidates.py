@@ -108,7 +108,7 @@ def test_every_fast_function_of_a_pair_is_compared(flipdrop, tmp_path):
     sides = tmp_path / "old.c", tmp_path / "new.c"
     for path, delay in zip(sides, ("0", "500")):
         path.write_text(pairs.replace("DELAY", delay))
-    done = flipdrop("compare", *sides, "--time", 0.01, "--json", "-", status=1)
+    done = flipdrop("compare", *sides, "--threshold", 50, "--json", "-", status=1)
     verdicts = {row["name"]: row["verdict"] for row in json.loads(done.stdout)["benchmarks"]}
     assert set(verdicts) == {"pair.count/sparse", "pair.count/builtin"}
     assert verdicts["pair.count/builtin"] == "slower"

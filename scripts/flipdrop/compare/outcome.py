@@ -77,11 +77,11 @@ def _conclude(findings: Findings, settings: GateOptions) -> Comparison:
         replace(change, allowed=_is_allowed(change, settings, findings.paired))
         for change in findings.changes
     ]
-    faults = [check.message for check in findings.checks if check.has_failed]
-    warnings = [*faults, *findings.warnings]
+    warnings = list(findings.warnings)
     if findings.paired and any(change.verdict is Verdict.INCONCLUSIVE for change in changes):
         warnings.append("sampling ended with some benchmarks unclear; name them, or raise --time.")
-    failed = faults or any(_fails(change, settings) for change in changes)
+    failed = any(check.has_failed for check in findings.checks)
+    failed |= any(_fails(change, settings) for change in changes)
     comparison = Comparison(
         date=datetime.now(timezone.utc).isoformat(timespec="seconds"),
         old=findings.old,
@@ -94,7 +94,7 @@ def _conclude(findings: Findings, settings: GateOptions) -> Comparison:
         warnings=warnings,
         benchmarks=changes,
         checks=findings.checks,
-        found_fault=bool(failed),
+        found_fault=failed,
     )
     return replace(comparison, passed=not failed and comparison.is_whole)
 

@@ -19,8 +19,8 @@ from flipdrop.report import units
 
 _OTHER_DRAWS = "not comparable"  # how the message of such a finding starts
 _WHOSE_REFERENCE = (
-    "The naive side here is the base's. `check` uses the work tree's own, so only `regress` is "
-    "sure to repeat this."
+    "The naive side here is the base's, so run `flipdrop regress` again to repeat this. The\n"
+    "commands below try the same cases against the work tree's own naive side."
 )
 _ADVICE = "If that is meant, name the operation with --allow-change."
 
@@ -118,7 +118,7 @@ def _judge_by(
     redrawn = {each.target for each in record.findings if each.message.startswith(_OTHER_DRAWS)}
     if faults := [each for each in record.findings if each.target not in redrawn]:
         check = stages.failed(name, f"The work tree differs from {name}", faults)
-        report = f"{check.report}\n\n{_WHOSE_REFERENCE}"
+        report = f"{_WHOSE_REFERENCE}\n\n{check.report}"
         return replace(check, message=f"{check.message} {_ADVICE}", report=report), sorted(redrawn)
     agreed = units.counted(len(names) - len(redrawn), "operation")
     return StageResult(name, True, f"It agrees with {name} in {agreed}."), sorted(redrawn)

@@ -71,10 +71,10 @@ def _verdict(comparison: Comparison) -> Text:
     gravest_first = sorted(comparison.benchmarks, key=lambda row: list(Verdict).index(row.verdict))
     counts = Counter(map(_words, gravest_first))
     tally = ", ".join(f"{count} {words}" for words, count in counts.items()) or "no benchmarks"
-    messages = (check.message for check in comparison.checks)
+    messages = [check.message for check in sorted(comparison.checks, key=lambda each: each.passed)]
     done = " ".join([*_differences(comparison), _extent(comparison), *messages])
     if comparison.checks and not comparison.benchmarks:
-        said = " ".join(check.message for check in comparison.checks)
+        said = " ".join(messages)
         if comparison.is_void:
             return Text(f"Incomplete: {said} Nothing was timed.", Tone.DOUBT)
         return Text(f"Failed: {said} Nothing was timed.", Tone.BAD)
