@@ -2,8 +2,7 @@
 #include "cli/game_output.h"
 #include "cli/input.h"
 #include "cli/options.h"
-#include "formats/draft.h"
-#include "formats/othello/size_advice.h"
+#include "formats/store.h"
 
 #include <inttypes.h>
 

@@ -65,7 +65,7 @@ void flipdrop_reader_free(flipdrop_reader *reader)
         return;
     source_free(&reader->input);
     table_free(&reader->table);
-    boards_free(&reader->boards);
+    free(reader->boards.text.comments.kept.bytes);
     flipdrop_engine_free(reader->draft.engine);
     free(reader);
 }
@@ -101,33 +101,25 @@ void reader_advise_keywords(flipdrop_reader *reader)
     reader->draft.in_keywords = true;
 }
 
-/* A short first line must not wait for more, since it may have been typed. */
-static supply read_magic(source *input)
-{
-    supply state = source_need(input, 1);
-    while (state == SUPPLY_READY && source_size(input) < WTHOR_HEADER_BYTES) {
-        const char *bytes = source_bytes(input);
-        if (!wthor_may_start_with((uint8_t)bytes[0]) && memchr(bytes, '\n', source_size(input)))
-            break;
-        state = source_need(input, source_size(input) + 1);
-    }
-    return state == SUPPLY_ENDED ? SUPPLY_READY : state;
-}
-
 static supply sniff(flipdrop_reader *self)
 {
-    supply state = read_magic(&self->input);
-    const char *bytes = source_bytes(&self->input);
-    size_t size = source_size(&self->input);
-    if (state != SUPPLY_READY)
+    source *input = &self->input;
+    supply state = source_need(input, 1);
+    /* A short first line must not wait for more, since it may have been typed. */
+    while (state == SUPPLY_READY && source_size(input) < WTHOR_HEADER_BYTES &&
+           (wthor_may_start_with((uint8_t)*source_bytes(input)) ||
+            !memchr(source_bytes(input), '\n', source_size(input))))
+        state = source_need(input, source_size(input) + 1);
+    if (state != SUPPLY_READY && state != SUPPLY_ENDED)
         return state;
+    size_t size = source_size(input);
     if (size == 0)
         draft_refuse(&self->draft, WHOLE_INPUT, "the input is empty");
     if (self->games.format == FLIPDROP_FORMAT_GAMES && size >= WTHOR_HEADER_BYTES &&
-        wthor_is_header((const uint8_t *)bytes))
+        wthor_is_header((const uint8_t *)source_bytes(input)))
         self->games.format = FLIPDROP_FORMAT_WTHOR;
     self->phase = self->games.format == FLIPDROP_FORMAT_WTHOR ? PHASE_WTHOR : PHASE_LINES;
-    return self->phase == PHASE_WTHOR || source_begin_text(&self->input) ? state : SUPPLY_FAILED;
+    return self->phase == PHASE_WTHOR || source_begin_text(input) ? SUPPLY_READY : SUPPLY_FAILED;
 }
 
 /* Control bytes before any record, unless in what begins as one, show that this is not text. */

@@ -101,14 +101,6 @@ void store_add_record(flipdrop_batch *batch, const draft *record)
     self->records[batch->count++] = record->record;
 }
 
-static flipdrop_place place_of_move(const store *self, const detail *extra, int move)
-{
-    const move_trail *trail = &extra->trail;
-    if (move >= trail->packed)
-        return self->places[extra->places + (size_t)(move - trail->packed)];
-    return (flipdrop_place){trail->first.line, trail->first.column + trail->stride * move};
-}
-
 const char *move_fault_text(flipdrop_fault fault, bool by_white)
 {
     static const char *const texts[] = {
@@ -134,8 +126,11 @@ static void describe_move(const store *self, size_t index, const flipdrop_result
         bool in_log = self->view.format == FLIPDROP_FORMAT_BOJ;
         *(in_log ? write_row_and_column(name, square) : write_square(name, square)) = 0;
     }
-    note_write(fault, FLIPDROP_FINDING, place_of_move(self, extra, result->played),
-               "move %d (%s) %s", result->played + 1, name,
+    flipdrop_place place = extra->trail.first;
+    place.column += extra->trail.stride * result->played;
+    if (result->played >= extra->trail.packed)
+        place = self->places[extra->places + result->played - extra->trail.packed];
+    note_write(fault, FLIPDROP_FINDING, place, "move %d (%s) %s", result->played + 1, name,
                move_fault_text(result->fault, move & FLIPDROP_BY_WHITE));
 }
 

@@ -1,4 +1,4 @@
-/* Filling a flipdrop_batch. */
+/* Filling a flipdrop_batch, and saying what is wrong with its games. */
 #ifndef FORMATS_STORE_H
 #define FORMATS_STORE_H
 
@@ -16,5 +16,10 @@ void store_add_record(flipdrop_batch *batch, const draft *record);
 
 /* What is wrong with a move, as the end of a sentence: "flips nothing". */
 const char *move_fault_text(flipdrop_fault fault, bool by_white);
+
+/* Whether the batch has such a game. If so, `advice` is a warning about the first, which
+ * ends with `option` and the size. */
+bool advise_on_size(const flipdrop_batch *batch, const flipdrop_result *results, const char *option,
+                    flipdrop_note *advice);
 
 #endif

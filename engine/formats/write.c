@@ -113,17 +113,12 @@ static int length_of(const flipdrop_game *game)
     return game->length < FLIPDROP_MAX_MOVES ? game->length : FLIPDROP_MAX_MOVES;
 }
 
-/* Whether the moves would be misread, or missed, without their start position. */
-static bool needs_setup(int size, const flipdrop_game *game)
-{
-    int first = plain_move(game, 0);
-    return !has_standard_discs(size, game) || game->side != FLIPDROP_BLACK || game->length == 0 ||
-           first >= FLIPDROP_PASS || (size == 6 && is_opening(8, first));
-}
-
 char *write_transcript(char *out, int size, const flipdrop_game *game, bool exact)
 {
-    if (needs_setup(size, game)) {
+    /* Without their start, these moves would be misread or missed. */
+    int first = plain_move(game, 0);
+    if (!has_standard_discs(size, game) || game->side != FLIPDROP_BLACK || game->length == 0 ||
+        first >= FLIPDROP_PASS || (size == 6 && is_opening(8, first))) {
         out = write_position(out, size, game->black, game->white, game->side);
         *out++ = ';';
     }

@@ -1,7 +1,6 @@
 /* Rows of games from a file. */
-#include "formats/draft.h"
-#include "formats/othello/size_advice.h"
 #include "formats/squares.h"
+#include "formats/store.h"
 #include "python/glue/glue.h"
 
 #include <errno.h>

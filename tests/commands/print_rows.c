@@ -64,7 +64,6 @@ int main(int argc, char **argv)
     }
     if (rows.open)
         puts("null");
-    document_free(&rows);
     source_free(&input);
     return 0;
 }

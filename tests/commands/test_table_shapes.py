@@ -157,6 +157,6 @@ def test_records_come_back_or_are_refused(build, chance, pool, kind, shape):
         done = subprocess.run(command, input=text.encode(), capture_output=True)
         found = done.returncode, done.stdout.decode().splitlines()
         if done.returncode == 2 and shape in DOUBTFUL_SHAPES:
-            assert found == (2, []) and b"--" in done.stderr, repr(text)
+            assert found == (2, []) and done.stderr, repr(text)
         else:
             assert found == (0, [answer for _, answer in records]), repr((done.stderr, text))

@@ -76,6 +76,11 @@ GAMES = [
     ('{"moves": ["f5", "d6", "resign"]}\n{"moves": ["f5", "d6", 34]}', "f5d6/invalid"),
     ('[{"move": "f5"}, {"move": "d6"}]', "f5d6"),
     ('{"games": ["f5", "d3c5"]}', "f5/d3c5"),
+    ('{"games": ["f5", "d3"], "tip": "f5 d6 c3 d3 c4 f4 f6 f3 e6 is the Tiger"}', "f5/d3"),
+    ('{"meta": {"v": 1}, "a": {"moves": "f5"}, "b": {"moves": "d3"}}', "f5/d3"),
+    ("Id Game BestMove\n1 f5d6 c3", "f5d6"),
+    ("opening moves\nf5d6c3 Tiger", "f5d6c3"),
+    (json.dumps({"board": AFTER_F5, "last": {"side": "X"}, "player": "O"}), f"{AFTER_F5} O;"),
     ('{"Tiger": "f5d6c3", "Cow": "f5f6", "Mouse": "f5f4"}', "f5d6c3/f5f6/f5f4"),
     ('{"version": 1, "a": {"moves": "f5"}, "b": {"moves": "d3"}}', "f5/d3"),
     ('{"who": {"g": "Al", "h": "Bo"}, "moves": {"g": "f5d6", "h": "d3c5"}}', "f5d6/d3c5"),
@@ -108,6 +113,7 @@ BOARDS = [
     (f'{{"board": [[1, 0\n{{"board": {ONE}}}', "invalid/1"),
     (json.dumps({"puzzles": [{"in": NONE, "output": ONE}, {"in": ONE}]}), "0/1"),
     (json.dumps({"boards": [ONE, NONE]}, indent=1), "1/0"),
+    (json.dumps({"note": f"try {ONE} first", "cases": [NONE]}), "0"),
     (json.dumps({"a": {"board": ONE}, "b": {"board": NONE}}), "1/0"),
     (f'id,board\n1,"{ONE}, {NONE}"', "invalid"),
     ("{\n{1,0,0},\n{1,1,1}\n}", "1"),
@@ -159,7 +165,7 @@ def test_two_likely_fields_are_refused(flipdrop, command, text, rival, field, an
 def test_a_rival_is_refused_however_late_it_comes(flipdrop):
     late = {"games": ["f5d6"] * 300000, "more": ["d3c5"]}
     for text in [json.dumps(late), '{"a": "f5d6"}\n' * 100000 + '{"a": "f5d6", "b": "d3c5"}']:
-        assert "could each hold" in flipdrop(*REPLAY, stdin=text, status=2).stderr
+        assert "could each be meant" in flipdrop(*REPLAY, stdin=text, status=2).stderr
 
 
 @pytest.mark.parametrize(

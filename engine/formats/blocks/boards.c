@@ -56,20 +56,15 @@ static bool read_stripped(board_text *self, text_line *line)
     return is_blank;
 }
 
-/* The fast path: a board of clean JSON that fills the line. */
-static inline bool read_compact_line(board_text *self, const text_line *line)
-{
-    draft *board = self->grid.draft;
-    return self->brackets.depth == 0 && !board->open && !self->grid.size.is_held &&
-           !self->comments.in_block && !line->resumes && !line->cut &&
-           read_compact_board(board, line, line->start, true);
-}
-
 static bool read_text(board_text *self, text_line *line)
 {
+    draft *board = self->grid.draft;
     if (self->stage == LINE_IS_NEW) {
-        bool keep = self->grid.draft->count == 0 && !self->is_inner;
-        if (read_compact_line(self, line))
+        bool keep = board->count == 0 && !self->is_inner;
+        /* The fast path: a board of clean JSON that fills the line. */
+        if (self->brackets.depth == 0 && !board->open && !self->grid.size.is_held &&
+            !self->comments.in_block && !line->resumes && !line->cut &&
+            read_compact_board(board, line, line->start, true))
             return true;
         if (comments_strip(&self->comments, line, keep) && *skip_any(line->start, " \t\"") == '\n')
             return skip_comment_line(self, line);
@@ -99,14 +94,13 @@ static content classify(const choice *judge, const node *value)
     while (row_end < text.end && is_one_of(*row_end, DIGITS PADDING ".+-e\n"))
         row_end++;
     bool has_rows = openers > 1 && digit < text.end && is_one_of(*row_end, "]})");
-    /* A call such as array(...) is a list of one. */
     if (value->kind == NODE_LIST)
-        return has_rows && skip_any(text.start, "[ -") == digit &&
-                       openers <= 2 + (value->children == 1)
-                   ? HOLDS_RECORD
-                   : HOLDS_GROUP;
+        return has_rows && skip_any(text.start, "[ -") == digit && openers == 2 ? HOLDS_RECORD
+                                                                                : HOLDS_GROUP;
+    /* A name such as array may stand before the brackets, but no sentence may. */
     bool is_grid = digit == text.start && row_end >= text.end && skip_until(digit, "") < text.end;
-    return has_rows || is_grid ? HOLDS_RECORD : HOLDS_TEXT;
+    return (has_rows && *skip_until(text.start, " [{(") != ' ') || is_grid ? HOLDS_RECORD
+                                                                           : HOLDS_TEXT;
 }
 
 /* The table's field is a text of its own, which may have many lines but only one board. */
@@ -183,15 +177,9 @@ bool boards_finish(board_reader *self, source *input)
     if (comments.overflowed)
         draft_refuse(board, WHOLE_INPUT,
                      "found no board outside comments, and they are above the limit of 1 MiB");
-    self->kept_comments = comments.kept.bytes;
     source_restart(input, comments.kept.bytes, comments.kept.size);
     self->text = new_text(board, true);
+    self->text.comments.kept = comments.kept;
     board->past_title = false;
     return false;
-}
-
-void boards_free(board_reader *self)
-{
-    free(self->text.comments.kept.bytes);
-    free(self->kept_comments);
 }

@@ -1,16 +1,11 @@
 /* Boards in brackets, amid any source code. A row is a pair of brackets with no other inside, and
  * a board is a pair that holds rows. In code, where a pair holds statements, rows make a board only
  * as a run: one after another from the start of a line. */
-#include "formats/blocks/forms.h"
+#include "formats/blocks/boards.h"
 
 #define OPENERS "[{("
 #define CLOSERS "]})"
 #define BLANKS " \t\"'`\\"
-
-static bool is_set(flipdrop_place place)
-{
-    return place.line != 0;
-}
 
 static bracket_group *innermost(bracket_reader *self)
 {
@@ -24,7 +19,7 @@ static bool is_code(const bracket_reader *self, int depth)
 
 static void mark_stray(bracket_group *group, flipdrop_place place)
 {
-    if (!is_set(group->stray))
+    if (!group->stray.line)
         group->stray = place;
 }
 
@@ -45,14 +40,6 @@ static void end_unclosed(bracket_reader *self, flipdrop_place place)
     draft_reject(self->draft, place, "the board is cut short: this bracket is never closed");
 }
 
-/* Forgets the groups from depth `first` up to, but not including, `end`. */
-static void drop_groups(bracket_reader *self, int first, int end)
-{
-    memmove(&self->groups[first], &self->groups[end],
-            (size_t)(self->depth + 1 - end) * sizeof *self->groups);
-    self->depth -= end - first;
-}
-
 /* A row has closed deeper than the open board's rows. Either it begins the next board,
  * and the open one is ended, or it is a fault within. */
 static void settle_deeper_row(bracket_reader *self)
@@ -63,9 +50,10 @@ static void settle_deeper_row(bracket_reader *self)
         board_end_unbounded(self->draft);
     } else if (is_only_a_call(self)) {
         self->draft->open = false;
-    } else if (parent->place.line > owner->place.line && !is_set(parent->stray)) {
+    } else if (parent->place.line > owner->place.line && !parent->stray.line) {
         end_unclosed(self, owner->place);
-        drop_groups(self, self->owner, self->depth - 1);
+        memmove(&self->groups[self->owner], parent, 2 * sizeof *parent);
+        self->depth = self->owner + 1;
     } else {
         draft_spoil(self->draft, innermost(self)->place, "a row holds a bracket, or lacks its end");
     }
@@ -118,7 +106,7 @@ static void close_board(bracket_reader *self, const bracket_group *group, const 
         self->draft->open = false;
         return;
     }
-    if (!group->is_code && is_set(group->stray))
+    if (!group->is_code && group->stray.line)
         draft_spoil(self->draft, group->stray, "this is in the board, but in none of its rows");
     draft_reach(self->draft, line, line->at);
     if (self->draft->record.unreadable)
@@ -163,8 +151,6 @@ static bool follows_cut_row(bracket_reader *self, const text_line *line, const c
 
 static const char *refuse_depth(bracket_reader *self, const text_line *line, const char *at)
 {
-    if (!self->draft->open)
-        draft_begin(self->draft, 0, self->groups[1].place, 0);
     draft_reject(self->draft, place_at(line, at), "brackets nest deeper than the limit of %d",
                  MAX_DEPTH);
     self->depth = 0;
@@ -184,7 +170,6 @@ static const char *group_open(bracket_reader *self, const text_line *line, const
     if (self->depth == MAX_DEPTH)
         return refuse_depth(self, line, at);
     innermost(self)->has_groups = true;
-    self->name = (flipdrop_place){0};
     const char *end = self->draft->open ? NULL : read_compact_board(self->draft, line, at, false);
     if (end) {
         innermost(self)->is_code = true;
@@ -217,14 +202,6 @@ void brackets_finish(bracket_reader *self)
     self->depth = 0;
 }
 
-/* A word may stand before a row, as "new int[]" does, but not in the place of one. */
-static void settle_name(bracket_reader *self)
-{
-    if (is_set(self->name))
-        mark_stray(innermost(self), self->name);
-    self->name = (flipdrop_place){0};
-}
-
 static bool is_statement_mark(const char *at)
 {
     return *at == ';' || *at == '=' || (*at == ':' && at[1] != ':' && at[-1] != ':');
@@ -233,28 +210,23 @@ static bool is_statement_mark(const char *at)
 static const char *read_word(bracket_reader *self, const text_line *line, const char *at)
 {
     const char *end = at + 1;
-    while (is_digit(*end) ||
-           (!is_one_of(*end, "\n," BLANKS OPENERS CLOSERS) && !is_statement_mark(end)))
+    while (!is_one_of(*end, "\n," BLANKS OPENERS CLOSERS) && !is_statement_mark(end))
         end++;
     if (at == self->line_start && brackets_in_run(self) && self->owner == self->depth) {
         board_end_unbounded(self->draft);
         return at;
     }
-    if (row_add_word(&self->row, line, at, end)) {
+    /* A word may stand before a row, as "new int[]" does, but not in the place of one. */
+    bool is_number = row_add_word(&self->row, line, at, end);
+    if (is_number || is_one_of(*skip_until(end, ",;" OPENERS CLOSERS), ",;" CLOSERS))
         mark_stray(innermost(self), place_at(line, at));
-        self->last = TOKEN_OTHER;
-    } else {
-        if (!is_set(self->name))
-            self->name = place_at(line, at);
-        /* Rust's vec![0] is a row, where cells[0] is a subscript. */
-        self->last = end[-1] == '!' ? TOKEN_OTHER : TOKEN_NAME;
-    }
+    /* Rust's vec![0] is a row, where cells[0] is a subscript. */
+    self->last = is_number || end[-1] == '!' ? TOKEN_OTHER : TOKEN_NAME;
     return end;
 }
 
 static const char *read_closer(bracket_reader *self, const text_line *line, const char *at)
 {
-    settle_name(self);
     if (self->depth > 0 && innermost(self)->opener == OPENERS[strchr(CLOSERS, *at) - CLOSERS])
         return at + group_close(self, line);
     if (self->depth > 0) {
@@ -273,7 +245,6 @@ static const char *read_closer(bracket_reader *self, const text_line *line, cons
 static const char *read_separator(bracket_reader *self, const text_line *line, const char *at)
 {
     bool owns_board = self->draft->open && self->owner == self->depth;
-    settle_name(self);
     if (*at != ',')
         row_spoil(&self->row, line, at, at + 1, "does not belong in a row");
     else if (self->last == TOKEN_GAP)
@@ -285,28 +256,6 @@ static const char *read_separator(bracket_reader *self, const text_line *line, c
     return at + 1;
 }
 
-static const char *read_token(bracket_reader *self, const text_line *line, const char *at)
-{
-    if (is_digit(*at))
-        return read_word(self, line, at);
-    if (*at == ',' || is_statement_mark(at))
-        return read_separator(self, line, at);
-    if (is_one_of(*at, OPENERS))
-        return group_open(self, line, at);
-    return is_one_of(*at, CLOSERS) ? read_closer(self, line, at) : read_word(self, line, at);
-}
-
-/* A bad board may have lost a closing bracket, which must not hold the next lines open. */
-static void end_line(bracket_reader *self, const text_line *line)
-{
-    if (self->spoiled_line != line->number || self->draft->open || line->cut)
-        return;
-    while (self->depth > 0 && innermost(self)->place.line == line->number) {
-        self->depth--;
-        self->is_damaged = true;
-    }
-}
-
 bool brackets_read(bracket_reader *self, text_line *line)
 {
     if (line->at == line->start)
@@ -315,8 +264,15 @@ bool brackets_read(bracket_reader *self, text_line *line)
            *(line->at = skip_any(line->at, BLANKS)) != '\n') {
         if (draft_is_due(self->draft))
             return false;
-        line->at = read_token(self, line, line->at);
+        const char *at = line->at;
+        line->at = *at == ',' || is_statement_mark(at) ? read_separator(self, line, at)
+                   : is_one_of(*at, OPENERS)           ? group_open(self, line, at)
+                   : is_one_of(*at, CLOSERS)           ? read_closer(self, line, at)
+                                                       : read_word(self, line, at);
     }
-    end_line(self, line);
+    /* A bad board may have lost a closing bracket, which must not hold the next lines open. */
+    bool was_bad = self->spoiled_line == line->number && !self->draft->open && !line->cut;
+    for (; was_bad && self->depth > 0 && innermost(self)->place.line == line->number; self->depth--)
+        self->is_damaged = true;
     return true;
 }

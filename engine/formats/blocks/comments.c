@@ -1,5 +1,7 @@
 /* Comments among boards: #, %, //, and C's block form. */
-#include "formats/blocks/forms.h"
+#include "formats/blocks/boards.h"
+
+#define ERROR_VALUES "#n/a #div/0! #ref! #value! #name? #num! #null!"
 
 /* Keeps a comment on its own line and in its own column, for the sake of messages. */
 static void keep_comment(comment_stripper *self, const text_line *line, const char *at,
@@ -20,13 +22,6 @@ static void keep_comment(comment_stripper *self, const text_line *line, const ch
     self->kept_lines = line->number;
 }
 
-/* A spreadsheet's error value is a bad cell, which must not vanish as a comment. */
-static bool is_hash_comment(const char *at)
-{
-    return *at == '#' && find_word(at, skip_until(at, PADDING "]})"),
-                                   "#n/a #div/0! #ref! #value! #name? #num! #null!") < 0;
-}
-
 static char *find_comment(comment_stripper *self, const text_line *line, char *at)
 {
     const char *first = skip_spaces(at);
@@ -34,8 +29,10 @@ static char *find_comment(comment_stripper *self, const text_line *line, char *a
         self->in_string ^= *at == '"';
         if (self->in_string && !(at == first + 1 && *at == '#'))
             continue;
+        /* A spreadsheet's error value is a bad cell, which must not vanish as a comment. */
+        bool is_hash = *at == '#' && find_word(at, skip_until(at, PADDING "]})"), ERROR_VALUES) < 0;
         self->in_block = at[0] == '/' && at[1] == '*';
-        self->in_line = is_hash_comment(at) || (at[0] == '/' && at[1] == '/') ||
+        self->in_line = is_hash || (at[0] == '/' && at[1] == '/') ||
                         (*at == '%' && at == first && !line->resumes);
         if (self->in_block || self->in_line)
             break;

@@ -1,7 +1,7 @@
 /* Reads a board of clean JSON 64 bytes at a time. Each window starts at a number, its
  * punctuation is checked as bit masks, and every value is worked out before it is known
  * where the numbers end. */
-#include "formats/blocks/forms.h"
+#include "formats/blocks/boards.h"
 #include "formats/stream/bytes.h"
 
 /* One bit for each byte of the window. */

@@ -1,7 +1,8 @@
 /* Bare grids: a row on each line, separated by spaces or as a spreadsheet saves it, perhaps
  * under a line that gives the size or numbers the columns. */
-#include "formats/blocks/forms.h"
+#include "formats/blocks/boards.h"
 
+#define NO_SIZE "is not the size of a grid"
 #define QUOTES "\"'"
 
 /* Tabs separate fields, which may be empty, unless the numbers are separated by spaces. */
@@ -18,26 +19,19 @@ static char find_delimiter(const text_line *line)
     return *skip_until(line->start, "\t") == '\t' ? '\t' : ' ';
 }
 
-static const char *add_words(board_row *row, const text_line *line, const char *at, char delimiter)
-{
-    const char *blanks = delimiter == '\t' ? " " QUOTES : " \t" QUOTES;
-    const char stops[] = {' ', '\t', '"', '\'', delimiter, 0};
-    while (*(at = skip_any(at, blanks)) != '\n' && *at != delimiter) {
-        const char *end = skip_until(at, stops);
-        row_add_word(row, line, at, end);
-        at = end;
-    }
-    return at;
-}
-
 static void split(board_row *row, const text_line *line, const char *at, char delimiter)
 {
     row_begin(row, place_at(line, skip_any(at, " ")));
-    for (;; at++) {
-        int before = row->length;
-        at = add_words(row, line, at, delimiter);
-        if (row->length == before && delimiter != ' ')
-            row_add_zero(row);
+    for (int before = 0;; at++) {
+        const char *end = at;
+        while (*end != delimiter && !is_one_of(*end, "\n \t" QUOTES))
+            end++;
+        if (end > at)
+            row_add_word(row, line, at, end);
+        at = end;
+        if (delimiter != ' ' && (*at == delimiter || *at == '\n') && row->length == before)
+            row_add_cell(row, 0);
+        before = *at == delimiter ? row->length : before;
         if (*at == '\n')
             return;
     }
@@ -128,11 +122,6 @@ bool grid_claims(grid_reader *self, const text_line *line)
            is_index_header(self, line) || (self->is_open && row->length == self->draft->columns);
 }
 
-static void drop_size(grid_reader *self)
-{
-    draft_drop_number(self->draft, &self->size, "is not the size of a grid");
-}
-
 static void close_grid(grid_reader *self)
 {
     draft *board = self->draft;
@@ -148,10 +137,7 @@ static void close_grid(grid_reader *self)
     if (self->size.is_held && board->rows != self->rows)
         draft_spoil(board, self->size.place, "the size says %d rows, but the grid has %d",
                     self->rows, board->rows);
-    if (self->size.is_held)
-        draft_end(board);
-    else
-        board_end_unbounded(self->draft);
+    (self->size.is_held ? draft_end : board_end_unbounded)(board);
     self->size.is_held = false;
 }
 
@@ -162,12 +148,12 @@ void grid_end(grid_reader *self, bool at_blank_line)
     else if (at_blank_line)
         self->size_is_apart = true;
     else
-        drop_size(self);
+        draft_drop_number(self->draft, &self->size, NO_SIZE);
 }
 
 static void take_size(grid_reader *self, int rows, int columns, flipdrop_place place)
 {
-    drop_size(self);
+    draft_drop_number(self->draft, &self->size, NO_SIZE);
     self->size = (lone_number){true, !self->draft->past_title, place};
     self->size_is_apart = false;
     self->rows = rows;
@@ -210,7 +196,7 @@ static void reconsider_first_row(grid_reader *self)
 static void open_grid(grid_reader *self, const text_line *line)
 {
     if (self->size.is_held && self->size_is_apart && self->columns != self->row.length)
-        drop_size(self);
+        draft_drop_number(self->draft, &self->size, NO_SIZE);
     self->follows_text = self->draft->past_title && self->draft->count == 0;
     draft_begin(self->draft, 0, self->size.is_held ? self->size.place : self->row.place,
                 line->offset);
@@ -226,12 +212,10 @@ static void open_grid(grid_reader *self, const text_line *line)
 static void allow_for_trailing_comma(grid_reader *self, const text_line *line)
 {
     board_row *row = &self->row;
-    const char *last = line->end;
-    while (last > line->start && last[-1] == ' ')
-        last--;
+    const char *last = self->row_delimiter == '\t' ? line->end : trim_end(line->start, line->end);
     bool is_full = row->length == row->numbers;
     if (self->ends_empty && is_full && row->length + 1 == self->draft->columns)
-        row_add_zero(row);
+        row_add_cell(row, 0);
     self->ends_empty &=
         last > line->start && last[-1] == self->row_delimiter && row->length == row->numbers + 1;
 }

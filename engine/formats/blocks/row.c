@@ -1,5 +1,5 @@
 /* The rows of a board, in whatever form it has. */
-#include "formats/blocks/forms.h"
+#include "formats/blocks/boards.h"
 
 static void count_up(int *count)
 {
@@ -13,16 +13,11 @@ void row_begin(board_row *row, flipdrop_place place)
     row->problem = NULL;
 }
 
-static void add_cell(board_row *row, int id)
+void row_add_cell(board_row *row, int id)
 {
     if (row->length < FLIPDROP_MAX_SIDE)
         row->cells[row->length] = (uint8_t)id;
     count_up(&row->length);
-}
-
-void row_add_zero(board_row *row)
-{
-    add_cell(row, 0);
 }
 
 void row_spoil(board_row *row, const text_line *line, const char *at, const char *end,
@@ -50,7 +45,7 @@ bool row_add_word(board_row *row, const text_line *line, const char *at, const c
         row_spoil(row, line, at, end, "is not an id from 0 to 255");
     is_number = is_number || is_wide || is_word(at, end, "o");
     count_up(is_number ? &row->numbers : &row->others);
-    add_cell(row, id);
+    row_add_cell(row, id);
     return is_number;
 }
 

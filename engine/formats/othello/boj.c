@@ -82,47 +82,38 @@ static bool read_one_line_log(game_reader *self, const text_line *line, const ch
     return true;
 }
 
-static bool is_pass(const char *at)
-{
-    uint8_t move;
-    at = scan_move(at, &move);
-    return at && move == FLIPDROP_PASS && *skip_any(at, PADDING) == '\n';
-}
-
-static void read_move(game_reader *self, const text_line *line, const char *at, int numbers)
-{
-    draft_reach(self->draft, line, line->end);
-    if (numbers == 2)
-        add_pair(self->draft, line, at);
-    else if (is_pass(at))
-        draft_add_move(self->draft, FLIPDROP_PASS, place_at(line, at));
-    else
-        draft_add_bad_move(self->draft, line, at, line->end, "is not a row and a column");
-    self->boj.moves += self->boj.moves < NUMBER_CEILING;
-    if (self->boj.moves == self->boj.count)
-        end_log(self);
-}
-
 bool boj_read(game_reader *self, text_line *line)
 {
     const char *at = skip_any(line->start, PADDING);
+    uint8_t move = 0;
+    const char *move_end = is_digit(*at) ? NULL : scan_move(at, &move);
     bool is_open = self->draft->open;
-    if (is_plain_filler(at) && !(is_open && is_pass(at)))
+    bool is_pass = move_end && move == FLIPDROP_PASS && *skip_any(move_end, PADDING) == '\n';
+    if (is_plain_filler(at) && !(is_open && is_pass))
         return true;
     int numbers = count_numbers(at, PADDING);
     if (is_open && numbers == 1) {
         end_log(self);
         return false;
     }
-    if (boj_take_count(self, line))
-        return true;
+    if (numbers == 1)
+        return boj_take_count(self, line);
     if (!is_open && is_one_line_log(at, numbers))
         return read_one_line_log(self, line, at);
     if (!is_open && numbers != 2 && !(self->boj.header.is_held && is_digit(*at)))
         return skip_line(self->draft, line);
     if (!is_open)
         begin_log(self, line, at);
-    read_move(self, line, at, numbers);
+    draft_reach(self->draft, line, line->end);
+    if (numbers == 2)
+        add_pair(self->draft, line, at);
+    else if (is_pass)
+        draft_add_move(self->draft, FLIPDROP_PASS, place_at(line, at));
+    else
+        draft_add_bad_move(self->draft, line, at, line->end, "is not a row and a column");
+    self->boj.moves += self->boj.moves < NUMBER_CEILING;
+    if (self->boj.moves == self->boj.count)
+        end_log(self);
     return true;
 }
 

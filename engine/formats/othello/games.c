@@ -56,18 +56,12 @@ static bool read_plain_line(game_reader *self, text_line *line)
         return tree_read(self, line);
     if (line->cut || line->resumes)
         return read_long_line(self, line);
-    switch (self->format) {
-    case FLIPDROP_FORMAT_GAMES:
+    if (self->format == FLIPDROP_FORMAT_GAMES)
         return boj_take_count(self, line) || skip_line(self->draft, line);
-    case FLIPDROP_FORMAT_BOJ:
-        return boj_read(self, line);
-    case FLIPDROP_FORMAT_PGN:
-        return pgn_read(self, line);
-    case FLIPDROP_FORMAT_SQUARES:
-        return numbers_read(self, line);
-    default:
-        return transcript_read(self, line);
-    }
+    return self->format == FLIPDROP_FORMAT_BOJ       ? boj_read(self, line)
+           : self->format == FLIPDROP_FORMAT_PGN     ? pgn_read(self, line)
+           : self->format == FLIPDROP_FORMAT_SQUARES ? numbers_read(self, line)
+                                                     : transcript_read(self, line);
 }
 
 bool games_read(game_reader *self, text_line *line)

@@ -33,7 +33,7 @@ typedef struct tree_state {
     int depth;         /* of SGF's parentheses */
     bool in_variation; /* past the end of the main line */
     int key;           /* of the value; -1 if it does not matter */
-    char value[160];   /* as much as fits, with spaces squeezed, ended by '\n' */
+    char value[1024];  /* as much as fits, ended by '\n' */
     size_t length;
     flipdrop_place value_place;
 } tree_state;

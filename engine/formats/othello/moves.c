@@ -3,7 +3,6 @@
 
 const char *scan_move(const char *at, uint8_t *move)
 {
-    static const char *const passes[] = {"pass", "pa", "ps", "--", "@@"};
     if (is_letter(at[0]) && is_digit(at[1])) {
         int column = lower(at[0]) - 'a', row = at[1] - '1';
         bool is_square = column < 8 && row >= 0 && row < 8 && !is_digit(at[2]);
@@ -11,10 +10,9 @@ const char *scan_move(const char *at, uint8_t *move)
         return is_square ? at + 2 : scan_number(at + 1, &row);
     }
     *move = FLIPDROP_PASS;
-    for (size_t i = 0; i < sizeof passes / sizeof *passes; i++)
-        if (starts_with(at, passes[i]))
-            return at + strlen(passes[i]);
-    return NULL;
+    if (starts_with(at, "pass"))
+        return at + strlen("pass");
+    return is_one_of(*at, "pP-@") && find_word(at, at + 2, "pa ps -- @@") >= 0 ? at + 2 : NULL;
 }
 
 const char *word_end(const char *at)
@@ -138,15 +136,10 @@ static int convert_squares(const char *at, uint8_t *moves)
 
 const char *add_packed_squares(draft *game, const text_line *line, const char *at)
 {
-    int count = 0;
-    while (count < 64) {
-        int run = convert_squares(at + 2 * count, game->game.moves + count);
-        if (run < 8) {
-            count += run;
-            break;
-        }
+    int count = 0, run = 0;
+    while (count < 64 && (run = convert_squares(at + 2 * count, game->game.moves + count)) == 8)
         count += 8;
-    }
+    count += run % 8;
     /* In "a10", "a1" is no square. */
     count -= count > 0 && is_digit(at[2 * count]);
     memset(game->game.moves + count, 0, 16);

@@ -1,20 +1,9 @@
 /* --format squares: a game a line, as numbers size * row + column. */
 #include "formats/othello/games.h"
 
-/* Learning programs write a forced pass as the number after the last square. */
-static bool add_pass(draft *game, flipdrop_place place)
-{
-    flipdrop_game before = game->game;
-    draft_add_move(game, FLIPDROP_PASS, place);
-    if (draft_is_legal(game))
-        return true;
-    game->game = before;
-    return false;
-}
-
 void numbers_add(draft *game, const text_line *text, flipdrop_place *padding)
 {
-    int size = game->size, number;
+    int size = game->size, number = 0;
     for (const char *at = text->start, *end;
          *(at = skip_any(at, BETWEEN_NUMBERS)) != '\n' && !is_comment(at); at = end) {
         flipdrop_place place = place_at(text, at);
@@ -27,8 +16,14 @@ void numbers_add(draft *game, const text_line *text, flipdrop_place *padding)
                         game->game.length + 1);
         else if (number >= 0 && number < size * size)
             draft_add_move(game, (uint8_t)(number / size * 8 + number % size), place);
-        else if (number != size * size || !add_pass(game, place))
+        else
+            draft_add_move(game, FLIPDROP_PASS, place);
+        /* Learning programs write a forced pass as the number after the last square. */
+        if (!game->record.unreadable && (number < -1 || number > size * size ||
+                                         (number == size * size && !draft_is_legal(game)))) {
+            game->game.length--;
             draft_add_bad_move(game, text, at, end, "is off the board");
+        }
     }
 }
 

@@ -16,10 +16,11 @@ bool pgn_claims(const text_line *line)
 
 static void begin_game(game_reader *self, const text_line *line, const char *at)
 {
-    if (self->draft->open)
-        return;
-    draft_begin_at(self->draft, line, at);
-    self->pgn = (pgn_state){0};
+    if (!self->draft->open) {
+        draft_begin_at(self->draft, line, at);
+        self->pgn = (pgn_state){0};
+    }
+    draft_reach(self->draft, line, at);
 }
 
 void pgn_finish(game_reader *self)
@@ -95,7 +96,6 @@ static const char *read_tag(game_reader *self, const text_line *line, const char
         return at;
     }
     begin_game(self, line, at);
-    draft_reach(self->draft, line, at);
     if (state->tags == 0)
         state->first_tag = quote(name, end);
     state->single_tags |= single_tag;
@@ -107,11 +107,6 @@ static const char *read_tag(game_reader *self, const text_line *line, const char
         read_fen(self->draft, value, place_at(line, value));
     }
     return tag_end(end);
-}
-
-static bool is_result(draft *game, const char *at, const char *end)
-{
-    return is_word(at, end, "*") || is_word(at, end, "1/2-1/2") || scan_score(game, at) == end;
 }
 
 /* Words such as "resigns" may end the moves, but must not stand among them. */
@@ -143,7 +138,6 @@ static void read_moves(game_reader *self, const text_line *line, const char *at,
 {
     pgn_state *state = &self->pgn;
     begin_game(self, line, at);
-    draft_reach(self->draft, line, end);
     if (state->junk_place.line)
         draft_spoil(self->draft, state->junk_place, "move %d (%s) is not a move",
                     self->draft->game.length + 1, state->junk.text);
@@ -165,12 +159,11 @@ static const char *read_word(game_reader *self, const text_line *line, const cha
         self->pgn.after_number = self->draft->open && *end == '.';
         if (!self->draft->open && line->at == line->start && !count_squares(end, line->end))
             skip_text(self->draft, line, at, end);
-    } else if (self->draft->open && is_result(self->draft, at, end)) {
+    } else if (self->draft->open &&
+               (find_word(at, end, "* 1/2-1/2") >= 0 || scan_score(self->draft, at) == end)) {
         pgn_finish(self);
-    } else if (count_moves(at, plain_end)) {
+    } else if (count_moves(at, plain_end) || (self->draft->past_title && count_squares(at, end))) {
         read_moves(self, line, at, plain_end);
-    } else if (self->draft->past_title && count_squares(at, end)) {
-        read_moves(self, line, at, end);
     } else {
         return read_other_word(self, line, at);
     }
@@ -204,8 +197,7 @@ bool pgn_read(game_reader *self, text_line *line)
         }
     } else if (line->at == line->start && is_plain_filler(line->start)) {
         const char *word = skip_any(line->start, PADDING);
-        if (!state->in_moves || *word == '\n' ||
-            !(is_word(word, word_end(word), "--") || is_word(word, word_end(word), "*")))
+        if (!state->in_moves || *word == '\n' || find_word(word, word_end(word), "-- *") < 0)
             return true;
     }
     while (!draft_is_due(self->draft)) {

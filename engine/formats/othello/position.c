@@ -17,9 +17,7 @@ static int disc_of(char symbol)
 
 static const char *skip_discs(const char *at)
 {
-    while (disc_of(*at) != NO_DISC)
-        at++;
-    return at;
+    return skip_any(at, "Xx*#BbOoWw-.0");
 }
 
 static bool ends_word(char c)

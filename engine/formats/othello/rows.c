@@ -5,6 +5,7 @@
 #define POSITION_NAMES "board position obf"
 /* Parts of names. */
 #define DECOYS "best legal valid possible next last"
+#define NOT_SIDES "winn won victor loser last prev result outcome opp return"
 #define START_NAMES "start init setup"
 
 static content classify_moves(int count, int first)
@@ -16,10 +17,9 @@ static content classify_moves(int count, int first)
 /* The text must be moves, their numbers and a result, so that no sentence is a game. */
 static content classify_transcript(const char *at)
 {
-    const int plainly_moves = 8;
     int count = 0;
     uint8_t first = FLIPDROP_UNREADABLE;
-    while (count < plainly_moves && *(at = skip_any(at, PADDING ".:[]()")) != '\n') {
+    while (*(at = skip_any(at, PADDING ".:[]()")) != '\n') {
         const char *end = word_end(at);
         int moves = count_moves(at, end);
         if (moves && !count)
@@ -45,7 +45,7 @@ static content classify_numbers(const char *at)
 static content classify_text(const choice *judge, const node *text)
 {
     const char *at = text_of(judge->document, text).start;
-    return judge->kind->advise ? classify_transcript(at) : classify_numbers(at);
+    return judge->kind->has_numbers ? classify_numbers(at) : classify_transcript(at);
 }
 
 static bool is_single(content holds)
@@ -57,16 +57,15 @@ static bool is_single(content holds)
  * is NULL if there is none, or if the object is a record of its own. */
 static const node *move_of(const choice *judge, const node *element)
 {
-    const node *found = element->kind == NODE_TEXT ? element : NULL;
+    const node *found = NULL;
     if (element->kind != NODE_OBJECT)
-        return found;
+        return element->kind == NODE_TEXT ? element : NULL;
     EACH_FIELD (each, element) {
-        content holds = each->kind == NODE_TEXT
-                            ? classify_transcript(text_of(judge->document, each).start)
-                            : HOLDS_GROUP;
-        if (is_single(holds) && name_is(judge, each, "move square"))
+        content holds = each->kind == NODE_TEXT ? classify_text(judge, each) : HOLDS_GROUP;
+        if (is_single(holds) && name_is(judge, each, "move square action"))
             return each;
-        if (holds < HOLDS_MOVE || name_has(judge, each, DECOYS))
+        if (holds < HOLDS_MOVE || is_digit(*text_of(judge->document, each).start) ||
+            name_has(judge, each, DECOYS))
             continue;
         if (found || !is_single(holds) || name_is(judge, each, MOVES_NAMES))
             return NULL;
@@ -106,8 +105,11 @@ static content classify_list(const choice *judge, const node *list)
     EACH_CHILD (element, list) {
         const node *move = move_of(judge, element);
         content holds = move ? classify_text(judge, move) : HOLDS_GROUP;
-        bool is_damage = !is_single(holds) && (sibling_of(element) || list->children == 2);
-        if (holds >= HOLDS_MOVES || (is_damage && !(move && name_is(judge, list, MOVES_NAMES))))
+        /* No reply is an opening, so two openings are two games. */
+        bool is_odd = element->ordinal == 1
+                          ? !is_single(holds) || (holds == HOLDS_OPENING && holds == opening)
+                          : !is_single(holds) && sibling_of(element);
+        if (holds >= HOLDS_MOVES || (is_odd && !(move && name_is(judge, list, MOVES_NAMES))))
             return HOLDS_GROUP;
     }
     return list->children == 1 ? opening : opening == HOLDS_OPENING ? HOLDS_RECORD : HOLDS_MOVES;
@@ -157,7 +159,8 @@ static int rank_side(const table *rows, const node *field, int side)
                : name_has(judge, field, "turn side mover next")                        ? 3
                : name_has(judge, field, "player color colour")                         ? 2
                                                                : field == sibling_of(rows->field);
-    if (!rank || name_has(judge, field, "win won victor loser last prev result outcome opp return"))
+    if (!rank || name_has(judge, field, NOT_SIDES) ||
+        (parent_of(field) > rows->record && name_has(judge, parent_of(field), NOT_SIDES)))
         return 0;
     return side == UNCLEAR_SIDE && rank < 4 ? rank > 1 : rank;
 }
@@ -182,12 +185,18 @@ static void read_side(game_reader *self)
             }
         }
     }
+    int own = self->lacks_side ? NO_SIDE : self->draft->game.side;
+    if (own != NO_SIDE)
+        side = best > 2 && side == !own ? UNCLEAR_SIDE : own;
     self->lacks_side = side == NO_SIDE;
     self->draft->game.side = side == FLIPDROP_WHITE;
     if (side == UNCLEAR_SIDE && (self->side != FLIPDROP_SIDE_UNUSED || self->draft->game.length))
         draft_refuse(
             self->draft, found->place,
-            "'%s' leaves the side to move unclear; write X or O in one field named to_move",
+            ADVICE(
+                self->draft,
+                "'%s' leaves the side to move unclear; write X or O there, or rename it and use ",
+                "side", "X"),
             choice_name(judge, found).text);
 }
 
@@ -233,23 +242,22 @@ static void add_moves(game_reader *self)
     const node *field = rows->field;
     bool is_list = field->kind != NODE_TEXT, is_whole = !is_list && !next_column(rows, field);
     flipdrop_place padding = {0};
-    for (const node *each = is_list && field->size > 1 ? field + 1 : field; each;
-         each = is_list ? sibling_of(each) : next_column(rows, each)) {
+    for (const node *each = !is_list          ? field
+                            : field->size > 1 ? field + 1
+                                              : NULL;
+         each; each = is_list ? sibling_of(each) : next_column(rows, each)) {
         const node *move = move_of(&rows->choice, each);
         text_line text = text_of(&rows->document, move ? move : each);
-        const char *at = skip_any(text.start, " [(");
+        const char *at = skip_any(text.start, " [("), *end = move ? trim_end(at, text.end) : at + 1;
         /* The last of a list may be no move, but a word such as "resign". */
-        bool is_last_word = each > field + 1 && !sibling_of(each) &&
-                            (!move || *skip_until(at, DIGITS) == '\n') &&
-                            !count_moves(at, text.end);
-        if (each == field && is_list)
-            break;
+        bool is_last_word = is_list && each->ordinal && !sibling_of(each) && move &&
+                            *skip_until(at, DIGITS) == '\n' && !count_moves(at, end);
         if (self->format == FLIPDROP_FORMAT_SQUARES)
             numbers_add(self->draft, &text, &padding);
         else if (is_whole)
             transcript_add_moves(self->draft, &text, at, text.end);
         else if (!is_last_word)
-            add_word(self->draft, &text, at, move ? trim_end(at, text.end) : at + 1);
+            add_word(self->draft, &text, at, end);
     }
 }
 
@@ -274,13 +282,9 @@ static bool read_set_up(game_reader *self, const node *start)
     if (self->position_role == ROLE_END && (is_end || first >= FLIPDROP_PASS))
         return game->open = false;
     if (self->position_role == ROLE_END || (!is_named && rows->choice.merit < MERIT_NAME_ALONE))
-        draft_refuse(
-            game, rows->record->place,
-            ADVICE(game, "'%s' may or may not be the start of '%s'; choose with ", "field", "NAME"),
-            choice_name(&rows->choice, start).text, choice_name(&rows->choice, rows->field).text);
-    self->lacks_side = false;
-    if (!has_side)
-        read_side(self);
+        choice_refuse_rival(&rows->choice, start);
+    self->lacks_side = !has_side;
+    read_side(self);
     /* The rules state the side for the standard start. */
     self->lacks_side &= !has_standard_discs(game->size, played) || self->side == FLIPDROP_WHITE;
     return true;
@@ -318,8 +322,7 @@ static void read_record(table *rows)
     const node *start = has_moves && !position ? find_start(self) : NULL;
     if (position) {
         transcript_read_position(self, &text, position);
-        if (self->lacks_side)
-            read_side(self);
+        read_side(self);
     } else if (!has_moves || field->kind == NODE_OBJECT) {
         table_reject_field(rows);
     } else if (!start || !read_set_up(self, start)) {
@@ -335,12 +338,21 @@ static bool has_traces(const char *at, const char *end)
 
 const table_kind *rows_kind(flipdrop_format format)
 {
-    static const table_kind kinds[] = {{"a game (f5d6c3) or a position", MOVES_NAMES,
-                                        POSITION_NAMES, DECOYS, classify_game, read_record,
-                                        has_traces, .advise = notation_advice},
-                                       {"a position", POSITION_NAMES, "", DECOYS, classify_position,
-                                        read_record, .advise = notation_advice},
-                                       {"a list of numbers", MOVES_NAMES " squares actions", "",
-                                        DECOYS, classify_game, .read = read_record}};
-    return &kinds[format == FLIPDROP_FORMAT_OBF ? 1 : format == FLIPDROP_FORMAT_SQUARES ? 2 : 0];
+    static const table_kind games = {"a game (f5d6c3) or a position",
+                                     MOVES_NAMES,
+                                     POSITION_NAMES,
+                                     DECOYS,
+                                     classify_game,
+                                     read_record,
+                                     has_traces,
+                                     .advise = notation_advice};
+    static const table_kind positions = {"a position", POSITION_NAMES,           "",
+                                         DECOYS,       classify_position,        read_record,
+                                         has_traces,   .advise = notation_advice};
+    static const table_kind numbers = {
+        "a list of numbers", MOVES_NAMES " squares actions", "", DECOYS, classify_game, read_record,
+        .has_numbers = true};
+    return format == FLIPDROP_FORMAT_OBF       ? &positions
+           : format == FLIPDROP_FORMAT_SQUARES ? &numbers
+                                               : &games;
 }

@@ -1,7 +1,6 @@
-#include "formats/othello/size_advice.h"
-
-#include "formats/draft.h"
+/* Spots games that were probably meant for the other size of board. */
 #include "formats/squares.h"
+#include "formats/store.h"
 
 /* Whether an 8x8 game stays within b2 to g7, and is finished as a 6x6 one. */
 static bool is_inner_game(const flipdrop_game *game, const flipdrop_result *result)

@@ -22,18 +22,10 @@ static bool is_move_number(const draft *game, const char *at, const char *end)
     return is_one_of(*end, ".:)") || number == length + 1 || number == length / 2 + 1;
 }
 
-/* "f5d6..." and "f5 d6 c" do. A lone b may name the winner. */
-static bool looks_cut_short(const char *at, const char *word)
-{
-    return (word - at > 1 && memmem(at, (size_t)(word - at), "..", 2)) ||
-           (*skip_spaces(word + (*word != '\n')) == '\n' && is_one_of(*word, "acdefgh"));
-}
-
 /* A result may be one or two numbers, but more go on with the moves in another notation. So do
- * two after single moves, unless they could count the discs of a game that has ended. */
+ * two after single moves, unless they could count its discs. */
 static bool are_squares(const draft *game, const char *at, const char *word)
 {
-    const int fewest_plies = 9; /* of a finished game */
     const char *gaps = game->trail.packed > 1 ? " " : " \t,;";
     int count = 0, sum = 0, number;
     if (skip_any(at, gaps) != word)
@@ -42,9 +34,16 @@ static bool are_squares(const draft *game, const char *at, const char *word)
                           (*end == '\n' || is_one_of(*end, gaps));
          word = skip_any(end, gaps), count++)
         sum += number;
-    bool may_be_score = game->game.length >= fewest_plies &&
-                        (sum == game->size * game->size || sum == game->game.length + 4);
+    bool may_be_score = sum == game->size * game->size || sum == game->game.length + 4;
     return count > 2 || (count == 2 && game->trail.packed <= 1 && !may_be_score);
+}
+
+/* A position that the moves lead to has a disc on the square of the first. */
+static bool is_start(const draft *game, const char *position, const char *end)
+{
+    int first = plain_move(&game->game, 0), index = first / 8 * game->size + first % 8;
+    return position && game->game.length && index < end - position &&
+           is_one_of(position[index], "-.");
 }
 
 /* What follows the moves may be a result or a name, but must not hide more moves. `word` is its
@@ -66,7 +65,12 @@ static void read_trailer(draft *game, const text_line *line, const char *at, con
         draft_set_lead(game, lead);
     } else if (are_squares(game, at, word)) {
         draft_add_bad_move(game, line, word, word_end(word), "is a number, among named squares");
-    } else if (looks_cut_short(at, word)) {
+    } else if (end - word >= 36 && is_start(game, position_find(word), end)) {
+        draft_spoil(game, place_at(line, word),
+                    "the moves do not lead here; to start from it, write <squares> <side>;<moves>");
+    } else if (memmem(at, (size_t)(word - at), "..", 2) ||
+               (is_one_of(*word, "acdefgh") && *skip_spaces(word + 1) == '\n')) {
+        /* As "f5d6..." and "f5 d6 c" do. A lone b may name the winner. */
         draft_note(game, FLIPDROP_WARNING, place_at(line, at), "the record looks cut short");
     } else if (find_byte(at, end, '"') < end && has_odd_quotes(line->start, line->end) &&
                contains_bytes(line, ",\"")) {
@@ -113,7 +117,7 @@ static void check_number(game_reader *self, int number, const char *word, const 
 {
     uint8_t move;
     draft *game = self->draft;
-    if (number < 2 || scan_move(word, &move) != word_end(word) || move > FLIPDROP_PASS)
+    if (scan_move(word, &move) != word_end(word) || move > FLIPDROP_PASS)
         return;
     if (!is_opening(8, move) && !is_opening(6, move))
         draft_spoil(game, game->record.place,
@@ -127,44 +131,29 @@ static void check_number(game_reader *self, int number, const char *word, const 
                      AS_TRANSCRIPT(game));
 }
 
-/* Passes over numbers and labels, and returns where the moves begin. */
-static const char *skip_labels(game_reader *self, const text_line *line, const char *at,
-                               const char *end)
+/* Begins the draft anew, with the moves that follow any numbers and labels from `at` on. */
+static void read_moves(game_reader *self, const text_line *line, const char *at)
 {
     draft *game = self->draft;
-    const char *label = NULL;
+    const char *label = NULL, *stop;
     int number = 0, move_number = 0;
-    while ((at = skip_any(at, BETWEEN_MOVES "[)")) < end) {
-        const char *stop = word_end(at);
-        if (count_moves(at, stop) || count_squares(at, stop))
+    draft_begin_at(game, line, skip_spaces(line->start));
+    for (; *(at = skip_any(at, BETWEEN_MOVES "[)")) != '\n'; at = stop) {
+        if (count_squares(at, stop = word_end(at)) || count_moves(at, stop))
             break;
         bool is_number =
             scan_number(at + is_one_of(*at, "+-"), &number) == stop && is_digit(stop[-1]);
         move_number = is_number && *stop == '.' ? number : 0;
-        if (ends_column(stop, ":=,;|\t"))
-            label = NULL;
-        else if (!is_number && !label)
-            label = at;
-        at = stop;
+        label = ends_column(stop, ":=,;|\t") ? NULL : is_number || label ? label : at;
     }
-    if (at >= end)
+    if (*at == '\n')
         draft_spoil(game, game->record.place, NO_MOVES "%s", notation_advice(game, line->start));
     else if (label && count_moves(at, word_end(at)) < PLAINLY_MOVES)
         draft_add_bad_move(game, line, label, word_end(label), "is not a move");
-    else
-        check_number(self, move_number, at, end);
-    return at;
-}
-
-/* Begins the draft anew, with the moves from `at` to `end`. */
-static void read_moves(game_reader *self, const text_line *line, const char *at, const char *end)
-{
-    draft *game = self->draft;
-    draft_begin_at(game, line, skip_spaces(line->start));
-    if (!is_letter(at[0]) || !is_digit(at[1]) || lower(at[0]) > 'h')
-        at = skip_labels(self, line, at, end);
+    else if (move_number > 1)
+        check_number(self, move_number, at, line->end);
     if (!game->record.unreadable)
-        transcript_add_moves(game, line, at, end);
+        transcript_add_moves(game, line, at, line->end);
     settle_coordinates(game);
 }
 
@@ -190,67 +179,31 @@ static const char *find_label_end(const text_line *line)
     return NULL;
 }
 
-/* Tries the line as a name and then moves. The draft holds it as moves alone. */
-static void read_label(game_reader *self, text_line *line, int notes)
+/* Ends the draft, which holds the line as moves alone, unless it is a name and then moves. */
+static void end_game(game_reader *self, const text_line *line)
 {
     draft *game = self->draft;
-    const char *first = skip_spaces(line->start);
-    char *mark = (char *)find_label_end(line);
-    if (!mark ||
-        ((!game->record.unreadable && !count_squares(first, mark)) || draft_is_legal(game)))
-        return;
-    char kept = *mark;
-    *mark = '\n';
-    read_moves(self, line, first, mark);
-    *mark = kept;
-    flipdrop_game name = game->game;
-    bool name_is_game = name.length > 0 && draft_is_legal(game);
-
-    game->note_count = notes;
-    read_moves(self, line, skip_spaces(mark + 1), line->end);
-    if (game->record.unreadable && name.length > 0) {
-        game->note_count = notes;
-        read_moves(self, line, first, line->end);
-    } else if (name_is_game && (name.length > game->game.length ||
-                                memcmp(name.moves, game->game.moves, name.length) != 0)) {
-        draft_refuse(game, place_at(line, first),
-                     "'%s' may be a name or a game, since the moves do not begin with it; put the "
-                     "names in a column of their own",
-                     quote(first, mark).text);
+    const char *first = skip_spaces(line->start), *mark = find_label_end(line);
+    int named = mark ? count_squares(first, mark) : 0;
+    if (mark && (game->record.unreadable || named) && !draft_is_legal(game)) {
+        flipdrop_game whole = game->game;
+        game->note_count -=
+            game->note_count && game->notes[game->note_count - 1].place.line == line->number;
+        read_moves(self, line, skip_spaces(mark + 1));
+        /* An opening may be named by its first moves. */
+        if (named > 1 && whole.length >= named && begins_game(first) &&
+            memcmp(whole.moves, game->game.moves, (size_t)named) != 0)
+            draft_refuse(game, place_at(line, first),
+                         "'%s' may be a name or a game; give the names a column of their own",
+                         quote(first, mark).text);
     }
-}
-
-/* A position after the moves may be where they lead, but not where they start. */
-static void check_position_after(draft *game, const text_line *line)
-{
-    const char *at = line->end;
-    while (at - line->start >= 2 && !count_squares(at - 2, at))
-        at--;
-    const char *position = position_find(at);
-    if (!position || game->record.unreadable || game->game.length == 0)
-        return;
-    int first = plain_move(&game->game, 0), index = first / 8 * game->size + first % 8;
-    if (index < line->end - position && is_one_of(position[index], "-."))
-        draft_spoil(game, place_at(line, position),
-                    "the moves do not lead here; to start from it, write <squares> <side>;<moves>");
-}
-
-/* Ends the draft, which holds the line as moves alone. It had `notes` before those. */
-static void end_game(game_reader *self, text_line *line, int notes)
-{
-    if (line->start + 2 * self->draft->trail.packed != line->end) {
-        read_label(self, line, notes);
-        if (line->end - line->start >= 2 * self->draft->game.length + 36)
-            check_position_after(self->draft, line);
-    }
-    draft_end(self->draft);
+    draft_end(game);
 }
 
 void transcript_read_game(game_reader *self, text_line *line)
 {
-    int notes = self->draft->note_count;
-    read_moves(self, line, skip_spaces(line->start), line->end);
-    end_game(self, line, notes);
+    read_moves(self, line, skip_spaces(line->start));
+    end_game(self, line);
 }
 
 bool transcript_read_packed(game_reader *self, text_line *line)
@@ -263,33 +216,26 @@ bool transcript_read_packed(game_reader *self, text_line *line)
         settle_coordinates(game);
         draft_end(game);
     } else if (game->game.length > longest_id && !line->cut) {
-        int notes = game->note_count;
         add_loose_moves(game, line, at, line->end);
         settle_coordinates(game);
-        end_game(self, line, notes);
+        end_game(self, line);
     }
     game->open = false;
     return game->ready;
-}
-
-/* "G8:+18" is the score of a move that was not played. */
-static bool is_score(const char *at)
-{
-    uint8_t move;
-    at = scan_move(at, &move);
-    return at && *skip_spaces(at) == ':';
 }
 
 static void read_rest(game_reader *self, const text_line *line, const char *rest)
 {
     draft *game = self->draft;
     const char *end = skip_until(rest, "%"), *at = skip_any(rest, PADDING "]");
-    bool is_given = self->format_is_given;
+    /* "G8:+18" is the score of a move that was not played. */
+    const char *move_end = scan_move(at, &(uint8_t){0});
+    bool is_given = self->format_is_given, is_score = move_end && *skip_spaces(move_end) == ':';
     if (self->format == FLIPDROP_FORMAT_OBF || game->record.unreadable || at >= end ||
-        (is_score(at) && !is_given))
+        (is_score && !is_given))
         return;
     bool may_be_scores =
-        is_score(at) || (!is_given && count_squares(at, end) && *skip_until(at, ";%") == ';');
+        is_score || (!is_given && count_squares(at, end) && *skip_until(at, ";%") == ';');
     if (position_find(at))
         draft_spoil(game, place_at(line, at),
                     "a second position follows; give one a line, or name the columns in a header");
@@ -309,15 +255,14 @@ void transcript_read_position(game_reader *self, const text_line *line, const ch
     draft_begin_at(self->draft, line, at);
     read_rest(self, line, position_scan(self->draft, at, place_at(line, at), &has_side));
     /* The side may come first, as the last word before the squares. */
-    const char *word = at;
-    while (!has_side && word > line->start && is_one_of(word[-1], PADDING ":"))
-        word--;
-    while (!has_side && word > line->start && !is_one_of(word[-1], PADDING ":"))
-        word--;
-    int side;
-    bool is_before = word < at && position_scan_side(word, &side);
-    self->draft->game.side = is_before ? (uint8_t)side : self->draft->game.side;
-    self->lacks_side = !has_side && !is_before;
+    self->lacks_side = !has_side;
+    for (const char *word = line->start, *end; !has_side && word < at; word = word_end(word)) {
+        int side;
+        if ((end = position_scan_side(word, &side)) && skip_any(end, PADDING ":") == at) {
+            self->draft->game.side = (uint8_t)side;
+            self->lacks_side = false;
+        }
+    }
 }
 
 bool transcript_read_side(game_reader *self, const text_line *line)
@@ -352,12 +297,9 @@ void transcript_end_position(game_reader *self)
 
 static bool is_all_moves(const char *at)
 {
-    while (*(at = skip_any(at, BETWEEN_MOVES)) != '\n') {
-        const char *end = word_end(at);
-        if (!count_moves(at, end))
+    for (; *(at = skip_any(at, BETWEEN_MOVES)) != '\n'; at = word_end(at))
+        if (!count_moves(at, word_end(at)))
             return false;
-        at = end;
-    }
     return true;
 }
 

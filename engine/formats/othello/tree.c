@@ -212,13 +212,6 @@ static bool ends_value(const tree_state *state, const char *at)
             (is_opener(next) || (*next == ')' && *skip_spaces(next + 1) == '\n')));
 }
 
-static void append(tree_state *state, char c)
-{
-    bool is_spare = is_space(c) && (state->length == 0 || state->value[state->length - 1] == ' ');
-    if (!is_spare && state->length < sizeof state->value - 1)
-        state->value[state->length++] = is_space(c) ? ' ' : c;
-}
-
 static const char *read_value(game_reader *self, const char *at)
 {
     tree_state *state = &self->tree;
@@ -233,13 +226,15 @@ static const char *read_value(game_reader *self, const char *at)
             return cut_short(self, at);
         at += state->is_sgf && *at == '\\' && at[1] != '\n';
         /* Most of an archive is the scores and times after its moves, which are not kept. */
-        if (state->key >= 0)
-            append(state, *at);
+        bool is_spare = state->key < 0 || (is_space(*at) && !state->length);
+        if (!is_spare && state->length < sizeof state->value - 2)
+            state->value[state->length++] = *at;
         if (*at == '/' && state->key <= KEY_W)
             while (at[1] >= '-' && at[1] <= '9') /* "-./" and the digits */
                 at++;
     }
-    append(state, ' ');
+    state->value[state->length] = ' ';
+    state->length += state->length > 0 && state->length < sizeof state->value - 2;
     return at;
 }
 
@@ -255,18 +250,6 @@ static int find_key(const char *at, const char *end)
         if (end - at <= 2 || lower(*each) != *each)
             name[length++] = *each;
     return find_word(name, name + length, KEYS);
-}
-
-static const char *read_key(tree_state *state, const text_line *line, const char *at)
-{
-    const char *end = skip_name(at), *value = skip_spaces(end) + 1;
-    /* In SGF, a value with no key is another of the last one's. */
-    if (end > at)
-        state->key = find_key(at, end);
-    state->in_value = true;
-    state->length = 0;
-    state->value_place = place_at(line, value);
-    return value;
 }
 
 /* The main line takes the first branch of each fork, and so ends at the first ')'. */
@@ -288,8 +271,15 @@ static const char *read_in_game(game_reader *self, const text_line *line, const 
     draft_reach(self->draft, line, at);
     if (*at == '\n')
         return at;
-    if (is_property(at) || (*at == '[' && self->tree.is_sgf))
-        return read_key(&self->tree, line, at);
+    if (is_property(at) || (*at == '[' && self->tree.is_sgf)) {
+        const char *end = skip_name(at), *value = skip_spaces(end) + 1;
+        /* In SGF, a value with no key is another of the last one's. */
+        self->tree.key = end > at ? find_key(at, end) : self->tree.key;
+        self->tree.in_value = true;
+        self->tree.length = 0;
+        self->tree.value_place = place_at(line, value);
+        return value;
+    }
     bool ends_ggf = *at == ';' && *skip_spaces(at + 1) == ')';
     if (*at == ';' && !ends_ggf)
         recognise_sgf(self);

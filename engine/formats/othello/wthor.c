@@ -97,14 +97,6 @@ static void read_game(game_reader *self, const uint8_t *bytes)
     self->wthor.found++;
 }
 
-/* Joined files have a header where a game should be. It cannot be taken for one, since
- * its count of names, 0, lies where the first moves would. */
-static bool is_next_header(const uint8_t *bytes)
-{
-    return number_at(bytes + NAME_COUNT, 2) == 0 && bytes[CENTURY] != 0 && bytes[MONTH] != 0 &&
-           wthor_is_header(bytes);
-}
-
 static supply read_remnant(game_reader *self, source *input)
 {
     size_t size = source_size(input);
@@ -126,9 +118,13 @@ supply wthor_read(game_reader *self, source *input)
 {
     supply state =
         source_size(input) >= GAME_BYTES ? SUPPLY_READY : source_need(input, WTHOR_HEADER_BYTES);
+    const uint8_t *bytes = (const uint8_t *)source_bytes(input);
+    /* Joined files have a header where a game should be. It cannot be taken for one, since its
+     * count of names, 0, lies where the first moves would. */
     bool is_header =
         state == SUPPLY_READY &&
-        (!self->wthor.has_header || is_next_header((const uint8_t *)source_bytes(input)));
+        (!self->wthor.has_header || (number_at(bytes + NAME_COUNT, 2) == 0 && bytes[CENTURY] &&
+                                     bytes[MONTH] && wthor_is_header(bytes)));
     if (state == SUPPLY_READY && !is_header && source_size(input) < GAME_BYTES)
         state = source_need(input, GAME_BYTES);
     if (state != SUPPLY_READY)

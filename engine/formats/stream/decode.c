@@ -76,20 +76,9 @@ static char *fold(const char *line, char *end)
     return end;
 }
 
-/* A CR ends its line at once, so that a terminal need not wait. A second one stays a CR
- * until the next byte shows what it is: CR CR LF, which Python's csv module writes on
- * Windows, ends one line, not two. */
-static char *put_special(decoder *self, const char *line, char *out, char byte)
-{
-    const char dos_end_of_file = '\x1a';
-    if (byte == '\r' && !self->after_return)
-        byte = '\n';
-    else if (byte == '\f' || byte == '\v' || byte == dos_end_of_file)
-        byte = ' ';
-    *out++ = byte;
-    return (uint8_t)byte < 0x80 ? out : fold(line, out);
-}
-
+/* A CR ends its line at once, so that a terminal need not wait. A second one stays a CR until the
+ * next byte shows what it is: CR CR LF, which Python's csv module writes on Windows, ends one line.
+ */
 char *decode(decoder *self, const char *line, char *fresh, size_t size)
 {
     char *end = self->from_utf16 ? to_utf8(self, fresh, size) : fresh + size, *out = fresh;
@@ -110,7 +99,9 @@ char *decode(decoder *self, const char *line, char *fresh, size_t size)
         if (special == end)
             break;
         char byte = *special;
-        out = put_special(self, line, out, byte);
+        bool is_blank = byte == '\f' || byte == '\v' || byte == '\x1a'; /* DOS's end of file */
+        *out++ = byte == '\r' && !self->after_return ? '\n' : is_blank ? ' ' : byte;
+        out = (uint8_t)byte < 0x80 ? out : fold(line, out);
         self->after_return = byte == '\r';
         in = special + 1;
     }

@@ -70,8 +70,7 @@ static bool make_room(source *self, size_t size)
 /* Takes in the `size` bytes that were put after the end. */
 static void take_in(source *self, size_t size)
 {
-    char *fresh = self->window + self->end, *end = fresh + size;
-    memset(end, 0, TEXT_MARGIN);
+    char *fresh = self->window + self->end, *end = memset(fresh + size, 0, TEXT_MARGIN);
     if (self->is_text)
         end = decode(&self->decoder, source_bytes(self), fresh, size);
     self->end = (size_t)(end - self->window);
@@ -150,15 +149,6 @@ static supply give_line(source *self, size_t length, bool cut)
     return SUPPLY_READY;
 }
 
-/* Cutting after one of these splits no word of the formats that put many records on a line. */
-static size_t piece_length(const char *text)
-{
-    for (size_t length = FLIPDROP_MAX_RECORD_BYTES; length > 0; length--)
-        if (is_one_of(text[length - 1], "]}),"))
-            return length;
-    return FLIPDROP_MAX_RECORD_BYTES;
-}
-
 supply source_next_line(source *self)
 {
     const size_t limit = FLIPDROP_MAX_RECORD_BYTES;
@@ -172,8 +162,12 @@ supply source_next_line(source *self)
         const char *end = memchr(text + self->searched, '\n', reach - self->searched);
         if (end)
             return give_line(self, (size_t)(end - text), false);
-        if (size > limit + (self->ended ? 0 : UNSETTLED))
-            return give_line(self, piece_length(text), true);
+        if (size > limit + (self->ended ? 0 : UNSETTLED)) {
+            /* A cut after one of these splits no word of JSON, GGF or a board. */
+            for (end = text + limit; end > text && !is_one_of(end[-1], "]}),");)
+                end--;
+            return give_line(self, end > text ? (size_t)(end - text) : limit, true);
+        }
         if (self->ended && size > 0)
             return give_line(self, size, false);
         self->searched = reach > UNSETTLED ? reach - UNSETTLED : 0;

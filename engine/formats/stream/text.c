@@ -5,13 +5,10 @@
 
 const char *scan_number(const char *at, int *value)
 {
-    int64_t number = 0;
-    for (; is_digit(*at); at++) {
-        number = 10 * number + (*at - '0');
-        if (number > NUMBER_CEILING)
-            number = NUMBER_CEILING;
-    }
-    *value = (int)number;
+    int number = 0;
+    for (; is_digit(*at); at++)
+        number = number < NUMBER_CEILING / 10 ? 10 * number + (*at - '0') : NUMBER_CEILING;
+    *value = number;
     return at;
 }
 
@@ -22,35 +19,28 @@ const char *scan_integer(const char *at, int *value)
     if (!is_digit(*at))
         return NULL;
     at = scan_number(at, value);
-    if (negative)
-        *value = -*value;
+    *value = negative ? -*value : *value;
     return *at == '.' ? skip_any(at + 1, "0") : at;
-}
-
-/* Reads "1.20e+01", as numpy and spreadsheets write 12. NULL unless it is a whole number. */
-static const char *scan_scientific(const char *at, int *value)
-{
-    int exponent;
-    if (!is_digit(at[0]) || is_digit(at[1]))
-        return NULL;
-    const char *digit = at + 1 + (at[1] == '.'), *mark = skip_any(digit, DIGITS);
-    if (!starts_with(mark, "e+") || !is_digit(mark[2]))
-        return NULL;
-    const char *end = scan_number(mark + 2, &exponent);
-    /* Three more digits are too many for an id or a square, whatever follows. */
-    *value = at[0] - '0';
-    for (int i = 0; i < exponent && i < 3; i++)
-        *value = 10 * *value + (digit < mark ? *digit++ - '0' : 0);
-    return skip_any(digit, "0") == mark ? end : NULL;
 }
 
 bool is_whole_number(const char *at, const char *end, int *value)
 {
+    int exponent;
     if (scan_integer(at, value) == end)
         return true;
-    bool is_whole = scan_scientific(at + (*at == '-'), value) == end;
-    *value = is_whole && *at == '-' ? -*value : *value;
-    return is_whole;
+    /* numpy and spreadsheets write 12 as 1.20e+01. */
+    const char *first = at + (*at == '-');
+    const char *digit =
+        is_digit(*first) && !is_digit(first[1]) ? first + 1 + (first[1] == '.') : end;
+    const char *mark = skip_any(digit, DIGITS);
+    if (mark >= end || !starts_with(mark, "e+") || scan_integer(mark + 1, &exponent) != end)
+        return false;
+    /* Three more digits are too many for an id or a square, whatever follows. */
+    int number = *first - '0';
+    for (int i = 0; i < exponent && i < 3; i++)
+        number = 10 * number + (digit < mark ? *digit++ - '0' : 0);
+    *value = first > at ? -number : number;
+    return skip_any(digit, "0") == mark;
 }
 
 int find_word(const char *at, const char *end, const char *list)

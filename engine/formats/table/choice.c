@@ -32,7 +32,7 @@ static bool is_listed(const choice *self, const node *value)
     const node *list = parent_of(value), *outer = parent_of(list);
     bool is_alone = self->document->nodes->children == 1;
     if (list->kind == NODE_OBJECT)
-        return list->is_keyed && is_alone;
+        return list->is_keyed && is_alone && !value->is_odd;
     return list->depth == 0 || outer->kind != NODE_LIST || (outer->depth == 0 && is_alone);
 }
 
@@ -87,13 +87,15 @@ int choice_naming(const choice *self, const node *value)
 /* The caller may name a list or an object, within which the choice is then made. */
 static int naming_above(const choice *self, const node *value)
 {
-    int own = choice_naming(self, value);
     int outer = self->wanted && value->depth > 1 ? naming_above(self, parent_of(value)) : 0;
+    int own = choice_naming(self, value);
     return own > outer ? own : outer;
 }
 
-static bool share_a_key(const document *from, const node *one, const node *other)
+static bool are_alike(const document *from, const node *one, const node *other)
 {
+    if (!other || other->kind != NODE_OBJECT || other->is_keyed)
+        return false;
     EACH_CHILD (member, one)
         EACH_CHILD (twin, other)
             if (twin->ordinal > 64 || member->ordinal > 64 || has_same_key(from, member, twin))
@@ -106,28 +108,28 @@ static bool is_keyed(const choice *self, const node *object)
 {
     const document *from = self->document;
     const table_kind *kind = self->kind;
-    if (from->first > 1 || from->nodes->children > 1 ||
-        (object->depth > 1 && record_of(self, object)->depth > 1))
+    if (from->first > 1 || from->nodes->children > 1 || record_of(self, object)->depth > 1)
         return false;
-    uint32_t numbered = 0, values = 0, objects = 0, texts = 0, others = 0;
-    const node *model = NULL;
+    uint32_t numbered = 0, objects = 0, counts[HOLDS_RECORD + 1] = {0};
+    const node *last = NULL;
     EACH_CHILD (member, object) {
-        const char *key = key_of(from, member);
         content holds = choice_classify(self, member);
         if (name_is(self, member, kind->names) || choice_naming(self, member) ||
             (holds >= HOLDS_MOVE && name_is(self, member, kind->lesser_names)))
             return false;
-        numbered += is_digit(*key) && *skip_any(key, DIGITS) == '\n';
-        model = model || member->kind != NODE_OBJECT ? model : member;
-        if (member->kind == NODE_OBJECT && !member->is_keyed && share_a_key(from, model, member))
-            objects++;
-        else
-            *(holds >= HOLDS_MOVE ? &values : holds == HOLDS_GROUP ? &others : &texts) += holds > 0;
+        numbered += *skip_any(key_of(from, member), DIGITS) == '\n' && is_numbered(from, member);
+        member->is_odd = member->kind == NODE_OBJECT && !are_alike(from, member, last) &&
+                         !are_alike(from, member, sibling_of(member)) && !is_numbered(from, member);
+        objects += member->kind == NODE_OBJECT && !member->is_odd;
+        counts[holds < HOLDS_MOVE ? holds : HOLDS_RECORD]++;
+        last = member;
     }
     bool is_named = name_is(self, object, kind->names) || choice_naming(self, object);
+    uint32_t others =
+        counts[HOLDS_GROUP] + (is_named ? 0 : counts[HOLDS_NUMBER] + counts[HOLDS_TEXT]);
     /* Two values in the outermost object are as likely to be two fields of one record. */
-    return numbered == object->children || (objects > 1 && !values && !others) ||
-           (values > 1U + (object->depth == 1) && !objects && !others && (is_named || !texts));
+    return numbered == object->children || (objects > 1 && !counts[HOLDS_RECORD]) ||
+           (counts[HOLDS_RECORD] > 1U + (object->depth == 1) && !others);
 }
 
 content choice_classify(const choice *self, node *value)
@@ -141,8 +143,8 @@ content choice_classify(const choice *self, node *value)
     if (value->kind == NODE_OBJECT || value->is_partial)
         return value->holds = HOLDS_GROUP;
     /* In a numbered column, a number may be a square. */
-    if (is_digit(*digit) && *skip_spaces(skip_any(digit, DIGITS ".e+-")) == '\n' &&
-        !is_numbered(self->document, value))
+    if (value->kind == NODE_TEXT && is_digit(*digit) &&
+        *skip_spaces(skip_any(digit, DIGITS ".e+-")) == '\n' && !is_numbered(self->document, value))
         return value->holds = HOLDS_NUMBER;
     return value->holds = self->kind->classify(self, value);
 }
@@ -171,13 +173,15 @@ static merit merit_of(const choice *self, const node *value)
     if ((holds != HOLDS_GROUP && choice_naming(self, value)) ||
         (holds != HOLDS_NUMBER && name_is(self, value, kind->names)))
         return holds >= HOLDS_MOVE ? MERIT_NAMED : MERIT_NAME_ALONE;
-    if (holds < HOLDS_OPENING || name_has(self, value, kind->decoys))
+    if (holds < HOLDS_OPENING || name_has(self, value, kind->decoys) ||
+        (is_listed(self, value) && name_has(self, parent_of(value), kind->decoys)))
         return MERIT_NONE;
     if (holds == HOLDS_RECORD)
         return name_is(self, parent_of(value), kind->names) ? MERIT_NAMED : MERIT_RECORD;
     if (holds == HOLDS_POSITION)
         return name_is(self, value, kind->lesser_names) ? MERIT_NAMED_POSITION : MERIT_POSITION;
-    bool may_be_game = (holds == HOLDS_MOVES ? is_beside_position : begins_spread)(self, value);
+    bool may_be_game = holds == HOLDS_MOVES ? is_beside_position(self, value)
+                                            : is_listed(self, value) || begins_spread(self, value);
     return may_be_game ? MERIT_MOVES : MERIT_NONE;
 }
 
@@ -187,10 +191,8 @@ bool choice_weigh(choice *self)
     uint32_t old_best = self->best;
     for (node *each = nodes + self->weighed; each < nodes + self->document->count;
          each += each->holds == HOLDS_GROUP ? 1 : each->size) {
-        if (self->merit == MERIT_NAMED && !self->wanted && each->depth >= nodes[self->best].depth) {
-            each->holds = HOLDS_TEXT;
+        if (self->merit == MERIT_NAMED && !self->wanted && each->depth >= nodes[self->best].depth)
             continue;
-        }
         self->has_gap |=
             choice_classify(self, each) == HOLDS_NOTHING || each->holds == HOLDS_OPENING;
         int naming = naming_above(self, each);
@@ -265,20 +267,27 @@ static bool is_rival(const choice *self, const node *value, const node *record)
                                                : value->depth <= self->field_depth) &&
                merit_of(self, value) >= self->merit && naming_above(self, value) >= self->naming;
     /* Any other list is a rival whatever its name, unless it is a record's advice. */
-    bool is_like = value->holds >= HOLDS_POSITION || name_is(self, value, self->kind->names);
+    bool is_like = value->holds >= HOLDS_POSITION || name_is(self, value, self->kind->names) ||
+                   (!record && value->holds == HOLDS_OPENING &&
+                    (value->kind == NODE_LIST || is_listed(self, value)));
     return is_like && naming_above(self, value) >= self->naming &&
            !(record && (name_has(self, value, self->kind->decoys) ||
                         name_has(self, parent_of(value), self->kind->decoys)));
+}
+
+void choice_refuse_rival(const choice *self, const node *rival)
+{
+    draft_refuse(
+        self->draft, rival->place,
+        ADVICE(self->draft, "'%s' and '%s' could each be meant; choose with ", "field", "NAME"),
+        quote_string(self->field.text).text, choice_name(self, rival).text);
 }
 
 uint32_t choice_check_rival(const choice *self, node *value, const node *record)
 {
     if (choice_classify(self, value) >= HOLDS_MOVE && !self->draft->note_count &&
         is_rival(self, value, record))
-        draft_refuse(self->draft, value->place,
-                     ADVICE(self->draft, "'%s' and '%s' could each hold the records; choose with ",
-                            "field", "NAME"),
-                     quote_string(self->field.text).text, choice_name(self, value).text);
+        choice_refuse_rival(self, value);
     return value->holds == HOLDS_GROUP ? 1 : value->size;
 }
 

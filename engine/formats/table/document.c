@@ -1,7 +1,5 @@
 #include "formats/table/document.h"
 
-#include <stdlib.h>
-
 /* More values than this are above the limit of a record, however short they are. */
 enum { MAX_RECORD_NODES = 1 << 17 };
 
@@ -46,7 +44,9 @@ node *document_add(document *self, node_kind kind, flipdrop_place place)
 {
     node *parent = &self->nodes[self->open], *added = &self->nodes[self->count];
     *added = (node){.place = place,
-                    .key = parent->kind == NODE_LIST ? parent->key : self->key,
+                    .key = parent->kind == NODE_LIST && parent_of(parent)->kind != NODE_LIST
+                               ? parent->key
+                               : self->key,
                     .start = (uint32_t)self->text.size,
                     .up = self->count - self->open,
                     .size = 1,
@@ -177,20 +177,8 @@ void document_drop(document *self)
     self->has_faults = false;
 }
 
-void document_keep_header(document *self)
-{
-    self->first = self->count;
-    self->nodes[0] = (node){.kind = NODE_LIST, .start = (uint32_t)self->text.size};
-}
-
 void document_clear(document *self)
 {
     self->text.size = self->count = self->first = self->open = 0;
     self->has_faults = false;
-}
-
-void document_free(document *self)
-{
-    free(self->text.bytes);
-    free(self->store.bytes);
 }

@@ -18,8 +18,8 @@ typedef struct node {
     uint32_t up, size;        /* in nodes: back to its parent, and on to its sibling */
     uint32_t ordinal, children;
     uint8_t kind, depth;
-    uint8_t holds; /* these two are for the use of the choice */
-    bool is_keyed;
+    uint8_t holds; /* these three are for the use of the choice */
+    bool is_keyed, is_odd;
     bool is_partial; /* it is above the limit of a record, so its children are not all kept */
     bool is_joined;  /* from several lines */
 } node;
@@ -91,10 +91,7 @@ bool document_is_full(const document *self);
 void document_seal(document *self);
 /* Forgets the children of the open container. */
 void document_drop(document *self);
-/* Makes the only row the header, whose cells are the keys of the rows that follow. */
-void document_keep_header(document *self);
 void document_clear(document *self);
-void document_free(document *self);
 
 /* The fault of a row's last cell if it runs on over more columns than the header has. */
 extern const char CSV_TOO_WIDE[];
@@ -129,9 +126,8 @@ typedef struct json_reader {
 /* Goes on from the line's `at`. Returns true when an outermost value has ended, or a child of a
  * container that is full, and false at the end of the line or when the document has no room. */
 bool json_scan(json_reader *self, document *into, text_line *line);
-void json_open_object(json_reader *self, document *into, flipdrop_place place);
-/* Ends all that is open, with a fault. */
-void json_cut_short(json_reader *self, document *into);
+/* Ends all that is open with a fault, and returns true. */
+bool json_cut_short(json_reader *self, document *into);
 bool json_is_key(const char *at);
 
 #endif

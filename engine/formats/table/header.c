@@ -22,7 +22,8 @@ static csv_header judge_names(const choice *judge, const text_line *line, char d
     if (found.csv.in_quotes || from->has_faults)
         return none;
     int words = 0, numbers = 0, counted = 0, first = 0, number;
-    bool has_traces = kind->has_traces && kind->has_traces(line->start, line->end);
+    bool has_decoy = false,
+         has_traces = kind->has_traces && kind->has_traces(line->start, line->end);
     EACH_CHILD (cell, from->nodes + 1) {
         text_line name = text_of(from, cell);
         content holds = choice_classify(judge, cell);
@@ -33,6 +34,7 @@ static csv_header judge_names(const choice *judge, const text_line *line, char d
         found.is_named |= is_wanted || name_is(judge, cell, kind->names) ||
                           name_is(judge, cell, kind->lesser_names);
         has_traces |= holds == HOLDS_OPENING;
+        has_decoy |= name_has(judge, cell, kind->decoys);
         words += holds >= HOLDS_TEXT;
         if (holds == HOLDS_NUMBER && scan_integer(name.start, &number)) {
             first = numbers++ ? first : number;
@@ -47,19 +49,12 @@ static csv_header judge_names(const choice *judge, const text_line *line, char d
                          ? words >= numbers || found.is_named
                          : words && found.columns <= 2 && row[row->children].holds > HOLDS_NUMBER &&
                                (found.is_named || (found.columns == 2 && !numbers));
-    /* pandas numbers the columns that have no names. */
-    bool counts_up = counted == numbers && numbers > 3 && !kind->is_amid_code;
+    /* pandas numbers the columns that have no names. But "1 2 3" may be a contest log. */
+    found.is_plain =
+        counted == numbers && numbers > (kind->has_numbers ? 1 : 3) && !kind->is_amid_code;
     bool is_header =
-        (has_names && (found.is_named || (!has_traces && delimiter != ' '))) || counts_up;
-    return is_header ? found : none;
-}
-
-/* A title has spaces too, but it has capitals, and no underscores or quotes. */
-static bool may_part_at_spaces(const text_line *line)
-{
-    return *skip_until(line->start, ",;\t|") == '\n' &&
-           (*skip_until(line->start, "_\"") != '\n' ||
-            *skip_until(line->start, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == '\n');
+        has_names && (found.is_named || (!has_traces && (delimiter != ' ' || has_decoy)));
+    return is_header || found.is_plain ? found : none;
 }
 
 csv_header header_read(const choice *judge, document *into, const text_line *line)
@@ -69,7 +64,12 @@ csv_header header_read(const choice *judge, document *into, const text_line *lin
     spare.document = into;
     if (is_one_of(*skip_spaces(line->start), "[{("))
         return best;
-    for (const char *each = may_part_at_spaces(line) ? ", " : ",;\t|"; *each; each++) {
+    /* A title has spaces too, but it has capitals, and no underscores or quotes. */
+    bool is_coded = *skip_until(line->start, "_\"") != '\n';
+    bool has_spaces = *skip_until(line->start, ",;\t|") == '\n' &&
+                      (is_coded || *skip_until(line->start, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == '\n' ||
+                       contains(line->start + 1, line->end, judge->kind->decoys));
+    for (const char *each = has_spaces ? ", " : ",;\t|"; *each; each++) {
         csv_header found = judge_names(&spare, line, *each);
         if (found.is_named != best.is_named ? found.is_named : found.columns > best.columns)
             best = found;
@@ -78,15 +78,15 @@ csv_header header_read(const choice *judge, document *into, const text_line *lin
         return best;
     char delimiter = best.csv.delimiter;
     judge_names(&spare, line, delimiter);
-    document_keep_header(into);
+    into->first = into->count;
+    into->nodes[0] = (node){.kind = NODE_LIST, .start = (uint32_t)into->text.size};
     /* "#,name" is a header, and "# id,moves" may be one, as numpy writes it. */
     const char *first = skip_any(line->start, " \""), *second = first + (*first != '\n');
     bool is_remark = is_comment(first) && *skip_any(second, " \"") != delimiter;
     bool is_prose = contains_bytes(line, ", ") || contains_bytes(line, "; ");
     bool is_amid_code = judge->kind->is_amid_code;
-    best.is_plain = !is_remark && best.columns > 1 &&
-                    (delimiter == ' ' ? *skip_until(line->start, "_\"") != '\n' : !is_prose) &&
-                    (best.is_named || !is_amid_code);
+    best.is_plain |= !is_remark && best.columns > 1 && (delimiter == ' ' ? is_coded : !is_prose) &&
+                     (best.is_named || !is_amid_code);
     best.is_sure = best.is_named && best.columns > 1 && delimiter != ' ' && !is_remark &&
                    !(is_prose && is_amid_code);
     return is_remark && !best.is_named ? (csv_header){0} : best;
@@ -101,14 +101,15 @@ bool header_is_confirmed(const csv_header *self, const choice *judge, const text
     EACH_CHILD (cell, row) {
         records += choice_classify(judge, cell) >= HOLDS_MOVE;
         moves += cell->holds >= HOLDS_MOVE && cell->holds != HOLDS_POSITION;
+        fits &= self->csv.delimiter != ' ' || cell->holds >= HOLDS_MOVE ||
+                !name_is(judge, cell, kind->names);
     }
+    const char *first = skip_spaces(line->start);
     if (self->columns == 1)
-        return *skip_spaces(line->start) == '"' ||
-               (records && (judge->wanted || !kind->is_amid_code));
-    if (self->is_plain && !kind->is_amid_code)
-        return fits || (row->children > 1 && !is_comment(skip_spaces(line->start)));
-    /* Under what may be a title, a line of moves is a transcript. */
-    bool is_comment_line = is_comment(skip_spaces(line->start)) && is_space(line->start[1]);
-    return fits && !is_comment_line && records &&
-           (moves < self->columns || kind->is_amid_code || self->has_value);
+        return *first == '"' || (records && (judge->wanted || !kind->is_amid_code));
+    if (self->is_plain && self->csv.delimiter != ' ' && !kind->is_amid_code)
+        return fits || (row->children > 1 && !is_comment(first));
+    /* Under what may be a title, a comment is one, and a line of moves is a transcript. */
+    return fits && records && !(is_comment(first) && is_space(first[1])) &&
+           (moves < self->columns || kind->is_amid_code || self->is_plain);
 }

@@ -88,12 +88,6 @@ static void add_fault(document *into, flipdrop_place place, const char *fault)
     document_end_text(into);
 }
 
-void json_open_object(json_reader *self, document *into, flipdrop_place place)
-{
-    document_add(into, NODE_OBJECT, place);
-    self->expects = JSON_KEY;
-}
-
 /* The end of a list of numbers that nests at most `rank` deep, or NULL. */
 static const char *skip_numbers(const char *at, int rank)
 {
@@ -145,13 +139,12 @@ static const char *read_token(json_reader *self, document *into, const text_line
     bool in_object = into->nodes[into->open].kind == NODE_OBJECT;
     bool closes = *at == '}' || *at == ']' || *at == ')';
     /* A comma may follow the last element. numpy prints its lists with none at all. */
-    bool is_right = *at == ','   ? self->expects == JSON_COMMA
-                    : *at == ':' ? self->expects == JSON_COLON
-                    : !in_object ? *at != '}'
-                    : closes
-                        ? *at == '}' && (self->expects == JSON_KEY || self->expects == JSON_COMMA)
-                    : self->expects == JSON_KEY ? *at == '"' || *at == '\''
-                                                : self->expects == JSON_VALUE;
+    bool is_right = *at == ','                    ? self->expects == JSON_COMMA
+                    : *at == ':'                  ? self->expects == JSON_COLON
+                    : !in_object                  ? *at != '}'
+                    : self->expects == JSON_VALUE ? !closes
+                    : self->expects == JSON_KEY   ? is_one_of(*at, "\"'}")
+                                                  : *at == '}' && self->expects == JSON_COMMA;
     if (!is_right) {
         add_fault(into, place_at(line, at), faults[self->expects]);
         self->expects = JSON_VALUE;
@@ -172,7 +165,7 @@ static const node *outermost(const document *into)
     return open;
 }
 
-void json_cut_short(json_reader *self, document *into)
+bool json_cut_short(json_reader *self, document *into)
 {
     if (self->quote)
         end_text(self, into);
@@ -184,6 +177,7 @@ void json_cut_short(json_reader *self, document *into)
                                             : "the list is cut short: it has no ']'");
         document_close(into);
     }
+    return true;
 }
 
 /* An object that lacks its end must not swallow the next one, which starts right below it. */
@@ -214,19 +208,15 @@ static bool end_line(json_reader *self, document *into, text_line *line)
         return false;
     document_spoil(into, "this string is cut short: it has no closing quote");
     end_text(self, into);
-    if (outermost(into)->place.line == line->number)
-        json_cut_short(self, into);
-    return !into->open;
+    return outermost(into)->place.line == line->number && json_cut_short(self, into);
 }
 
 bool json_scan(json_reader *self, document *into, text_line *line)
 {
-    if (!into->open) {
-        self->expects = JSON_VALUE;
-    } else if (line->at == line->start && !line->resumes && starts_next_object(self, into, line)) {
-        json_cut_short(self, into);
-        return true;
-    }
+    self->expects = into->open ? self->expects : JSON_VALUE;
+    if (into->open && line->at == line->start && !line->resumes &&
+        starts_next_object(self, into, line))
+        return json_cut_short(self, into);
     for (;;) {
         const char *at = self->quote ? line->at : skip_comments(line);
         if (at == line->end)
@@ -236,12 +226,9 @@ bool json_scan(json_reader *self, document *into, text_line *line)
             return false;
         uint64_t first_line = into->nodes[into->open].place.line;
         line->at = (self->quote ? read_string : read_token)(self, into, line, at);
-        if (!into->open) {
-            self->has_lines |= first_line == line->number;
-            return true;
-        }
+        self->has_lines |= !into->open && first_line == line->number;
         /* Only between the children of a container can those that have ended be used up. */
-        if (self->expects == JSON_COMMA && !self->quote && document_is_full(into))
+        if (!into->open || (self->expects == JSON_COMMA && !self->quote && document_is_full(into)))
             return true;
     }
 }

@@ -15,10 +15,10 @@ void table_open(table *self, draft *record, const table_kind *kind, void *contex
 
 void table_free(table *self)
 {
-    document_free(&self->document);
-    document_free(&self->spare);
-    free(self->last_line.bytes);
-    free(self->choice.wanted);
+    void *blocks[] = {self->document.text.bytes, self->document.store.bytes, self->spare.text.bytes,
+                      self->spare.store.bytes,   self->last_line.bytes,      self->choice.wanted};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+        free(blocks[i]);
 }
 
 void table_reject_field(table *self)
@@ -35,10 +35,9 @@ static void give_record(table *self, node *record)
     self->field = record->is_partial ? NULL : choice_find_field(&self->choice, record);
     while (bad < end && (!bad->fault || (bad == self->field && bad->fault == CSV_TOO_WIDE)))
         bad++;
-    if (record->is_partial && bad == end)
-        draft_reject(out, record->place, TOO_LONG);
-    else if (bad < end)
-        draft_reject(out, bad->place, "%s", bad->fault);
+    if (bad < end || record->is_partial)
+        draft_reject(out, (bad < end ? bad : record)->place, "%s",
+                     bad < end ? bad->fault : TOO_LONG);
     else if (!self->field)
         draft_reject(out, record->place, "this row has no field '%s'",
                      quote_string(self->choice.field.text).text);
@@ -127,12 +126,6 @@ static table_outcome decline(table *self, const text_line *line)
     return outcome == TABLE_DONE ? TABLE_DECLINED : outcome;
 }
 
-static table_outcome refuse_size(table *self, const text_line *line)
-{
-    draft_refuse(self->draft, place_at(line, line->at), TOO_LONG);
-    return TABLE_AGAIN;
-}
-
 /* What looked like a header was a title. */
 static void drop_header(table *self)
 {
@@ -170,9 +163,11 @@ static table_outcome read_json(table *self, text_line *line)
         }
         line->at = at;
         if (!document_reserve(into, line, 1) || !json_scan(&self->json, into, line))
-            return line->at == line->end ? TABLE_DONE : refuse_size(self, line);
+            break;
         outcome = settle(self, false);
     }
+    if (outcome == TABLE_DONE && line->at < line->end)
+        draft_refuse(self->draft, place_at(line, line->at), TOO_LONG);
     return outcome;
 }
 
@@ -215,8 +210,10 @@ static table_outcome read_row(table *self, text_line *line)
 {
     document *into = &self->document;
     csv_header *header = &self->header;
-    if (!document_reserve(into, line, (size_t)header->columns + 1))
-        return refuse_size(self, line);
+    if (!document_reserve(into, line, (size_t)header->columns + 1)) {
+        draft_refuse(self->draft, place_at(line, line->at), TOO_LONG);
+        return TABLE_AGAIN;
+    }
     const node *row = &into->nodes[into->open ? into->open : into->count];
     csv_row kind = csv_read(&header->csv, into, line);
     if (kind == CSV_OPEN)
@@ -247,7 +244,8 @@ static table_outcome read_line(table *self, text_line *line)
         (!header->is_sure && (follows_brace || begins_json(self, first)))) {
         drop_header(self);
         if (follows_brace && document_reserve(&self->document, line, 1))
-            json_open_object(&self->json, &self->document, self->lone_brace);
+            document_add(&self->document, NODE_OBJECT, self->lone_brace);
+        self->json.expects = follows_brace ? JSON_KEY : self->json.expects;
         self->lone_brace.line = 0;
         return read_json(self, line);
     }

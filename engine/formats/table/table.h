@@ -44,6 +44,7 @@ typedef struct table_kind {
     /* Whether a line may be a damaged record, and so is no header. */
     bool (*has_traces)(const char *at, const char *end);
     const char *(*advise)(const draft *game, const char *at); /* the end of a refusal, or "" */
+    bool has_numbers;                                         /* for moves */
     bool is_amid_code; /* other lines may be code or grids, whose commas and brackets make no table
                         */
 } table_kind;
@@ -131,6 +132,7 @@ content choice_classify(const choice *self, node *value);
 bool choice_weigh(choice *self);
 void choice_make(choice *self);
 bool choice_is_record(const choice *self, const node *value);
+void choice_refuse_rival(const choice *self, const node *rival);
 /* Refuses a node of `record`, which is NULL outside the records, if it is a rival of the field.
  * Returns how many nodes that deals with. */
 uint32_t choice_check_rival(const choice *self, node *value, const node *record);
