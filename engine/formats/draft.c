@@ -44,7 +44,8 @@ void draft_begin(draft *self, int size, flipdrop_place place, uint64_t offset)
     self->trail = (move_trail){0};
     self->rows = self->columns = 0;
     if (size)
-        flipdrop_othello_start(size, &self->game);
+        self->game = (flipdrop_game){.black = start_discs(size, FLIPDROP_BLACK),
+                                     .white = start_discs(size, FLIPDROP_WHITE)};
 }
 
 /* How many of the moves count, or -1 if they are not legal. Some programs close a finished game

@@ -143,11 +143,11 @@ static int side_in(const choice *judge, const node *field)
     if (*at == '\n' || field->holds >= HOLDS_MOVE)
         return NO_SIDE;
     /* "black_player" is someone's name. */
-    if ((at = position_scan_side(at, &side)) && *skip_spaces(at) == '\n')
+    if ((at = position_scan_side(at, &side)) && *skip_any(at, " .") == '\n')
         return name_has(judge, field, "black white") ? NO_SIDE
                : field->kind == NODE_TEXT            ? side
                                                      : UNCLEAR_SIDE;
-    return name_is(judge, field, "tomove sidetomove toplay turn side") ? UNCLEAR_SIDE : NO_SIDE;
+    return name_has(judge, field, "tomove toplay turn side") ? UNCLEAR_SIDE : NO_SIDE;
 }
 
 /* How plainly a field states the side to move. A "turn" of 1 may be a count, a "player" may be
@@ -317,7 +317,9 @@ static void read_record(table *rows)
     bool has_moves =
         self->format != FLIPDROP_FORMAT_OBF && rows->choice.merit > MERIT_NAMED_POSITION;
     bool is_text = field->kind == NODE_TEXT || holds_position(&rows->choice, field);
-    text_line text = document_line(&rows->document, field, is_text ? "[]\n" : "");
+    text_line text = is_text && field->kind == NODE_LIST
+                         ? document_line(&rows->document, field, "[]\n")
+                         : text_of(&rows->document, field);
     const char *position = is_text && !begins_game(text.start) ? position_find(text.start) : NULL;
     const node *start = has_moves && !position ? find_start(self) : NULL;
     if (position) {

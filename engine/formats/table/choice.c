@@ -47,7 +47,7 @@ static char *write_path(const choice *self, const node *value, path *name)
         return name->text;
     char *end = write_path(self, parent_of(value), name);
     const char *key = is_listed(self, value) ? "*" : key_of(self->document, value);
-    const char *last = name[1].text - sizeof ".4294967295";
+    const char *last = name->text + sizeof name->text - sizeof ".4294967295";
     if (end > name->text && end < last)
         *end++ = '.';
     if (end < last && *key != '*' && parent_of(value)->kind == NODE_LIST)
@@ -221,10 +221,10 @@ void choice_make(choice *self)
     self->record = path_of(self, record);
     self->field = path_of(self, field);
     /* A CSV file has the same names on each row, so only a second right one could be a rival. */
-    self->is_sole = self->document->first > 1 && self->merit >= MERIT_NAME_ALONE;
+    self->sole_key = self->document->first > 1 && self->merit >= MERIT_NAME_ALONE ? field->key : 0;
     EACH_CHILD (each, record)
-        self->is_sole &= each == field ||
-                         (!choice_naming(self, each) && !name_is(self, each, self->kind->names));
+        if (each != field && (choice_naming(self, each) || name_is(self, each, self->kind->names)))
+            self->sole_key = 0;
     if (field->holds == HOLDS_GROUP)
         draft_refuse(self->draft, field->place,
                      ADVICE(self->draft,
@@ -295,13 +295,12 @@ node *choice_find_field(const choice *self, node *record)
 {
     node *field = self->field_depth == self->record_depth ? record : NULL;
     for (node *each = record + 1; field != record && each < record + record->size;) {
-        bool is_chosen = !field && is_field(self, each);
+        bool is_chosen =
+            self->sole_key ? each->key == self->sole_key : !field && is_field(self, each);
         field = is_chosen ? each : field;
-        /* A long text may still be a position. */
-        if (self->is_sole && !is_chosen && each->end - each->start < 30)
-            each++->holds = HOLDS_TEXT;
-        else
-            each += is_chosen ? each->size : choice_check_rival(self, each, record);
+        /* Even where it can be no rival, a long text may be a position. */
+        bool is_plain = is_chosen || (self->sole_key && each->end - each->start < 30);
+        each += is_plain ? each->size : choice_check_rival(self, each, record);
     }
     return field;
 }

@@ -32,7 +32,8 @@ static const char *end_cell(csv_reader *self, document *into, const text_line *l
         document_spoil(into, "text follows the quote that closes this field on a later line");
     uint32_t columns = into->first > 1 ? into->first - 2 : MAX_COLUMNS;
     bool is_last = into->nodes[into->open].children == columns;
-    if (is_last && *skip_any(end, (char[]){' ', '"', self->delimiter, 0}) != '\n') {
+    if (is_last && end < line->end &&
+        *skip_any(end, (char[]){' ', '"', self->delimiter, 0}) != '\n') {
         document_spoil(into, CSV_TOO_WIDE);
         end = line->end;
     }
@@ -44,9 +45,13 @@ static const char *end_cell(csv_reader *self, document *into, const text_line *l
 
 void csv_split(csv_reader *self, document *into, const text_line *line)
 {
+    const char *at = line->start;
     if (!self->in_quotes)
-        document_add(into, NODE_OBJECT, place_at(line, line->start));
-    for (const char *at = line->start; at <= line->end; at = end_cell(self, into, line, at) + 1) {
+        document_add(into, NODE_OBJECT, place_at(line, at));
+    if (!self->in_quotes && self->has_index &&
+        find_byte(at, line->end, self->delimiter) < line->end)
+        at = find_byte(at, line->end, self->delimiter) + 1;
+    for (; at <= line->end; at = end_cell(self, into, line, at) + 1) {
         bool is_quoted = self->in_quotes || *(at = skip_any(at, " ")) == '"';
         /* The header is node 1, and its names follow it. */
         uint32_t name = 2 + into->nodes[into->open].children;
@@ -74,6 +79,15 @@ csv_row csv_read(csv_reader *self, document *into, const text_line *line)
     const node *header = &into->nodes[1],
                *row = &into->nodes[into->open ? into->open : into->count];
     csv_split(self, into, line);
+    /* R names every column but the first, in which it numbers the rows. */
+    if (!self->in_quotes && row->ordinal == 0 && row->place.line == line->number &&
+        row[row->children].fault == CSV_TOO_WIDE && starts_with(line->start, "\"1\"") &&
+        header[1].place.column == 2) {
+        self->has_index = true;
+        into->count -= row->size;
+        into->text.size = row->start;
+        csv_split(self, into, line);
+    }
     bool is_one_line = row->place.line == line->number;
     /* In a comment or in code, a quote need not have a partner. */
     bool is_text = self->in_quotes && is_one_line &&
@@ -82,19 +96,21 @@ csv_row csv_read(csv_reader *self, document *into, const text_line *line)
         return CSV_OPEN;
     if (self->in_quotes)
         csv_cut_short(self, into, "a quote in this row is not closed within 1 MiB");
-    const char *text = into->text.bytes,
-               *first = skip_any(line->start, header->children > 1 ? PADDING : " \t,;");
     size_t size = row->end - row->start;
-    /* A spreadsheet writes an empty row as delimiters, and Markdown rules off its header. */
-    if ((size == header->end - header->start &&
-         memcmp(text + row->start, text + header->start, size) == 0) ||
-        (is_one_line && *skip_any(first, self->delimiter == '|' ? " |-:" : "") == '\n'))
+    bool is_repeat = size == header->end - header->start &&
+                     memcmp(text_of(into, row).start, text_of(into, header).start, size) == 0;
+    /* A spreadsheet writes an empty row as delimiters, and Markdown rules off its header. Under
+     * one name, "" is a row. */
+    const char *first =
+        header->children > 1 ? skip_any(line->start, PADDING) : skip_any(line->start, " \t,;");
+    if (is_repeat ||
+        (is_one_line && *(self->delimiter == '|' ? skip_any(first, " |-:") : first) == '\n'))
         return CSV_SPARE;
     /* A comment is a row if it has a cell for each column. */
-    bool fits = row->children > 1 && row->children == header->children && !row[row->children].fault;
-    bool is_sentence = row->children == 1 && header->children > 1 && contains_bytes(line, " ");
-    return is_text || (is_one_line && !fits &&
-                       (is_sentence || (*first != '"' && is_plain_filler(first))))
-               ? CSV_TEXT
-               : CSV_ROW;
+    if (!is_one_line ||
+        (row->children > 1 && row->children == header->children && !row[row->children].fault))
+        return CSV_ROW;
+    bool is_sentence =
+        row->children == 1 && header->children > 1 && *skip_until(first, " `") != '\n';
+    return is_text || is_sentence || (*first != '"' && is_plain_filler(first)) ? CSV_TEXT : CSV_ROW;
 }

@@ -17,15 +17,15 @@ bool is_numbered(const document *self, const node *member)
 text_line document_line(document *self, const node *value, const char *blanks)
 {
     text_line text = text_of(self, value);
-    for (char *at = text.start; value->kind == NODE_LIST && *blanks && at < text.end; at++)
+    for (char *at = text.start; value->kind == NODE_LIST && at < text.end; at++)
         *at = is_one_of(*at, blanks) ? ' ' : *at;
     return text;
 }
 
 bool document_reserve(document *self, const text_line *line, size_t nodes)
 {
-    /* Each text gains a '\n'. There is always room besides to end all that is open. */
-    size_t bytes = line ? 2 * (size_t)(line->end - line->at) : 0;
+    /* A byte may gain a fault and a '\n'. There is always room besides to end all that is open. */
+    size_t bytes = line ? 3 * (size_t)(line->end - line->at) : 0;
     self->store.size = self->count * sizeof(node);
     if (!text_store_reserve(&self->text, bytes + 4 * MAX_NESTING) ||
         !text_store_reserve(&self->store, (nodes + MAX_NESTING) * sizeof(node)))
@@ -38,41 +38,6 @@ bool document_reserve(document *self, const text_line *line, size_t nodes)
         self->nodes[0] = (node){.kind = NODE_LIST, .start = 1};
     }
     return true;
-}
-
-node *document_add(document *self, node_kind kind, flipdrop_place place)
-{
-    node *parent = &self->nodes[self->open], *added = &self->nodes[self->count];
-    *added = (node){.place = place,
-                    .key = parent->kind == NODE_LIST && parent_of(parent)->kind != NODE_LIST
-                               ? parent->key
-                               : self->key,
-                    .start = (uint32_t)self->text.size,
-                    .up = self->count - self->open,
-                    .size = 1,
-                    .ordinal = parent->children++,
-                    .kind = kind,
-                    .depth = parent->depth + 1,
-                    .is_joined = kind == NODE_LIST};
-    self->key = 0;
-    if (kind == NODE_LIST)
-        self->text.bytes[self->text.size++] = '[';
-    if (kind != NODE_TEXT)
-        self->open = self->count;
-    self->count++;
-    return added;
-}
-
-void document_append(document *self, const char *at, const char *end)
-{
-    memcpy(self->text.bytes + self->text.size, at, (size_t)(end - at));
-    self->text.size += (size_t)(end - at);
-}
-
-void document_end_text(document *self)
-{
-    self->nodes[self->count - 1].end = (uint32_t)self->text.size;
-    self->text.bytes[self->text.size++] = '\n';
 }
 
 void document_spoil(document *self, const char *fault)

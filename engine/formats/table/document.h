@@ -78,10 +78,43 @@ text_line document_line(document *self, const node *value, const char *blanks);
 
 /* Makes room for some nodes, and for the text of the line unless it is NULL. False if it cannot. */
 bool document_reserve(document *self, const text_line *line, size_t nodes);
+
 /* A container stays open until document_close. A text takes what is appended, and is ended. */
-node *document_add(document *self, node_kind kind, flipdrop_place place);
-void document_append(document *self, const char *at, const char *end);
-void document_end_text(document *self);
+static inline node *document_add(document *self, node_kind kind, flipdrop_place place)
+{
+    node *parent = &self->nodes[self->open], *added = &self->nodes[self->count];
+    *added = (node){.place = place,
+                    .key = parent->kind == NODE_LIST && parent_of(parent)->kind != NODE_LIST
+                               ? parent->key
+                               : self->key,
+                    .start = (uint32_t)self->text.size,
+                    .up = self->count - self->open,
+                    .size = 1,
+                    .ordinal = parent->children++,
+                    .kind = kind,
+                    .depth = parent->depth + 1,
+                    .is_joined = kind == NODE_LIST};
+    self->key = 0;
+    if (kind == NODE_LIST)
+        self->text.bytes[self->text.size++] = '[';
+    if (kind != NODE_TEXT)
+        self->open = self->count;
+    self->count++;
+    return added;
+}
+
+static inline void document_append(document *self, const char *at, const char *end)
+{
+    memcpy(self->text.bytes + self->text.size, at, (size_t)(end - at));
+    self->text.size += (size_t)(end - at);
+}
+
+static inline void document_end_text(document *self)
+{
+    self->nodes[self->count - 1].end = (uint32_t)self->text.size;
+    self->text.bytes[self->text.size++] = '\n';
+}
+
 void document_close(document *self);
 /* Gives the last node a fault, unless it has one. */
 void document_spoil(document *self, const char *fault);
@@ -99,6 +132,7 @@ extern const char CSV_TOO_WIDE[];
 typedef struct csv_reader {
     char delimiter;
     bool in_quotes; /* the row goes on in the next line */
+    bool has_index; /* each row begins with a cell that the header does not name */
 } csv_reader;
 
 /* Adds a line to the document, as RFC 4180 says, less any spaces before each cell. */

@@ -16,7 +16,8 @@ static csv_header judge_names(const choice *judge, const text_line *line, char d
     document *from = judge->document;
     csv_header found = {.csv.delimiter = delimiter}, none = {0};
     document_clear(from);
-    if (!document_reserve(from, line, MAX_COLUMNS + 1))
+    size_t length = (size_t)(line->end - line->start);
+    if (!document_reserve(from, line, length < MAX_COLUMNS ? length : MAX_COLUMNS))
         return none;
     csv_split(&found.csv, from, line);
     if (found.csv.in_quotes || from->has_faults)
@@ -43,7 +44,7 @@ static csv_header judge_names(const choice *judge, const text_line *line, char d
     }
     const node *row = &from->nodes[1];
     found.columns = (int)row->children;
-    found.has_value = numbers > 0;
+    found.is_ragged = words + !row[1].holds < found.columns || numbers > 0;
     /* One word and then empty cells is a title, as a spreadsheet pads it. */
     bool has_names = words > 1
                          ? words >= numbers || found.is_named
@@ -86,7 +87,8 @@ csv_header header_read(const choice *judge, document *into, const text_line *lin
     bool is_prose = contains_bytes(line, ", ") || contains_bytes(line, "; ");
     bool is_amid_code = judge->kind->is_amid_code;
     best.is_plain |= !is_remark && best.columns > 1 && (delimiter == ' ' ? is_coded : !is_prose) &&
-                     (best.is_named || !is_amid_code);
+                     (best.is_named || !is_amid_code ||
+                      (!best.is_ragged && is_letter(*first) && delimiter != ' '));
     best.is_sure = best.is_named && best.columns > 1 && delimiter != ' ' && !is_remark &&
                    !(is_prose && is_amid_code);
     return is_remark && !best.is_named ? (csv_header){0} : best;

@@ -58,12 +58,12 @@ static table_outcome give(table *self)
         else if (each->fault)
             draft_note(self->draft, FLIPDROP_FINDING, each->place, "%s", each->fault);
     }
-    if (draft_is_due(self->draft))
-        return TABLE_AGAIN;
-    document_drop(from);
-    self->next = self->choice.weighed = from->count;
-    self->is_giving = false;
-    return TABLE_DONE;
+    self->is_giving = self->choice.is_made && self->next < from->count;
+    if (!self->is_giving) {
+        document_drop(from);
+        self->next = self->choice.weighed = from->count;
+    }
+    return draft_is_due(self->draft) ? TABLE_AGAIN : TABLE_DONE;
 }
 
 static void refuse_no_field(table *self)
@@ -114,7 +114,6 @@ static table_outcome settle(table *self, bool must)
         choose(self);
     else if (!judge->is_made && !from->open)
         refuse_no_field(self);
-    self->is_giving = true;
     return give(self);
 }
 
@@ -195,7 +194,7 @@ static bool take_header(table *self, const text_line *line)
                      *last = &self->header;
     bool is_better = !last->is_plain || found.csv.delimiter != last->csv.delimiter ||
                      found.columns > last->columns ||
-                     (found.is_named && (last->has_value || found.columns < last->columns));
+                     (found.is_named && (last->is_ragged || found.columns < last->columns));
     if (!found.columns || !is_better)
         return false;
     drop_header(self);
@@ -222,7 +221,8 @@ static table_outcome read_row(table *self, text_line *line)
                       (kind == CSV_ROW && header_is_confirmed(header, &self->choice, line, row));
     if (kind == CSV_ROW && header->is_sure) {
         line->at = line->end;
-        return settle(self, false);
+        settle(self, false);
+        return self->is_giving ? TABLE_AGAIN : TABLE_DONE;
     }
     into->count -= row->size;
     into->text.size = row->start;

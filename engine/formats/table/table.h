@@ -64,8 +64,8 @@ struct choice {
     merit merit;
     bool has_gap; /* a field was empty or too short to tell */
     bool is_made;
-    bool is_sole;   /* the field can have no rival */
-    bool is_spread; /* there is a move in each column, from the field on */
+    uint32_t sole_key; /* the field's, if it is a column that can have no rival; or else 0 */
+    bool is_spread;    /* there is a move in each column, from the field on */
     int record_depth, field_depth;
     path record, field;
 };
@@ -75,7 +75,7 @@ typedef struct csv_header {
     int columns;    /* 0 if the line is no header */
     bool is_named;  /* it has a name that is looked for */
     bool is_plain;  /* it is not written as a title or a comment is */
-    bool has_value; /* it has a number or a date, as the notes above a table do */
+    bool is_ragged; /* it has gaps, numbers or dates, as the notes above a table do */
     bool is_sure;   /* by its names, or by the row below it */
 } csv_header;
 
