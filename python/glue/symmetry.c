@@ -56,8 +56,11 @@ static inline uint64_t pack(int size, const uint8_t *plane)
 {
     uint64_t bits = 0;
     for (int row = 0; row < size; row++) {
-        uint64_t bytes = 0;
-        memcpy(&bytes, plane + row * size, (size_t)size);
+        /* Two loads that may overlap are much quicker than one of six bytes. */
+        uint32_t low, high;
+        memcpy(&low, plane + row * size, sizeof low);
+        memcpy(&high, plane + (row + 1) * size - sizeof high, sizeof high);
+        uint64_t bytes = low | (uint64_t)high << 8 * (size - 4);
         /* The product gathers the low bit of each byte in the top byte. */
         bits |= bytes * 0x0102040810204080 >> 56 << 8 * row;
     }
