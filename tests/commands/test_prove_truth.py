@@ -70,7 +70,7 @@ def test_the_text_is_gccs(prove, tmp_path):
     #undef KEPT
     #define KEPT 1
     #pragma pop_macro("KEPT")
-    #pragma GCC optimize("O3,unroll-loops")
+    #pragma GCC optimize("Ofast,unroll-loops")
     typedef uint32_t halves __attribute__((vector_size(8)));"""
     prove(helpers, {
         "not_clang": branches("!defined __clang__"),
@@ -103,6 +103,7 @@ def test_the_text_is_clangs_if_that_builds_it(prove):
 def test_what_gcc_may_do_otherwise_is_not_proved(prove):
     helpers = """
     static u64 take(u64 *b) { u64 low = (uint32_t)*b; *b >>= 32; return low; }
+    #define TAKE(b) ({ u64 low = (uint32_t)b; b >>= 32; low; })
     static u64 join(u64 low, u64 high) { return low | high << 32; }
     static u64 peek(const u64 *b) { return *b; }
     typedef struct { u64 word[3]; } wide;
@@ -119,6 +120,8 @@ def test_what_gcc_may_do_otherwise_is_not_proved(prove):
         "after_a_comma": ("return join((uint32_t)b, (take(&b), 0)) | b << 32;", *EITHER_ORDER),
         "subscript": ("u64 i = 0, t[2] = {0}, *p = &i; t[i] = b + (*p)++; return t[0];",
                       *EITHER_ORDER),
+        "in_macros": ("return join(TAKE(b), TAKE(b));", *EITHER_ORDER),
+        "fused": ("float x = (b & 7) * 0.1f; return b + (x - 1 > 0);", "unknown", "may fuse"),
         "unsequenced": ("return b + 0 * (b ^= 0);", "undefined", "nothing to order the two"),
         "ordered": ("""u64 c = b, d = b, low = take(&b), high = take(&b);
             if (take(&c) && take(&c)) c = take(&c);

@@ -30,7 +30,7 @@ from flipdrop.prove.ir.faults import Fault
 from flipdrop.prove.ir.program import Program, shown
 from flipdrop.prove.lines import Line, lines_in, pair_of, record_of
 from flipdrop.prove.real import driver
-from flipdrop.prove.real.build import Build
+from flipdrop.prove.real.build import RealBuild
 from flipdrop.prove.real.startup import find_starts
 from flipdrop.prove.settle import Conclusion, conclusion_of
 from flipdrop.records.proofs import Status
@@ -39,6 +39,7 @@ from flipdrop.records.proofs import Status
 BATCH_LENGTHS = range(1, 18)
 BATCH_TRIALS = (32, 63, 128, 255, 1024, 4095)
 
+_OWN_TARGET = re.compile(r'\b_*target_*[\s(]*"')
 _SINGLE = {"moves": positions.single_moves, "flips": positions.single_flips}
 _BATCH = {"moves": positions.batch_moves, "flips": positions.batch_flips}
 _SCOPES = {"moves": "every position", "flips": "every position and empty square"}
@@ -68,7 +69,7 @@ class Variant:
         quoted = " and ".join(dict.fromkeys(map(shlex.join, flags)))
         self.manifest: list[Line] = []
         libraries = [*words("LDFLAGS"), *link_flags(tools.flags)]
-        self.build = Build(recipes, quoted, folder, libraries)
+        self.build = RealBuild(recipes, quoted, folder, libraries)
         self.is_foreign = is_foreign(recipes[0].target)
         given = [*tools.compilers[languages[-1]], *user_flags(languages[-1], tools.flags)]
         if self.is_foreign:
@@ -82,6 +83,8 @@ class Variant:
             sources = list(pool.map(read, self.build.recipes))
         self._code = Code(sources, self.build, allows_wide_shifts)
         self._program = Program(sources)
+        lines = (line for source in sources for line in source.lines)
+        self.build.has_own_targets = any(map(_OWN_TARGET.search, lines))
         self._lines = self.manifest or [*lines_in(self._program, self.name)]
         if self.is_foreign:
             defined = {file: _defined_names(Program([x])) for file, x in zip(self._files, sources)}

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 
 from flipdrop import children
 from flipdrop.program import require_tool
-from flipdrop.prove.ir.source import Source
+from flipdrop.prove.ir.source import Unit
 from flipdrop.prove.ir.variables import Start
-from flipdrop.prove.real.build import Build
+from flipdrop.prove.real.build import RealBuild
 
 
 @dataclass
 class Code:
-    sources: list[Source]
-    build: Build
+    sources: list[Unit]
+    build: RealBuild
     allows_wide_shifts: bool = False
     # A claim must hold from each. There are several if start-up looks at where its blocks lie.
     starts: Sequence[Start] = field(default_factory=lambda: [Start()])

@@ -19,8 +19,8 @@ from flipdrop.prove.claims.sliced import Kernels
 from flipdrop.prove.code import Code
 from flipdrop.prove.front.recipe import Recipe, is_foreign
 from flipdrop.prove.front.translate import translate
-from flipdrop.prove.ir.source import Source
-from flipdrop.prove.real.build import Build
+from flipdrop.prove.ir.source import Unit
+from flipdrop.prove.real.build import RealBuild
 
 SIZES = (8, 6)
 
@@ -53,7 +53,7 @@ class Engine:
         self._command = shlex.split((HELPERS / "compiler-command").read_text())
         # A library that was built for a sanitizer or for coverage cannot be linked by itself.
         self._is_installed = not copy and not re.search("sanitize|coverage", str(self._command))
-        self._sources: dict[Recipe, Source] = {}
+        self._sources: dict[Recipe, Unit] = {}
         self._locks: dict[Recipe, threading.Lock] = {}
         rules = (folder / "build.mk").read_text()
         self._padding = _constant(folder / "othello/kernels/sliced.h", "PADDING_PLANES")
@@ -114,17 +114,17 @@ class Engine:
         command += [f"-DBACKEND={backend.name}", f"-DSIZE={size}"]
         kernels = self._folder / "othello" / "kernels"
         recipes = [Recipe(tuple(command), C, str(kernels / name)) for name in SOURCES[claim.name]]
-        build = Build(recipes, shlex.join(chosen), self._scratch)
+        build = RealBuild(recipes, shlex.join(chosen), self._scratch)
         if backend.name not in self._runnable:
             build.obstacle = f"{backend.name} does not run here"
         elif self._is_installed:
             build.archive = PREFIX / "lib" / "libflipdrop.a"
         return Code([*map(self._source, recipes)], build)
 
-    def _source(self, recipe: Recipe) -> Source:
+    def _source(self, recipe: Recipe) -> Unit:
         with self._locks.setdefault(recipe, threading.Lock()):
             if recipe not in self._sources:
-                self._sources[recipe] = translate(recipe)
+                self._sources[recipe] = translate(recipe, is_ours=self._is_installed)
         return self._sources[recipe]
 
 

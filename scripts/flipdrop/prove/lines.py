@@ -20,7 +20,7 @@ class Line(NamedTuple):
     id: int
 
 
-class Layout(NamedTuple):
+class ValueType(NamedTuple):
     """As flipdrop_type in <flipdrop/pair.h>. A function's name is empty for plain bytes."""
 
     size: int
@@ -32,8 +32,8 @@ class Layout(NamedTuple):
 class Pair(NamedTuple):
     """As flipdrop_pair."""
 
-    input: Layout
-    output: Layout
+    input: ValueType
+    output: ValueType
     draw: str
     naive: str
     fast: str
@@ -50,9 +50,9 @@ def record_of(program: Program, line: Line) -> str:
 
 
 def pair_of(program: Program, line: Line) -> Pair:
-    def layout(operand: Any) -> Layout:
+    def layout(operand: Any) -> ValueType:
         size, alignment, construct, _, assign = operand.source
-        return Layout(size.source, alignment.source, _name(construct), _name(assign))
+        return ValueType(size.source, alignment.source, _name(construct), _name(assign))
 
     input, output, *functions, kinds, _ = _members(program, record_of(program, line))[:8]
     draw, naive, fast, show = map(_name, functions)

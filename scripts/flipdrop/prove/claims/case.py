@@ -29,7 +29,7 @@ class Buffer:
 Argument = Word
 
 
-class Call(NamedTuple):
+class Invocation(NamedTuple):
     function: str
     arguments: Sequence[Argument]
     result: Buffer | None
@@ -87,7 +87,7 @@ class Case:
     coverage: str = ""  # what it adds to its claim's scope
     # Of a pair: an example's draws, by which `check` runs it, or None if they are rejected.
     draws: Callable[[Example], list[int] | None] | None = None
-    calls: list[Call] = field(default_factory=list)
+    calls: list[Invocation] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
     hazards: list[Hazard] = field(default_factory=list)
     has_returned: bool = True
@@ -121,7 +121,7 @@ class Case:
         return self.input(name, [*map(self.machine.pointer_to, functions)])
 
     def call(self, function: str, *arguments: Argument, result: Buffer | None = None) -> None:
-        self.calls.append(Call(function, arguments, result))
+        self.calls.append(Invocation(function, arguments, result))
         if not self.has_returned:
             return
         routine = self.machine.routine(function)

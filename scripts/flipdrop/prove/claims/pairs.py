@@ -7,7 +7,7 @@ from flipdrop.prove.claims.draws import Draws, each_plan
 from flipdrop.prove.claims.views import View, differences
 from flipdrop.prove.ir.faults import Unmodelled
 from flipdrop.prove.ir.machine import Machine
-from flipdrop.prove.lines import Layout, Pair
+from flipdrop.prove.lines import ValueType, Pair
 from flipdrop.prove.logic import search
 from flipdrop.prove.logic.circuit import FALSE, TRUE, both
 
@@ -60,7 +60,7 @@ def _run_side(pair: Pair, case: Case, input: Buffer, function: str, name: str) -
     return view
 
 
-def _new(case: Case, name: str, layout: Layout) -> Buffer:
+def _new(case: Case, name: str, layout: ValueType) -> Buffer:
     buffer = case.output(name, layout.size, 8, layout.alignment)
     if layout.construct:
         case.call(layout.construct, buffer)

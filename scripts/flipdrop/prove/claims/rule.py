@@ -80,7 +80,7 @@ class Position:
         return Position(self.size, mover, opponent)
 
 
-class Step(NamedTuple):
+class Stepped(NamedTuple):
     position: Position
     legal: Word
     outcome: Word
@@ -93,7 +93,7 @@ def try_move(position: Position, move: Word, flips: Bits) -> Position:
     return position.unless(some(flips), position.after(placed, flips))
 
 
-def finish_step(tried: Position, move: Word, moved: Bit, legal: Bits, replies: Bits) -> Step:
+def finish_step(tried: Position, move: Word, moved: Bit, legal: Bits, replies: Bits) -> Stepped:
     """The second half, given the legal moves of each side after the first. A side that is stuck
     passes: by force after a move, or else when told to."""
     is_stuck, can_reply = some(legal) ^ 1, some(replies)
@@ -101,4 +101,4 @@ def finish_step(tried: Position, move: Word, moved: Bit, legal: Bits, replies: B
     after_move = words.choose(is_stuck, words.choose(can_reply, PASSED, FINISHED, 8), MOVED, 8)
     outcome = words.choose(moved, after_move, words.choose(passes, MOVED, ILLEGAL, 8), 8)
     next_legal = words.choose(passes, replies, legal, 64)
-    return Step(tried.unless(passes, tried.swapped()), next_legal, outcome)
+    return Stepped(tried.unless(passes, tried.swapped()), next_legal, outcome)

@@ -17,12 +17,16 @@ HARMLESS_ATTRIBUTES = {
     *"optimize noipa noclone no_icf no_reorder externally_visible simd no_stack_limit nonstring "
     "noplt stack_protect target warn_if_not_aligned designated_init unchecked".split()
 }
+_SAFE_OPTION = re.compile(r"O?[0-3gsz]?|wrapv|no-strict-\w+")
+_FLOAT_ARITHMETIC = r"= f(?:add|sub|mul|div) "
 _STATEMENT = re.compile(r"^ *\[(.*?):(\d+):\d+[^]]*\] (\S+) = (.*);$", re.M)
 _PLACE = re.compile(r"\[[^][]*:\d+:\d+[^]]*\] ")
+_WIDE_FIELD = r"%bf\.load\d* = load \w* ?i(?:[4-9]\d|1\d\d),"
+_SIGNED_VECTOR = re.compile(r"typedef (?!u).*vector_size")
 _SCALAR = re.compile(r"(?:signed |short |long )*(?:int|char|__int128)")
 
 
-def unmodelled_request(own_lines: list[str]) -> str:
+def unmodelled_request(own_lines: list[str], ir: str) -> str:
     """A pragma or an optimisation option that only gcc obeys, and that may change a result."""
     text = "\n".join(own_lines)
     for pragma in re.findall(r"^#pragma\s+((?:GCC|scalar_storage_order)\b.*)", text, re.M):
@@ -30,19 +34,29 @@ def unmodelled_request(own_lines: list[str]) -> str:
             return f"#pragma {pragma}"
     for strings in re.findall(r'\b_*optimize_*[\s(]*((?:"[^"]*"[\s,]*)+)', text):
         for option in re.findall(r'[^",\s]+', strings):
-            is_level = re.fullmatch(r"-?O?(?:[0-3gsz]?|fast)|fast-math", option)
-            if not is_level and not ONLY_TUNES.fullmatch(option.removeprefix("-f")):
+            option = option.removeprefix("-f").removeprefix("-")
+            is_loose = option in ("Ofast", "fast-math") and not re.search(_FLOAT_ARITHMETIC, ir)
+            if not (is_loose or _SAFE_OPTION.fullmatch(option) or ONLY_TUNES.fullmatch(option)):
                 return f'optimize("{option}")'
     return ""
 
 
-def marks(recipe: Recipe, lines: list[str], own_lines: list[str], ir: str) -> dict[int, set[Mark]]:
+def marks(
+    recipe: Recipe, lines: list[str], own_lines: list[str], ir: str, is_ours: bool
+) -> dict[int, set[Mark]]:
+    """Asking gcc is slow. Our own kernels do arithmetic only on the vector types that they
+    declare, so for them it is needed only if one of those is signed."""
     found: dict[int, set[Mark]] = {}
     for index, line in enumerate(own_lines):
         if re.match(r"#pragma\s+GCC\s+ivdep", line):
             loop = next((i for i in range(index + 1, len(lines)) if own_lines[i].strip()), index)
             found.setdefault(loop, set()).add(Mark.INDEPENDENT_ROUNDS)
-    if re.search(r"%bf\.load\d* = load \w* ?i(?:[4-9]\d|1\d\d),|= (?:add|sub|mul) <", ir):
+    may_fuse = "= fmul " in ir and re.search("= f(?:add|sub) ", ir)
+    if may_fuse and "-ffp-contract=off" not in recipe.command:
+        for index in (index for index, line in enumerate(own_lines) if "*" in line):
+            found.setdefault(index, set()).add(Mark.FUSED_PRODUCTS)
+    may_be_signed = not is_ours or any(map(_SIGNED_VECTOR.search, own_lines))
+    if re.search(_WIDE_FIELD, ir) or may_be_signed and re.search(r"= (?:add|sub|mul) <", ir):
         indices = origins(lines)
         for name, number, mark in _arithmetic(_intermediate_code(recipe)):
             for index in indices.get((name, number), ()):
@@ -72,7 +86,7 @@ def _arithmetic(dump: str) -> Iterator[tuple[str, int, Mark]]:
             signed = re.match(r"\.UBSAN_CHECK_(ADD|SUB|MUL)", value)
             if signed and not _SCALAR.fullmatch(type):
                 yield file, int(number), Mark[f"SIGNED_{signed[1]}"]
-            if (field := re.fullmatch(r"<unnamed-\w+:(\d+)>", type)) and 32 < int(field[1]) < 64:
+            if (field := re.fullmatch(r"<unnamed-\w+:(\d+)>", type)) and int(field[1]) > 32:
                 if mark := _use_of_field(result, value, plain):
                     yield file, int(number), mark
 

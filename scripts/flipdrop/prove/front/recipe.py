@@ -19,7 +19,8 @@ ONLY_TUNES = re.compile(
     r"""(?:no-)?(?:ipa-|tree-|align-|unroll|peel-|loop-|inline|sched|lto|fat-lto|profile-|graphite
     | gcse|tracer|split-|unswitch|vect-|prefetch-|rename-|reorder-|omit-|stack-|devirt|modulo-|web
     | predictive-|whole-program|semantic-inter|plt|expensive-|if-conv|crossjump|caller-|ira-
-    | use-linker|diagnostics-|max-errors|analyzer|sanitize|cse-|thread-jumps|peephole).*""",
+    | use-linker|diagnostics-|max-errors|analyzer|sanitize|cse-|thread-jumps|peephole|ivopts
+    | var-tracking|strength-|defer-pop|merge-).*""",
     re.VERBOSE,
 )
 # These have done their work once the text is preprocessed, or have no bearing on its meaning.
@@ -72,7 +73,7 @@ class Recipe:
 
     def clang_command(self) -> list[str]:
         """For the preprocessed text."""
-        flags = self._flags()
+        flags = ["-ffast-math" if flag == "-Ofast" else flag for flag in self._flags()]
         kept = [
             flag.replace("++23", "++2b")
             for before, flag in zip(["", *flags], flags)

@@ -58,11 +58,11 @@ def preprocess(recipe: Recipe) -> list[str]:
 
 def users_lines(lines: list[str]) -> list[str]:
     """With markers and system headers left blank."""
-    own, is_system = [], False
-    for line in lines:
-        if marker := line.startswith("# ") and _MARKER.fullmatch(line):
-            is_system = bool(marker[3])
-        own.append("" if marker or is_system else line)
+    own = [""] * len(lines)
+    markers = _markers(lines)
+    for (start, marker), (end, _) in zip(markers, [*markers[1:], (len(lines), None)]):
+        if not marker[3]:
+            own[start + 1 : end] = lines[start + 1 : end]
     return own
 
 
@@ -87,13 +87,17 @@ def origins(lines: list[str]) -> dict[tuple[str, int], list[int]]:
 def _renumbered(recipe: Recipe, text: str) -> list[str]:
     system = system_folders(tuple(recipe.clang), recipe.language)
     lines = text.split("\n")
-    for index, line in enumerate(lines):
-        if marker := line.startswith("# ") and _MARKER.fullmatch(line):
-            number, name = int(marker[1]), marker[2]
-            is_system = os.path.normpath(name).startswith(system)
-            place = f'"{name}" 3' if is_system else f'"{name}#{index + 1 - number}"'
-            lines[index] = f"# {number} {place}"
+    for index, marker in _markers(lines):
+        number, name = int(marker[1]), marker[2]
+        is_system = os.path.normpath(name).startswith(system)
+        place = f'"{name}" 3' if is_system else f'"{name}#{index + 1 - number}"'
+        lines[index] = f"# {number} {place}"
     return lines
+
+
+def _markers(lines: list[str]) -> list[tuple[int, re.Match[str]]]:
+    found = ((i, _MARKER.fullmatch(line)) for i, line in enumerate(lines) if line[:2] == "# ")
+    return [(index, marker) for index, marker in found if marker]
 
 
 def _as_gcc_reads_it(recipe: Recipe) -> str:
@@ -149,7 +153,9 @@ def _settle(recipe: Recipe, listing: str) -> tuple[dict[str, str], list[str], li
     entered: set[str] = set()
     name, number, depth = "", 0, 0  # the depth is that within system headers
     for line in listing.split("\n"):
-        if marker := line.startswith("# ") and _MARKER.fullmatch(line):
+        if depth and line[:2] != "# ":
+            continue
+        if marker := _MARKER.fullmatch(line):
             flags, path = marker[3].split(), os.path.normpath(marker[2])
             if "1" in flags and path.startswith(system):
                 if name == "<command-line>" and not depth:

@@ -10,7 +10,7 @@ from flipdrop.prove.front import gcc
 from flipdrop.prove.front.recipe import Recipe
 from flipdrop.prove.front.text import preprocess, users_lines
 from flipdrop.prove.ir.faults import Fault, Undefined, Unmodelled
-from flipdrop.prove.ir.source import Mark, Source
+from flipdrop.prove.ir.source import Mark, Unit
 
 # No optimiser runs, since one may hide undefined behaviour. The -O1 in the recipe's command only
 # has the front end keep inline functions, and say what an optimiser may assume.
@@ -43,7 +43,7 @@ class _Warning(NamedTuple):
     is_in_template: bool
 
 
-def translate(recipe: Recipe, allows_wide_shifts: bool = False) -> Source:
+def translate(recipe: Recipe, allows_wide_shifts: bool = False, is_ours: bool = False) -> Unit:
     lines = preprocess(recipe)
     for index, line in enumerate(users_lines(lines)):
         if line:
@@ -73,14 +73,14 @@ def translate(recipe: Recipe, allows_wide_shifts: bool = False) -> Source:
     if not re.search(r'^target datalayout = "e-(?!.*-p:32)', ir, re.M):
         raise Trouble(f"{recipe.source} is not built for a little-endian 64-bit processor, and "
                       "only those are modelled")
-    marks = {} if recipe.is_clang else gcc.marks(recipe, lines, own, ir)
+    marks = {} if recipe.is_clang else gcc.marks(recipe, lines, own, ir, is_ours)
     for each in warnings:
         if each.kind == "unsequenced":
             marks.setdefault(each.line, set()).add(Mark.UNSEQUENCED)
     if not recipe.is_clang:
-        fault = fault or _only_for_gcc(recipe, own, warnings)
+        fault = fault or _only_for_gcc(recipe, own, ir, warnings)
     narrows_fields = not recipe.is_clang and recipe.language != CPP
-    return Source(ir, own, marks, recipe.is_clang, narrows_fields, fault)
+    return Unit(ir, own, marks, recipe.is_clang, narrows_fields, fault)
 
 
 def _compile(recipe: Recipe, command: list[str], lines: list[str]) -> children.Done:
@@ -109,10 +109,12 @@ def _undefined_constant(warnings: list[_Warning], refusal: children.Done) -> Und
     return Undefined(f"a constant has no defined value: {cause.message} ({cause.place})")
 
 
-def _only_for_gcc(recipe: Recipe, own: list[str], warnings: list[_Warning]) -> Unmodelled | None:
+def _only_for_gcc(
+    recipe: Recipe, own: list[str], ir: str, warnings: list[_Warning]
+) -> Unmodelled | None:
     for each in warnings:
         names = {name.strip("_") for name in re.findall(r"'(\w+)'", each.message)}
         if each.kind.endswith("attributes") and names.isdisjoint(gcc.HARMLESS_ATTRIBUTES):
             return Unmodelled(f"gcc may obey what clang does not: {each.message} ({each.place})")
-    request = gcc.unmodelled_request(own)
+    request = gcc.unmodelled_request(own, ir)
     return Unmodelled(f"{request} in {recipe.source} is not modelled") if request else None

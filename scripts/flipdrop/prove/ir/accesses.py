@@ -1,11 +1,10 @@
 """A log of reads and writes, for the rules that speak of all that a call touches."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from flipdrop.prove.ir.memory import Pointer, Region, next_serial
+from flipdrop.prove.ir.memory import Pointer, Region, Value, next_serial
 from flipdrop.prove.logic import words
 from flipdrop.prove.logic.circuit import FALSE, Bit, both, every
 
@@ -23,18 +22,18 @@ class Log:
     def __init__(self) -> None:
         self.accesses: list[Access] | None = None  # None while nobody watches
 
-    @contextmanager
-    def watching(self) -> Iterator[list[Access]]:
-        """Gives a list that, at the end, holds the accesses to what was there at the start."""
-        outer, serial, self.accesses = self.accesses, next_serial(), []
-        seen = self.accesses
+    def watch(self, work: Callable[..., Value], *arguments: object) -> tuple[Value, list[Access]]:
+        """Also gives the work's accesses to what was there before it."""
+        outer, serial = self.accesses, next_serial()
+        seen = self.accesses = []
         try:
-            yield seen
+            result = work(*arguments)
         finally:
-            seen[:] = [each for each in seen if each.pointer.region.serial < serial]
             self.accesses = outer
-            if outer is not None:
-                outer += seen
+        seen = [each for each in seen if each.pointer.region.serial < serial]
+        if outer is not None:
+            outer += seen
+        return result, seen
 
 
 def clashes(some: Sequence[Access], others: Sequence[Access]) -> Iterator[tuple[Bit, Region]]:

@@ -4,7 +4,6 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -13,13 +12,14 @@ from flipdrop.prove.ir import memory, promises
 from flipdrop.prove.ir.accesses import Access, Log, clashes
 from flipdrop.prove.ir.faults import Fault, Unmodelled, junk_inputs
 from flipdrop.prove.ir.memory import Pointer, Region, Value
-from flipdrop.prove.ir.models import find_model, is_replaced
+from flipdrop.prove.ir.models import find_model, is_built_in, is_replaced
 from flipdrop.prove.ir.operations import Meaning, meaning_of
 from flipdrop.prove.ir.path import Guard, Path, merge, not_an_address, trim_guard
-from flipdrop.prove.ir.program import Module, Program, shown
+from flipdrop.prove.ir.program import IrModule, Program, shown
 from flipdrop.prove.ir.routine import RESULT, Block, Edge, Routine, Step
 from flipdrop.prove.ir.source import Position
 from flipdrop.prove.ir.syntax import Instruction, Operand
+from flipdrop.prove.ir.unordered import either_order
 from flipdrop.prove.ir.variables import Start, Variables
 from flipdrop.prove.logic import search
 from flipdrop.prove.logic.circuit import FALSE, TRUE, Bit, every
@@ -142,14 +142,15 @@ class Machine:
         return allocate
 
     def meaning_of_call(
-        self, call: Instruction, module: Module
+        self, call: Instruction, module: IrModule
     ) -> tuple[Meaning, Sequence[Operand]]:
         """Also gives the operands whose values the meaning takes."""
         *operands, function = call.operands
         name = function.source
-        is_named = isinstance(name, str) and name[0] == "@"
-        name = str(name) if is_named else ""
-        if is_named and (not self.program.defines(name) or is_replaced(shown(name))):
+        name = name if isinstance(name, str) and name[0] == "@" else ""
+        if self.program.defines(name) and is_built_in(name[1:]):
+            raise Unmodelled(f"{name[1:]} is defined in the files, but a compiler may use its own")
+        if name and (not self.program.defines(name) or is_replaced(shown(name))):
             model = find_model(shown(name), call.type, [operand.type for operand in operands])
             # A sanitizer's check passes only descriptions for its report.
             return model, [] if name.startswith("@__ubsan_") else operands
@@ -195,23 +196,22 @@ class Machine:
         """Has a step refuse to meet another of its statement that need not come before it."""
 
         def watched(path: Path, registers: list[Value]) -> None:
-            with self._log.watching() as accesses:
-                step(path, registers)
+            accesses = self._log.watch(step, path, registers)[1]
             if not accesses:
                 return
             frame = self._frames[-1]
             parts = frame.touched.setdefault(statement, {})
             if step in parts and next(iter(parts)) is step:
                 parts.clear()  # a loop has come round to the statement again
+            writes = any(each.is_write for each in accesses)
             for place, earlier in parts.values():
+                if not writes and not any(each.is_write for each in earlier):
+                    continue
                 for condition, region in clashes(accesses, earlier):
                     if frame.routine.module.order.is_fixed(place, position):
                         break
                     if not _TEMPORARY.fullmatch(region.name):
-                        self._report(condition, Unmodelled(
-                            f"one part of an expression changes {region.name} while another uses "
-                            "it, and gcc may take them in either order"
-                        ))
+                        self._report(condition, either_order(region.name))
             parts[step] = position, accesses
 
         return watched
@@ -265,9 +265,10 @@ class Machine:
                 tokens[shown(str(parameter.source))] = token = object()
                 values[i] = promises.restricted(values[i], token)
         effects, serial = effects | routine.effects, memory.next_serial()
-        with ExitStack() as stack:
-            accesses = stack.enter_context(self._log.watching()) if effects or tokens else []
-            result = self._enter(path, routine, values)
+        if effects or tokens:
+            result, accesses = self._log.watch(self._enter, path, routine, values)
+        else:
+            result, accesses = self._enter(path, routine, values), []
         promises.require_effects(path, name, effects, accesses)
         for parameter_name, token in tokens.items():
             promises.require_sole_access(path, f"{parameter_name} in {name}", token, accesses)

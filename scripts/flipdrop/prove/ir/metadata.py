@@ -6,7 +6,7 @@ from functools import cached_property
 
 from flipdrop.prove.ir.faults import Unmodelled
 from flipdrop.prove.ir.memory import Tag
-from flipdrop.prove.ir.source import FAULTS, Mark, Position, Source
+from flipdrop.prove.ir.source import FAULTS, Mark, Position, Unit
 from flipdrop.prove.ir.syntax import Instruction, Promise
 
 _ATTACHMENT = re.compile(r", !([\w.]+) (!\d+)")
@@ -17,15 +17,15 @@ _HARMLESS = {
 }
 _COUNTS_ZEROS = r"@llvm\.ct[lt]z"
 _ON_WIDE_FIELD = (
-    r"^%(?!bf\.)\S+ = (?:(?:add|sub|mul|shl|xor|call .*overflow)\b.*i64[^!]*%bf\.(?!result)"
-    r"|icmp \w+ i64 %bf\.\S+ -)"
+    r"^%(?!bf\.)\S+ = (?:(?:add|sub|mul|shl|xor|call .*overflow)\b.*i(?:64|128)[^!]*"
+    r"%bf\.(?:cl|ca|[al]s)|icmp \w+ i(?:64|128) %bf\.\S+ -)"
 )
 _SENSITIVE = re.compile(f"{_COUNTS_ZEROS}|{_ON_WIDE_FIELD}")
 _ANY_TYPE = "omnipotent char"
 
 
 class Metadata:
-    def __init__(self, source: Source, text: str) -> None:
+    def __init__(self, source: Unit, text: str) -> None:
         self._source, self._text = source, text
         self._tags: dict[str, Tag | None] = {}
 
@@ -58,6 +58,8 @@ class Metadata:
         if self._source.narrows_fields and re.search(_ON_WIDE_FIELD, instruction.line):
             if Mark.FIELD_IN_FULL not in marks or Mark.FIELD_AS_IT_IS in marks:
                 raise FAULTS[Mark.NARROW_ARITHMETIC]
+        if Mark.FUSED_PRODUCTS in marks and instruction.opcode == "fmul":
+            raise Unmodelled("gcc may fuse a product with a sum; build with -ffp-contract=off")
         signed = Mark.__members__.get(f"SIGNED_{instruction.opcode.upper()}")
         if signed in marks and instruction.type.kind == "vector":
             instruction.details = ["nsw"]

@@ -10,7 +10,7 @@ from flipdrop.program import Trouble
 from flipdrop.prove.ir.faults import Fault, Unmodelled
 from flipdrop.prove.ir.metadata import Metadata
 from flipdrop.prove.ir.order import Order
-from flipdrop.prove.ir.source import Source
+from flipdrop.prove.ir.source import Unit
 from flipdrop.prove.ir.syntax import Instruction, Operand, Parser, Promise, parse_instruction
 from flipdrop.prove.ir.types import NAME, Layout, Type
 
@@ -26,10 +26,10 @@ _LINKAGE = re.compile(
 _MAY_YIELD = re.compile(r"\b(?:weak|linkonce|available_externally|common|appending)")
 
 
-class Module:
+class IrModule:
     """One source file. Its static names get a prefix, so that they differ from another's."""
 
-    def __init__(self, source: Source, number: int) -> None:
+    def __init__(self, source: Unit, number: int) -> None:
         self.source, text = source, source.ir
         local = re.findall(rf"^(@{NAME}) = (?:internal|private) ", text, re.M)
         local += re.findall(rf"^define (?:internal|private) [^@\n]*(@{NAME})", text, re.M)
@@ -59,7 +59,7 @@ class Module:
 
 
 class Function(NamedTuple):
-    module: Module
+    module: IrModule
     linkage: str
     header: str  # from the parameters on
     body: str
@@ -87,7 +87,7 @@ class Function(NamedTuple):
 
 
 class Variable(NamedTuple):
-    module: Module
+    module: IrModule
     linkage: str
     is_constant: bool
     definition: str  # from the type on
@@ -105,8 +105,8 @@ class Variable(NamedTuple):
 class Program:
     """Nothing is parsed before it is needed, so code that no proof reaches may use anything."""
 
-    def __init__(self, sources: Sequence[Source]) -> None:
-        self.modules = [Module(source, number) for number, source in enumerate(sources)]
+    def __init__(self, sources: Sequence[Unit]) -> None:
+        self.modules = [IrModule(source, number) for number, source in enumerate(sources)]
         self.symbols: dict[str, Function | Variable] = {}
         self.aliases: dict[str, str] = {}
         self.constructors: list[str] = []

@@ -10,10 +10,11 @@ from flipdrop.prove.ir.faults import UNSPECIFIED, Fault, Junk, Undefined, Unmode
 from flipdrop.prove.ir.memory import Value
 from flipdrop.prove.ir.operations import Meaning, meaning_of, result_type
 from flipdrop.prove.ir.path import UNSET, Live, Path, Unset, filled
-from flipdrop.prove.ir.program import Function, Module, Program, shown
+from flipdrop.prove.ir.program import Function, IrModule, Program, shown
 from flipdrop.prove.ir.source import Position
 from flipdrop.prove.ir.syntax import Instruction, Operand
 from flipdrop.prove.ir.types import VOID, Type
+from flipdrop.prove.ir.unordered import unordered_parts
 from flipdrop.prove.ir.walks import Walk, find_walk
 from flipdrop.prove.logic import words
 from flipdrop.prove.logic.circuit import Bit, either, some
@@ -32,7 +33,7 @@ class Host(Protocol):
     def constant(self, operand: Operand) -> Value: ...
 
     def meaning_of_call(
-        self, call: Instruction, module: Module
+        self, call: Instruction, module: IrModule
     ) -> tuple[Meaning, Sequence[Operand]]: ...
 
     def meaning_of_alloca(self, alloca: Instruction) -> Meaning: ...
@@ -86,7 +87,7 @@ class Routine:
         stops = flow.merging_order(code)
         self._code = {stop.label: code[stop.label] for stop in stops}
         flow.promote_variables(self._code)
-        self._unordered = self._unordered_parts()
+        self._unordered = unordered_parts(self.module, self._code)
         self._returns = any(block[-1].opcode == "ret" for block in self._code.values())
         self._blocks = {stop: Block(rank) for rank, stop in enumerate(stops)}
         self.entry, self.end = self._blocks[stops[0]], Block(len(stops))
@@ -110,22 +111,6 @@ class Routine:
         """A declaration in one file may disagree with the definition in another."""
         gives_it = result in (VOID, self.result_type) or not self._returns
         return gives_it and [parameter.type for parameter in self.parameters] == list(arguments)
-
-    def _unordered_parts(self) -> dict[int, tuple[int, Position]]:
-        """By their ids, the instructions whose order may matter and may differ in the real build:
-        those that touch memory, in a statement that does more than read and then store."""
-        statements: dict[int, list[tuple[Instruction, Position]]] = {}
-        for each in (each for block in self._code.values() for each in block):
-            if not self.module.source.has_clangs_order and _touches_memory(each):
-                if position := self.module.metadata.position(each.line):
-                    statement = self.module.order.statement(position)
-                    statements.setdefault(statement, []).append((each, position))
-        return {
-            id(each): (statement, position)
-            for statement, parts in statements.items()
-            if len(parts) > 1 and not re.fullmatch("l*s?", "".join(x.opcode[0] for x, _ in parts))
-            for each, position in parts
-        }
 
     def _fill(self, block: Block, label: str) -> None:
         # A scope's clean-up is shared by all the ways out of it, and then sends each on its own
@@ -241,15 +226,6 @@ class Routine:
 
 def _variable(register: str) -> str:
     return re.sub(r"\.addr$", "", shown(register))
-
-
-def _touches_memory(instruction: Instruction) -> bool:
-    """Destructors, and the memset that starts an initialiser, are left out, since their places in
-    the source are not where they run."""
-    if instruction.opcode != "call":
-        return instruction.opcode in ("load", "store")
-    callee = str(instruction.operands[-1].source)
-    return not re.fullmatch(r"@(?:llvm\.(?!mem[cm]|masked|x86|aarch)|__ubsan_).*|.*D[012]Ev", callee)
 
 
 def _checked(

@@ -14,6 +14,7 @@ class Mark(Enum):
     UNSEQUENCED = auto()
     NARROW_ARITHMETIC = auto()
     INDEPENDENT_ROUNDS = auto()
+    FUSED_PRODUCTS = auto()  # gcc may add a product to something before it rounds
     # Whether gcc widens a bit-field of more than 32 bits before it computes with it.
     FIELD_IN_FULL = auto()
     FIELD_AS_IT_IS = auto()
@@ -34,7 +35,7 @@ FAULTS = {
 
 
 @dataclass
-class Source:
+class Unit:
     ir: str
     lines: list[str] = field(default_factory=list)  # preprocessed; blank in system headers
     marks: Mapping[int, set[Mark]] = field(default_factory=dict)  # by the line's index

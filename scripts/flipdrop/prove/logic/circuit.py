@@ -113,7 +113,8 @@ def cone(bits: Iterable[Bit], known: Container[int] = ()) -> list[int]:
             found.add(node)
             kind, left, right = _nodes[node]
             if kind:
-                pending += left >> 1, right >> 1
+                pending.append(left >> 1)
+                pending.append(right >> 1)
     return sorted(found)[1:]
 
 
@@ -147,7 +148,10 @@ def simulate(nodes: Iterable[int], values: dict[int, int], ones: int) -> None:
         kind, left, right = _nodes[node]
         if kind == _AND:
             a, b = values[left >> 1], values[right >> 1]
-            values[node] = (a ^ ones if left & 1 else a) & (b ^ ones if right & 1 else b)
+            if left & right & 1:
+                values[node] = (a | b) ^ ones
+            else:
+                values[node] = (a ^ ones if left & 1 else a) & (b ^ ones if right & 1 else b)
         elif kind == _XOR:
             values[node] = values[left >> 1] ^ values[right >> 1]
 
@@ -169,11 +173,13 @@ def supports(nodes: Sequence[int]) -> dict[int, int]:
     return masks
 
 
-def substitute(bits: Sequence[Bit], replaced: dict[int, Bit]) -> list[Bit]:
+def substitute(
+    bits: Sequence[Bit], replaced: dict[int, Bit], nodes: Sequence[int] | None = None
+) -> list[Bit]:
     """Rebuilds the bits with some nodes replaced. `replaced` gains the nodes that were rebuilt,
-    so a later call with it does not repeat the work."""
+    so a later call with it does not repeat the work. `nodes` is `cone(bits, replaced)`."""
     replaced[0] = FALSE
-    for node in cone(bits, replaced):
+    for node in cone(bits, replaced) if nodes is None else nodes:
         kind, left, right = _nodes[node]
         if kind:
             a, b = replaced[left >> 1] ^ left & 1, replaced[right >> 1] ^ right & 1

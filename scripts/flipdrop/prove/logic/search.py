@@ -9,7 +9,7 @@ import random
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 
 from flipdrop.program import Trouble
 from flipdrop.prove.logic import circuit, diagrams, solver
@@ -177,7 +177,8 @@ def _split(goals: Sequence[Bit], selectors: Sequence[int]) -> Assignment | None:
     if not goals or not selectors:
         return _decide(goals)
     *others, selector = selectors
-    halves = [circuit.substitute(goals, {selector: value}) for value in (FALSE, TRUE)]
+    nodes = cone(goals, {selector})
+    halves = [circuit.substitute(goals, {selector: value}, nodes) for value in (FALSE, TRUE)]
     for value, half in enumerate(halves[: 1 if halves[0] == halves[1] else 2]):
         found = _split(half, others)
         if found is not None:
@@ -262,9 +263,15 @@ def signatures(bits: Sequence[Bit]) -> list[int]:
 def _random_input(node: int) -> int:
     """In each trial a whole word is even, sparse or dense, or now and then all 0 or all 1:
     even bits alone would seldom make a long run of discs."""
-    first, _ = circuit.word_of_input(node)
-    of_word, of_bit = random.Random(2 * first + 1), random.Random(2 * node)
-    skewed, dense, *rare = (of_word.getrandbits(_TRIALS) for _ in range(5))
+    skewed, dense, usual = _habits(circuit.word_of_input(node)[0])
+    of_bit = random.Random(2 * node)
     even, second, third = (of_bit.getrandbits(_TRIALS) for _ in range(3))
-    exceptions = even & second & third & ~(rare[0] & rare[1] & rare[2])
-    return even & ~skewed | skewed & (exceptions ^ dense)
+    return even & ~skewed | skewed & (even & second & third & usual ^ dense)
+
+
+@lru_cache(maxsize=16)
+def _habits(word: int) -> tuple[int, int, int]:
+    """The trials in which a word is not even, is dense, and is not all 0 or all 1."""
+    generator = random.Random(2 * word + 1)
+    skewed, dense, *rare = (generator.getrandbits(_TRIALS) for _ in range(5))
+    return skewed, dense, ~(rare[0] & rare[1] & rare[2])

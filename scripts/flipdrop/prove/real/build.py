@@ -20,7 +20,7 @@ _open_driver = functools.cache(Driver)
 
 
 @dataclass
-class Build:
+class RealBuild:
     recipes: Sequence[Recipe]
     flags: str  # for a verdict to quote
     folder: Path  # for the run's temporary files
@@ -28,6 +28,7 @@ class Build:
     init: str = ""  # the function that must be called first, if any
     archive: Path | None = None  # that holds the recipes' objects already
     obstacle: str = ""  # why this processor cannot run it
+    has_own_targets: bool = False  # an attribute or a pragma asks for other instructions
     # What has `flipdrop check` load it; None if that cannot.
     environment: Mapping[str, str] | None = None
 
@@ -48,10 +49,12 @@ class Build:
         return _open_driver(path, self.recipes[0].target, files)
 
     def finding(self, operation: str, backend: str, options: Sequence[str]) -> str:
-        """What `flipdrop check` prints of a fault, if it finds one."""
+        """What `flipdrop check` prints of a fault, if it finds one. Raises CannotRun."""
         assert self.environment is not None
         options = ["--backend", backend, "--threads", "1", *options]
         done = run_check([operation, *options], self.environment)
+        if self.has_own_targets and "Illegal instruction" in done.output:
+            raise CannotRun("this processor lacks its instructions")
         found = _FINDING.search(done.output)
         return "" if done.status == EXIT_WELL else found[1] if found else done.errors.strip()
 

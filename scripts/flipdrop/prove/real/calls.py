@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from flipdrop.prove.claims.case import Argument, Buffer, Case, Example, Read
-from flipdrop.prove.real.build import Build
+from flipdrop.prove.real.build import RealBuild
 from flipdrop.prove.real.driver import Orders
 
 _PAGE_BITS = 12
@@ -11,7 +11,7 @@ _PAGE = 1 << _PAGE_BITS
 
 
 def run_calls(
-    build: Build, case: Case, examples: Sequence[Example], reads: Sequence[Read]
+    build: RealBuild, case: Case, examples: Sequence[Example], reads: Sequence[Read]
 ) -> list[list[int]]:
     """For each value of the case's unknowns, what the build leaves in those places."""
     driver, orders = build.driver(), Orders()
@@ -41,8 +41,9 @@ class _Memory:
             return self._example.number(argument)
         if argument not in self._addresses:
             region, size = argument.address.region, argument.width // 8
-            # The fault may depend on how the buffer is aligned.
-            address = self._free + self._example.number(region.address[:_PAGE_BITS], _PAGE_BITS)
+            address = self._free
+            if "address" in vars(region):  # the code has looked at how the buffer is aligned
+                address += self._example.number(region.address[:_PAGE_BITS], _PAGE_BITS)
             self._free += (region.size // _PAGE + 2) * _PAGE
             numbers = self._example.numbers(argument.content, argument.width)
             content = b"".join(number.to_bytes(size, "little") for number in numbers)

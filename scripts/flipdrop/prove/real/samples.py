@@ -8,8 +8,9 @@ from flipdrop.prove.logic.circuit import Bit
 from flipdrop.prove.logic.lanes import Plane
 from flipdrop.prove.logic.words import Word
 
-_TRIALS = 256
-_MOST_WORDS = 4000  # in the inputs of all of a case's examples
+_TRIALS = 64
+_MASK = words.ones(_TRIALS)
+_MOST_WORDS = 2000  # in the inputs of all of a case's examples
 
 
 def random_examples(case: Case) -> list[Example]:
@@ -35,10 +36,13 @@ class _Sample(Example):
 
 
 def _column(word: Word, width: int) -> list[int]:
+    if isinstance(word, int):
+        return [word] * _TRIALS
     if isinstance(word, Plane) and word.lanes.spelt_out() == [0]:
         # All lanes compute alike, so the trials that follow lane 0's can serve the others.
         (lanes,) = search.signatures([word.bit])
-        return [lanes >> first + word.first & words.ones(width) for first in range(_TRIALS)]
+        lanes = lanes >> word.first & words.ones(_TRIALS + width)
+        return [lanes >> first & (1 << width) - 1 for first in range(_TRIALS)]
     trials = search.signatures(words.bits(word, width))
-    rows = (format(each & words.ones(_TRIALS), f"0{_TRIALS}b") for each in reversed(trials))
+    rows = (format(each & _MASK, f"0{_TRIALS}b") for each in reversed(trials))
     return [int("".join(bits), 2) for bits in zip(*rows)][::-1]

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from flipdrop.candidate.files import CPP
-from flipdrop.prove.ir.program import Function, Module, Program
+from flipdrop.prove.ir.program import Function, IrModule, Program
 from flipdrop.prove.ir.types import NAME
 from flipdrop.prove.ir.variables import HEAP, Placed
-from flipdrop.prove.real.build import Build
+from flipdrop.prove.real.build import RealBuild
 from flipdrop.prove.real.driver import Driver, Orders, link_driver
 
 Snapshot = dict[str, Placed]
@@ -37,7 +37,7 @@ def take_snapshot(
 
 @contextmanager
 def driver_of_ir(
-    build: Build, program: Program, shown: Collection[str], run: Collection[str]
+    build: RealBuild, program: Program, shown: Collection[str], run: Collection[str]
 ) -> Iterator[Driver]:
     """Has a symbol for each name in `shown`, and code only for the functions in `run`."""
     recipe = build.recipes[0]
@@ -55,7 +55,7 @@ def driver_of_ir(
         yield Driver(Path(folder, "driver"), recipe.target)
 
 
-def _linkable(module: Module, shown: Collection[str], run: Collection[str]) -> str:
+def _linkable(module: IrModule, shown: Collection[str], run: Collection[str]) -> str:
     """The code does without a sanitizer's library."""
 
     def exposed(start: str, name: str) -> str:

@@ -13,7 +13,7 @@ from flipdrop.prove.ir.effects import written_variables
 from flipdrop.prove.ir.faults import Junk, Undefined, Unmodelled
 from flipdrop.prove.ir.program import Function, Program, shown
 from flipdrop.prove.ir.variables import HEAP, HEAP_BLOCK, Placed, Start
-from flipdrop.prove.real.build import Build
+from flipdrop.prove.real.build import RealBuild
 from flipdrop.prove.real.driver import CannotRun, Driver
 from flipdrop.prove.real.snapshots import Snapshot, driver_of_ir, take_snapshot
 
@@ -36,7 +36,7 @@ _LIBRARY_ADDRESSES = range(0x7E << 40, 1 << 48)
 
 
 def find_starts(
-    build: Build, program: Program, entries: Sequence[str], others: Sequence[str], seconds: float
+    build: RealBuild, program: Program, entries: Sequence[str], others: Sequence[str], seconds: float
 ) -> list[Start]:
     """`entries` are the functions to be proved, and `others` those that may also be called after
     the start. Raises what Driver.run does, but for CannotRun, and a Fault that bars all claims."""
@@ -82,7 +82,7 @@ def find_starts(
     return [Start(each, uncertain, keeps_addresses) for each in snapshots[: 1 + keeps_addresses]]
 
 
-def _trusted(build: Build, take: Callable[..., Snapshot], driver: Driver) -> Snapshot:
+def _trusted(build: RealBuild, take: Callable[..., Snapshot], driver: Driver) -> Snapshot:
     """Marks the bits that follow the heap's junk, and those that the real build sets otherwise."""
     first, second = take(driver, junk=0), take(driver, junk=0xFF)
     real = {} if build.obstacle else take(build.driver(), junk=0)

@@ -7,7 +7,7 @@ from flipdrop.prove.claims.case import Case, Claim, Example
 from flipdrop.prove.logic import search, words
 from flipdrop.prove.logic.circuit import FALSE, every, some
 from flipdrop.prove.real import driver
-from flipdrop.prove.real.build import Build
+from flipdrop.prove.real.build import RealBuild
 from flipdrop.prove.real.calls import run_calls
 from flipdrop.prove.real.samples import random_examples
 
@@ -20,7 +20,7 @@ _MOST_FAILURES = 8  # in one claim: to show that no input takes a branch can be 
 class Trials:
     """Each method gives what it finds, or nothing."""
 
-    def __init__(self, claim: Claim, build: Build) -> None:
+    def __init__(self, claim: Claim, build: RealBuild) -> None:
         self._claim, self._build = claim, build
         self.obstacle = build.obstacle  # why the build is not run
         self._taken: set[object] = set()
@@ -58,11 +58,15 @@ class Trials:
         if self.obstacle or self._build.environment is None:
             return ""
         target = self._claim.operation, self._claim.backend
-        for start in range(0, len(self._drawn), _CASES_IN_A_FILE):
-            cases = self._drawn[start : start + _CASES_IN_A_FILE]
-            if finding := self._build.finding_on(*target, cases):
-                return finding
-        return self._build.finding(*target, ["--time", _BULK_SECONDS])
+        try:
+            for start in range(0, len(self._drawn), _CASES_IN_A_FILE):
+                cases = self._drawn[start : start + _CASES_IN_A_FILE]
+                if finding := self._build.finding_on(*target, cases):
+                    return finding
+            return self._build.finding(*target, ["--time", _BULK_SECONDS])
+        except driver.CannotRun as cause:
+            self.obstacle = str(cause)
+            return ""
 
     def _examples(self, case: Case) -> list[Example]:
         ways = {

@@ -17,6 +17,11 @@ def is_replaced(name: str) -> bool:
     return re.fullmatch(x86.UNDEFINED_VECTOR, name) is not None
 
 
+def is_built_in(name: str) -> bool:
+    """Whether a compiler knows what the C library's function of that name does."""
+    return not name.startswith("_") and any(pattern.fullmatch(name) for pattern in MODELS)
+
+
 def find_model(name: str, result: Type, parameters: Sequence[Type]) -> Meaning:
     for pattern, model in MODELS.items():
         if match := pattern.fullmatch(name):
