@@ -3,7 +3,12 @@
 import pytest
 from proving import WORDS, Samples
 
+from flipdrop.prove.claims.case import Case
 from flipdrop.prove.ir.faults import Stops, Undefined, Unmodelled, junk_inputs
+from flipdrop.prove.ir.machine import Machine
+from flipdrop.prove.ir.program import Program
+from flipdrop.prove.ir.source import Unit
+from flipdrop.prove.ir.variables import Start
 from flipdrop.prove.logic import circuit, search, words
 
 C_PRELUDE = """
@@ -235,3 +240,28 @@ def test_a_fault_is_found_and_named(index, doubtful):
 @pytest.mark.parametrize("index", range(len(HARMLESS)))
 def test_a_fault_that_no_input_meets_is_none(index, doubtful):
     assert first_fault(doubtful, len(FAULTY) + index) is None
+
+
+# As later versions of LLVM write it. Each gives the second word at %p, or else a fault.
+LOAD = "call <2 x i64> @llvm.masked.load.v2i64(ptr {} %p, <2 x i1> <i1 0, i1 1>, <2 x i64> undef)"
+
+
+@pytest.mark.parametrize("attributes, instruction, fault", [
+    ("nounwind", LOAD.format("align 8"), None),
+    ("nounwind", LOAD.format("align 16"), "aligned to 16"),
+    ("nounwind", LOAD.format("novel"), "'novel' is not modelled"),
+    ("novel", "load <2 x i64>, ptr %p", "the attribute novel"),
+    ("nounwind", "load <2 x i64>, ptr %p, !novel !0", "the metadata !novel"),
+])
+def test_what_the_ir_says_is_modelled_or_refused(attributes, instruction, fault):
+    ir = (f"define i64 @f(ptr %p) #0 {{\nentry:\n  %v = {instruction}\n"
+          "  %r = extractelement <2 x i64> %v, i64 1\n  ret i64 %r\n}\n"
+          f"attributes #0 = {{ {attributes} }}\n")
+    case = Case(Machine(Program([Unit(ir)]), Start()), None)
+    result = case.output("the result", 1)
+    try:
+        case.call("@f", case.input("p", [5, 7]), result=result)
+        faults = [str(hazard.fault) for hazard in case.hazards]
+    except Unmodelled as refusal:
+        faults = [str(refusal)]
+    assert fault in faults[0] if fault else not faults and case.read(result).word == 7

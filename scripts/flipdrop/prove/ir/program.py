@@ -172,7 +172,8 @@ class Program:
     def mentions(self, name: str) -> set[str]:
         if name not in self._mentions:
             text = self.aliases.get(name, "")
-            for symbol in filter(None, [self.symbols.get(name), *self._rivals.get(name, ())]):
+            kept = [self.symbols[name]] if name in self.symbols else []
+            for symbol in kept + self._rivals.get(name, []):
                 text += symbol.body if isinstance(symbol, Function) else f"{symbol.definition}\n"
             # A sanitizer's check is passed a description of itself, which is no part of the code.
             self._mentions[name] = set(globals_in(re.sub(r"@__ubsan_.*", "", text)))

@@ -34,7 +34,7 @@ def unordered_parts(module: IrModule, blocks: Blocks) -> dict[int, tuple[int, Po
     for each in (each for block in blocks.values() for each in block):
         if (what := _touched(each)) is not None and (place := module.metadata.position(each.line)):
             groups[module.order.statement(place), what].append((each, place))
-    watched = {}
+    watched: dict[int, tuple[int, Position]] = {}
     for (statement, register), parts in groups.items():
         *earlier, last = (each.opcode for each, _ in parts)
         if not earlier or {*earlier} <= {"load", "get"} and last != "call":

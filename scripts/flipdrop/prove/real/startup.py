@@ -36,7 +36,8 @@ _LIBRARY_ADDRESSES = range(0x7E << 40, 1 << 48)
 
 
 def find_starts(
-    build: RealBuild, program: Program, entries: Sequence[str], others: Sequence[str], seconds: float
+    build: RealBuild, program: Program, entries: Sequence[str], others: Sequence[str],
+    seconds: float,
 ) -> list[Start]:
     """`entries` are the functions to be proved, and `others` those that may also be called after
     the start. Raises what Driver.run does, but for CannotRun, and a Fault that bars all claims."""
