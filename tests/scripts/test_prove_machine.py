@@ -18,6 +18,7 @@ C_PRELUDE = """
 #include <string.h>
 typedef uint64_t u64;
 typedef int64_t i64;
+typedef uint16_t any16 __attribute__((may_alias));
 typedef struct { uint8_t small; u64 word; uint16_t last[3]; } padded;
 typedef struct { u64 first, second; } pair;
 typedef struct __attribute__((packed)) { uint8_t tag; u64 word; } packed;
@@ -57,7 +58,7 @@ DEFINED = [
     "case 2: break; default: r = a; }",
     # Memory
     "u64 w[2] = {a, b}; memcpy(&r, (char *)w + 3, 8); r += ((uint8_t *)w)[15]",
-    "u64 w[2]; memset(w, (uint8_t)a, 16); ((uint16_t *)w)[5] = b; r = w[1]",
+    "u64 w[2]; memset(w, (uint8_t)a, 16); ((any16 *)w)[5] = b; r = w[1]",
     "u64 w[3] = {a, b, 3}; memmove((char *)w + 2, w, 17); r = w[0] ^ w[1] ^ w[2]",
     "padded p = {a, b, {1, 2, a >> 8}}; r = spoil(p); r ^= p.word",
     "pair p = swap((pair){a, b}); r = p.first - p.second",
