@@ -34,7 +34,10 @@ static void print_node(const document *from, const node *value)
 
 static void print_row(document *from)
 {
-    if (from->has_faults)
+    bool has_fault = false;
+    for (uint32_t i = 1; i < from->count; i++)
+        has_fault |= from->nodes[i].fault != NULL;
+    if (has_fault)
         printf("null");
     else
         print_node(from, from->nodes + 1);

@@ -92,6 +92,7 @@ BAD = [
     ("[]", "row 1 is empty"),
     ("[[]]", "row 1 is empty"),
     ("[[0,0],null,[0,0]]", "1:8: this is in the board, but in none of its rows"),
+    ("[[0,0],null\n,[0,0]]", "1:8: this is in the board, but in none of its rows"),
     ("[[0,0],[0,[0]],[0,0]]", "a row holds a bracket"),
     ("[[0,0,[0,0]]", "in none of its rows"),
     ("[[0,0],[0,", "1:1: the board is cut short"),

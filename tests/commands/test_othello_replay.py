@@ -93,6 +93,7 @@ CLEAN = [
     ("(;B[d3];W[c3];B[b3];W[b2];B[f5];W[a3];B[a1];W[c1];B[];W[e3])", WITH_PASS),
     ("2\n" + LOG.replace(" ", ","), LOG_MOVES),
     (LOG.replace("\n", " "), LOG_MOVES),
+    (LOG.replace("\n", "\n\t"), LOG_MOVES),
 ]
 
 

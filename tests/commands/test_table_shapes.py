@@ -99,7 +99,7 @@ def games(chance, pool, is_flat):
     name, write = chance.choice(["moves", "Transcript", "line"]), move_writer(chance, is_flat)
     has_end = chance.random() < 0.3
     for index, (game, after) in enumerate(chance.sample(pool, 4)):
-        length = chance.randrange(1 if index != 2 else 2, 12)
+        length = chance.randrange(1 if index == 1 else 2, 12)
         end = {"board": after[length - 1]["board"]} if has_end else {}
         yield {name: write(game[:length]), **end}, "".join(game[:length])
 
@@ -152,7 +152,8 @@ def test_records_come_back_or_are_refused(build, chance, pool, kind, shape):
         others, records = decoys(chance), list(kind(chance, pool, shape == "csv"))
         rows = [{**fields, **{k: make() for k, make in others.items()}} for fields, _ in records]
         order = chance.sample(list(rows[0]), len(rows[0]))
-        text = {**SHAPES, **DOUBTFUL_SHAPES}[shape](chance, [{k: r[k] for k in order} for r in rows])
+        rows = [{name: row[name] for name in order} for row in rows]
+        text = {**SHAPES, **DOUBTFUL_SHAPES}[shape](chance, rows)
         command = [build / "flipdrop", *KINDS[kind]]
         done = subprocess.run(command, input=text.encode(), capture_output=True)
         found = done.returncode, done.stdout.decode().splitlines()

@@ -8,6 +8,7 @@ import pytest
 START = "-" * 27 + "OX------XO" + "-" * 27
 AFTER_F5 = "-" * 27 + "OX------XXX" + "-" * 26
 ONE, NONE = [[1, 0, 0], [1, 1, 1]], [[1, 1, 1], [1, 0, 0]]  # boards, by their answers
+TWO_GAMES = {"a": "f5d6", "b": "d3c5"}
 REPLAY = ["othello", "replay", "--output", "transcript"]
 SOLVE = ["blocks", "solve"]
 
@@ -80,6 +81,8 @@ GAMES = [
     ('{"meta": {"v": 1}, "a": {"moves": "f5"}, "b": {"moves": "d3"}}', "f5/d3"),
     ('"moves" "best_move"\n"1" "f5d6" "c3"\n"2" "d3" "c5"', "f5d6/d3"),
     ("Details,,Values\nid,moves,score\n1,f5d6,2", "f5d6"),
+    ("['f5', 'd6x', 'c3']", "invalid"),
+    ("legal;line\n['d3', 'c4'];f5d6", "f5d6"),
     ("Id Game BestMove\n1 f5d6 c3", "f5d6"),
     ("opening moves\nf5d6c3 Tiger", "f5d6c3"),
     (json.dumps({"board": AFTER_F5, "last": {"side": "X"}, "player": "O"}), f"{AFTER_F5} O;"),
@@ -151,13 +154,15 @@ def test_each_row_gives_its_board(flipdrop, text, answers):
         (REPLAY, '{"a": {"x": "f5d6"}, "b": "d3c5"}', "a.x", "a.x", "f5d6"),
         (REPLAY, '{"games": ["f5d6"], "best": ["d3c5", "c4"]}', "best.*", "best", "d3c5/c4"),
         (REPLAY, '{"a": [{"moves": "f5"}], "b": [{"moves": "d3"}]}', "b.*.moves", "b.moves", "d3"),
+        (REPLAY, json.dumps(dict.fromkeys("gh", TWO_GAMES)), "*.b", "b", "d3c5/d3c5"),
+        (SOLVE, json.dumps({"x": {"a": ONE, "b": ONE, "result": NONE}}), "x.b", "a", "1"),
         (REPLAY, '{"moves": "f5", "others": ["d3c5"]}', "others.*", "moves", "f5"),
         (REPLAY, '[["f5d6", "d3c5"], ["c4c3", "e6f6"]]', "*.2", "2", "d3c5/e6f6"),
         (REPLAY, f"board,side,pv\n{AFTER_F5},O,d6c3", "pv", "board", f"{AFTER_F5} O;"),
         (SOLVE, f'{{"a": {ONE}, "b": {NONE}}}\n' * 2, "b", "b", "0/0"),
         (SOLVE, json.dumps({"boards": [ONE], "more": [NONE, ONE]}), "more.*", "more", "0/1"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_two_likely_fields_are_refused(flipdrop, command, text, rival, field, answers):
     done = flipdrop(*command, stdin=text, status=2)
@@ -225,6 +230,9 @@ def test_a_long_column_may_come_before_the_games(flipdrop):
     count = 120000
     columns = {"id": dict(enumerate(range(count))), "moves": dict(enumerate(["f5d6"] * count))}
     assert flipdrop(*REPLAY, stdin=json.dumps(columns)).stdout == "f5d6\n" * count
+    columns = {"board": dict(enumerate([AFTER_F5] * count)), "turn": dict(enumerate("O" * count))}
+    done = flipdrop(*REPLAY, "--side", "X", stdin=json.dumps(columns), status=2)
+    assert not done.stdout and "cannot be joined" in done.stderr
 
 
 def test_lists_of_squares_may_share_a_line(flipdrop):

@@ -218,7 +218,7 @@ static const char *read_word(bracket_reader *self, const text_line *line, const 
     }
     /* A word may stand before a row, as "new int[]" does, but not in the place of one. */
     bool is_number = row_add_word(&self->row, line, at, end);
-    if (is_number || is_one_of(*skip_until(end, ",;" OPENERS CLOSERS), ",;" CLOSERS))
+    if (is_number || is_one_of(*skip_until(end, ",;" OPENERS CLOSERS), ",;\n" CLOSERS))
         mark_stray(innermost(self), place_at(line, at));
     /* Rust's vec![0] is a row, where cells[0] is a subscript. */
     self->last = is_number || end[-1] == '!' ? TOKEN_OTHER : TOKEN_NAME;

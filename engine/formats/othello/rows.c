@@ -91,7 +91,7 @@ static bool holds_position(const choice *judge, const node *value)
            position_find(text_of(judge->document, value).start);
 }
 
-/* Under a known name, a list of moves may be damaged. Under any, its last may be "resign". */
+/* A list of moves may be damaged, if most of it is moves or its name is a known one. */
 static content classify_list(const choice *judge, const node *list)
 {
     const node *first = move_of(judge, list + 1);
@@ -102,16 +102,19 @@ static content classify_list(const choice *judge, const node *list)
     EACH_FIELD (each, list + 1)
         if (holds_position(judge, each) && !name_is(judge, list, MOVES_NAMES))
             return HOLDS_GROUP;
+    bool is_named = name_is(judge, list, MOVES_NAMES);
+    uint32_t moves = 0;
     EACH_CHILD (element, list) {
         const node *move = move_of(judge, element);
         content holds = move ? classify_text(judge, move) : HOLDS_GROUP;
         /* No reply is an opening, so two openings are two games. */
-        bool is_odd = element->ordinal == 1
-                          ? !is_single(holds) || (holds == HOLDS_OPENING && holds == opening)
-                          : !is_single(holds) && sibling_of(element);
-        if (holds >= HOLDS_MOVES || (is_odd && !(move && name_is(judge, list, MOVES_NAMES))))
+        if (holds >= HOLDS_MOVES ||
+            (element->ordinal == 1 && holds == HOLDS_OPENING && holds == opening && !is_named))
             return HOLDS_GROUP;
+        moves += is_single(holds) || (move && is_named);
     }
+    if (2 * moves <= list->children)
+        return HOLDS_GROUP;
     return list->children == 1 ? opening : opening == HOLDS_OPENING ? HOLDS_RECORD : HOLDS_MOVES;
 }
 
@@ -185,6 +188,11 @@ static void read_side(game_reader *self)
             }
         }
     }
+    /* The other columns of a table that was too long to be turned into rows are out of reach. */
+    const node *list = parent_of(self->table->record);
+    if (side == NO_SIDE && self->lacks_side && list->is_partial && list->is_keyed &&
+        list->depth > 1 && self->table->field == self->table->record)
+        draft_refuse(self->draft, list->place, "columns above 1 MiB cannot be joined; write rows");
     int own = self->lacks_side ? NO_SIDE : self->draft->game.side;
     if (own != NO_SIDE)
         side = best > 2 && side == !own ? UNCLEAR_SIDE : own;

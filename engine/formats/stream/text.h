@@ -61,18 +61,16 @@ ALWAYS_INLINE bool is_one_of(char c, const char *set)
     return (uint8_t)c < 64 ? low >> c & 1 : high && (uint8_t)c < 128 && high >> c % 64 & 1;
 }
 
-static inline const char *skip_spaces(const char *at)
-{
-    while (is_space(*at))
-        at++;
-    return at;
-}
-
 ALWAYS_INLINE const char *skip_any(const char *at, const char *set)
 {
     while (is_one_of(*at, set))
         at++;
     return at;
+}
+
+static inline const char *skip_spaces(const char *at)
+{
+    return skip_any(at, " \t");
 }
 
 static inline const char *skip_name(const char *at)

@@ -115,7 +115,8 @@ static bool is_keyed(const choice *self, const node *object)
     EACH_CHILD (member, object) {
         content holds = choice_classify(self, member);
         if (name_is(self, member, kind->names) || choice_naming(self, member) ||
-            (holds >= HOLDS_MOVE && name_is(self, member, kind->lesser_names)))
+            (holds >= HOLDS_MOVE &&
+             (name_is(self, member, kind->lesser_names) || name_has(self, member, kind->decoys))))
             return false;
         numbered += *skip_any(key_of(from, member), DIGITS) == '\n' && is_numbered(from, member);
         member->is_odd = member->kind == NODE_OBJECT && !are_alike(from, member, last) &&
@@ -125,11 +126,13 @@ static bool is_keyed(const choice *self, const node *object)
         last = member;
     }
     bool is_named = name_is(self, object, kind->names) || choice_naming(self, object);
-    uint32_t others =
-        counts[HOLDS_GROUP] + (is_named ? 0 : counts[HOLDS_NUMBER] + counts[HOLDS_TEXT]);
+    /* An object that has a like one beside it is a record, and not a list of them. */
+    const node *twin = object > parent_of(object) + 1 ? parent_of(object) + 1 : sibling_of(object);
+    bool has_fields = counts[HOLDS_NUMBER] || counts[HOLDS_TEXT] || are_alike(from, object, twin);
     /* Two values in the outermost object are as likely to be two fields of one record. */
     return numbered == object->children || (objects > 1 && !counts[HOLDS_RECORD]) ||
-           (counts[HOLDS_RECORD] > 1U + (object->depth == 1) && !others);
+           (counts[HOLDS_RECORD] > 1U + (object->depth == 1) && !counts[HOLDS_GROUP] &&
+            (is_named || !has_fields));
 }
 
 content choice_classify(const choice *self, node *value)
@@ -151,9 +154,10 @@ content choice_classify(const choice *self, node *value)
 
 static bool is_beside_position(const choice *self, const node *value)
 {
-    node *record = parent_of(value);
-    for (uint32_t i = 1; record->kind == NODE_OBJECT && i < record->size && i < 1024; i++)
-        if (record[i].kind != NODE_OBJECT && choice_classify(self, record + i) == HOLDS_POSITION)
+    if (parent_of(value)->kind != NODE_OBJECT || parent_of(value)->children > 64)
+        return false;
+    EACH_FIELD (each, parent_of(value))
+        if (each->kind != NODE_OBJECT && choice_classify(self, (node *)each) == HOLDS_POSITION)
             return true;
     return false;
 }

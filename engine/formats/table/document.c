@@ -35,6 +35,7 @@ bool document_reserve(document *self, const text_line *line, size_t nodes)
         /* The text begins with the empty key. */
         self->text.bytes[0] = '\n';
         self->text.size = self->count = self->first = 1;
+        self->open = 0;
         self->nodes[0] = (node){.kind = NODE_LIST, .start = 1};
     }
     return true;
@@ -44,7 +45,6 @@ void document_spoil(document *self, const char *fault)
 {
     node *last = &self->nodes[self->count - 1];
     last->fault = last->fault ? last->fault : fault;
-    self->has_faults = true;
 }
 
 /* Whether each member is an object with as many keys as the first, and they begin with a number. */
@@ -139,11 +139,4 @@ void document_drop(document *self)
 {
     self->count = self->open ? self->open + 1 : self->first;
     self->text.size = self->nodes[self->open].start;
-    self->has_faults = false;
-}
-
-void document_clear(document *self)
-{
-    self->text.size = self->count = self->first = self->open = 0;
-    self->has_faults = false;
 }

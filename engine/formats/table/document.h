@@ -31,17 +31,16 @@ typedef struct document {
     uint32_t first;         /* the index of the first row, past any header */
     uint32_t key;           /* for the next node */
     char line_break;        /* what one in a value becomes */
-    bool has_faults;
 } document;
 
-#define EACH_CHILD(child, parent)                                               \
-    for (node *child = (node *)(parent) + 1; child < (parent) + (parent)->size; \
-         child += child->size)
+#define EACH_CHILD(child, parent)                                                    \
+    for (node * (child) = (node *)(parent) + 1; (child) < (parent) + (parent)->size; \
+         (child) += (child)->size)
 
 /* Visits what an object holds at any depth, but not what lists within it hold. */
-#define EACH_FIELD(field, record)                                             \
-    for (const node *field = (record) + 1; field < (record) + (record)->size; \
-         field += field->kind == NODE_LIST || field->is_keyed ? field->size : 1)
+#define EACH_FIELD(field, record)                                                 \
+    for (const node *(field) = (record) + 1; (field) < (record) + (record)->size; \
+         (field) += (field)->kind == NODE_LIST || (field)->is_keyed ? (field)->size : 1)
 
 static inline node *parent_of(const node *child)
 {
@@ -76,7 +75,8 @@ bool is_numbered(const document *self, const node *member);
 /* A list's text as one line. That overwrites the `blanks` in it with spaces. */
 text_line document_line(document *self, const node *value, const char *blanks);
 
-/* Makes room for some nodes, and for the text of the line unless it is NULL. False if it cannot. */
+/* Makes room for some nodes, and for the text of the line unless it is NULL. False if it cannot.
+ * A document whose `count` is 0 begins anew. */
 bool document_reserve(document *self, const text_line *line, size_t nodes);
 
 /* A container stays open until document_close. A text takes what is appended, and is ended. */
@@ -124,7 +124,6 @@ bool document_is_full(const document *self);
 void document_seal(document *self);
 /* Forgets the children of the open container. */
 void document_drop(document *self);
-void document_clear(document *self);
 
 /* The fault of a row's last cell if it runs on over more columns than the header has. */
 extern const char CSV_TOO_WIDE[];

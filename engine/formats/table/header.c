@@ -15,12 +15,12 @@ static csv_header judge_names(const choice *judge, const text_line *line, char d
     const table_kind *kind = judge->kind;
     document *from = judge->document;
     csv_header found = {.csv.delimiter = delimiter}, none = {0};
-    document_clear(from);
+    from->count = 0;
     size_t length = (size_t)(line->end - line->start);
     if (!document_reserve(from, line, length < MAX_COLUMNS ? length : MAX_COLUMNS))
         return none;
     csv_split(&found.csv, from, line);
-    if (found.csv.in_quotes || from->has_faults)
+    if (found.csv.in_quotes || from->nodes[from->count - 1].fault)
         return none;
     int words = 0, numbers = 0, counted = 0, first = 0, number;
     bool has_decoy = false,
@@ -36,7 +36,7 @@ static csv_header judge_names(const choice *judge, const text_line *line, char d
                           name_is(judge, cell, kind->lesser_names);
         has_traces |= holds == HOLDS_OPENING;
         has_decoy |= name_has(judge, cell, kind->decoys);
-        words += holds >= HOLDS_TEXT;
+        words += holds >= HOLDS_TEXT && *skip_any(name.start, DIGITS " -.") != '\n';
         if (holds == HOLDS_NUMBER && scan_integer(name.start, &number)) {
             first = numbers++ ? first : number;
             counted += first <= 1 && number == first + numbers - 1;

@@ -30,7 +30,7 @@ void table_reject_field(table *self)
 static void give_record(table *self, node *record)
 {
     draft *out = self->draft;
-    const node *end = record + record->size, *bad = self->document.has_faults ? record : end;
+    const node *end = record + record->size, *bad = record;
     self->record = record;
     self->field = record->is_partial ? NULL : choice_find_field(&self->choice, record);
     while (bad < end && (!bad->fault || (bad == self->field && bad->fault == CSV_TOO_WIDE)))
@@ -71,9 +71,13 @@ static void refuse_no_field(table *self)
     const document *from = &self->document;
     const choice *judge = &self->choice;
     const char *advice = "";
-    for (uint32_t i = from->first; i < from->count && !*advice && judge->kind->advise; i++)
-        advice = judge->kind->advise(self->draft, text_of(from, &from->nodes[i]).start);
-    if (judge->wanted)
+    const node *each = from->nodes + from->first, *end = from->nodes + from->count;
+    for (; each < end && !each->fault; each++)
+        if (!*advice && judge->kind->advise)
+            advice = judge->kind->advise(self->draft, text_of(from, each).start);
+    if (each < end)
+        draft_refuse(self->draft, each->place, "%s", each->fault);
+    else if (judge->wanted)
         draft_refuse(self->draft, WHOLE_INPUT, "no CSV column or JSON key named '%s' holds %s",
                      quote_string(judge->wanted).text, judge->kind->record);
     else
@@ -133,7 +137,7 @@ static void drop_header(table *self)
         draft_skip(self->draft, &title, title.start, title.end, true, "the header of a table");
     }
     if (self->header.columns)
-        document_clear(&self->document);
+        self->document.count = self->document.first = 0;
     self->header = (csv_header){0};
 }
 
@@ -240,8 +244,11 @@ static table_outcome read_line(table *self, text_line *line)
         return read_row(self, line);
     const char *first = skip_any(line->start, " \t,"), *brace = skip_any(first, " \t[");
     bool follows_brace = self->lone_brace.line && json_is_key(first);
+    bool is_row =
+        header->is_sure || (header->is_plain && is_one_of(header->csv.delimiter, ";\t|") &&
+                            find_byte(first, line->end, header->csv.delimiter) < line->end);
     if (self->document.open || line->at > line->start ||
-        (!header->is_sure && (follows_brace || begins_json(self, first)))) {
+        (!is_row && (follows_brace || begins_json(self, first)))) {
         drop_header(self);
         if (follows_brace && document_reserve(&self->document, line, 1))
             document_add(&self->document, NODE_OBJECT, self->lone_brace);
