@@ -9,6 +9,14 @@
 #define LONG_EXTRA 0
 #endif
 
+/* Adds bytes to the end of the function that it is inlined into. Since layouts place functions by
+ * their ends, its loops then have other luck than in the other revision. */
+#ifdef TRAILING_BYTES
+#define PAD_THE_END() __asm__(".subsection 1\n.skip " TRAILING_BYTES "\n.previous")
+#else
+#define PAD_THE_END() __asm__("")
+#endif
+
 static int count_naive(uint64_t board)
 {
     int count = 0;
@@ -19,12 +27,14 @@ static int count_naive(uint64_t board)
 
 static int builtin(uint64_t board)
 {
+    PAD_THE_END();
     return __builtin_popcountll(board);
 }
 
 /* A tight loop, whose time depends on where it falls in a cache line. */
 static int sparse(uint64_t board)
 {
+    PAD_THE_END();
     int count = 0;
     for (; board; board &= board - 1) {
         count++;

@@ -5,6 +5,7 @@ import statistics
 import sys
 import time
 from collections.abc import Sequence
+from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from flipdrop.program import EXIT_FINDING, EXIT_WELL, whole_number
 from flipdrop.records.comparisons import Change, Verdict
 
 KERNELS = Path(__file__).resolve().with_name("gate_kernels.c")
+MOVES = range(8, 64, 8)  # in bytes
 NEEDED_CATCHES = 0.95
 
 
@@ -34,8 +36,8 @@ def run_trial(flag: str, seed: int, threshold: float | None = None) -> Trial:
     settings, start = GateOptions(threshold=threshold, seed=seed), time.monotonic()
     with children.scratch_folder("flipdrop-trial-") as scratch:
         sides = []
-        for name, flags in ("old", []), ("new", [flag]):
-            written = project.Settings(KERNELS, [KERNELS.name], flags)
+        for name in "old", "new":
+            written = project.Settings(KERNELS, [KERNELS.name], [flag] if name == "new" else [])
             candidate, read = build_and_trace(project.open_project(written, KERNELS.parent))
             sides.append(as_program(name, candidate, read, scratch / name, settings))
         rows = compare_programs(sides[0], sides[1], settings).changes
@@ -83,18 +85,21 @@ def main(arguments: list[str]) -> int:
     for name, default, meaning in (
         ("--same", 100, "runs with no change"),
         ("--moved", 50, "runs with the code moved by 8 to 56 bytes"),
+        ("--padded", 7, "runs with those bytes after the loops, which is the harder case"),
         ("--slowed", 20, "runs for each of two real slowdowns"),
     ):
         words = f"{meaning} (default: {default})"
         parser.add_argument(name, type=whole_number, default=default, metavar="N", help=words)
     counts = parser.parse_args(arguments)
 
-    moves = [f"-fpatchable-function-entry={8 + 8 * (turn % 7)}" for turn in range(counts.moved)]
+    moves = [f"-fpatchable-function-entry={size}" for size in islice(cycle(MOVES), counts.moved)]
+    pads = [f'-DTRAILING_BYTES="{size}"' for size in islice(cycle(MOVES), counts.padded)]
     met = [
         count_catches(45, None, counts.slowed),
         count_failures("moved code", moves),
         count_failures("no change", ["-DNO_CHANGE"] * counts.same),
         count_catches(20, 1, counts.slowed),
+        count_failures("padded code", pads),
     ]
     return EXIT_WELL if all(met) else EXIT_FINDING
 

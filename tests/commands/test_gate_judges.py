@@ -83,7 +83,7 @@ def test_corrected_is_earned_by_each_operation(regress, tmp_path):
     "code, options, status",
     [
         ("", [], 0),
-        ("#define fast(x) (fast(x) + (x == 77))", ["--allow", "far"], 1),
+        ("#define fast(x) (fast(x) + (x == 7))", ["--allow", "far"], 1),
         ("this is not C", ["--allow", "far"], 2),
         (UNPROVABLE, [], 2),
         (UNPROVABLE, ["--allow", "*/far"], 0),
@@ -94,7 +94,7 @@ def test_a_variant_that_cannot_run_is_proved(flipdrop, tmp_path, code, options, 
         if " sse2" not in (features := processor.read()) or " xop" in features:
             pytest.skip("it needs an x86 processor without XOP")
     variants = '[variants]\nnear = []\nfar = ["-mxop", "-DFAR"]\n'
-    folder = committed(tmp_path, {"up.c": UP}, SETTINGS + variants)
+    folder = committed(tmp_path, {"up.c": UP.replace("4096", "8")}, SETTINGS + variants)
     edit(folder / "up.c", "FLIPDROP_PAIR", f"#ifdef FAR\n{code}\n#endif\nFLIPDROP_PAIR")
     done = flipdrop("regress", "HEAD", *options, *LOOSE, status=status, cwd=folder)
     assert "variant far" in done.stdout or "variant far: up.c does not compile" in done.stderr

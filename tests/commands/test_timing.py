@@ -78,7 +78,8 @@ def test_layouts_move_code_and_data(folder, monkeypatch, compiler, linker, step)
         movable.lay_out(layout, 0, folder / "module.so")
         places.append(functions_in(folder / "module.so"))
     [loop] = (name for name in places[0] if name.endswith("_fast"))
-    assert {each[loop] % 64 for each in places} == set(range(0, 64, step))
+    offsets = {(each[loop] - places[0][loop]) % 64 for each in places}
+    assert offsets == set(range(0, 64, step))
     assert len({each["keys"] - each["when"] for each in places}) > 4
 
 

@@ -20,9 +20,9 @@ LINE_BYTES = 64
 # The most padding before a section. Wide gaps between functions would cost a large engine pages.
 _WIDEST_GAP = {"code": 512, "data": 4096}
 
-# The name, type and flags in a row of `readelf --sections`. Merged constants have other flags.
+# The name, type, size and flags in a row of `readelf --sections`. Merged constants have others.
 _SECTION = re.compile(
-    r"\] (\.(?:text|rodata|data|bss)\.[\w.$]+) +(PROGBITS|NOBITS)(?: +\w+){4} +(A|AX|WA)G? "
+    r"\] (\.(?:text|rodata|data|bss)\.[\w.$]+) +(PROGBITS|NOBITS) +\w+ \w+ (\w+) \w+ +(A|AX|WA)G? "
 )
 # Marks an object that holds clang's or gcc's intermediate code.
 _INTERMEDIATE = re.compile(rb"\ABC\xc0\xde|\0\.gnu\.lto_")
@@ -31,6 +31,7 @@ _INTERMEDIATE = re.compile(rb"\ABC\xc0\xde|\0\.gnu\.lto_")
 class ObjectSection(NamedTuple):
     name: str
     kind: str
+    size: int
     flags: str
 
 
@@ -70,7 +71,9 @@ def movable(link: Step, module: Path, objects: Sequence[Path], libraries: list[s
     names = [str(path) for path in (*plain, *generated)]
     command = [require_tool("readelf", "binutils"), "--sections", "--wide", *names]
     rows = _SECTION.findall(children.run(command, env={"LC_ALL": "C"}).output)
-    return Movable(link, [*names, *libraries], sorted({ObjectSection(*row) for row in rows}))
+    # Of several sections with one name, only the first can be padded.
+    sections = {row[0]: ObjectSection(*row[:2], int(row[2], 16), row[3]) for row in rows[::-1]}
+    return Movable(link, [*names, *libraries], list(sections.values()))
 
 
 def offset_in_line(layout: int) -> int:
@@ -80,8 +83,12 @@ def offset_in_line(layout: int) -> int:
 
 def _padding(section: ObjectSection, layout: int, seed: int) -> str:
     """The same in both revisions, so that code which has not changed lies alike in both."""
-    widest = _WIDEST_GAP["code" if "X" in section.flags else "data"]
+    is_code = "X" in section.flags
+    # A function is placed by its end. An edit seldom changes what follows its hot loop, so that
+    # loop then has the same luck in both revisions, and fewer rounds are needed.
+    offset = (offset_in_line(layout) - section.size * is_code) % LINE_BYTES
+    widest = _WIDEST_GAP["code" if is_code else "data"]
     gap = random.Random(f"{section.name} {layout} {seed}").randrange(0, widest, LINE_BYTES)
     # R keeps the linker from dropping it as unused.
     heading = f'.section {section.name},"{section.flags.lower()}R",%{section.kind.lower()}'
-    return f"{heading}\n.balign {LINE_BYTES}\n.skip {gap + offset_in_line(layout)}\n"
+    return f"{heading}\n.balign {LINE_BYTES}\n.skip {gap + offset}\n"

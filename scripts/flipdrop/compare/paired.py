@@ -32,7 +32,7 @@ ROUND_NANOSECONDS = 300_000_000
 SHORTEST_TURN, LONGEST_TURN = 3_000_000, 12_000_000
 MOST_PAIRS = 32
 # How far a round's median may be from the ratio of its totals, as a logarithm.
-MEDIAN_LEEWAY = 0.1
+MEDIAN_LEEWAY = 0.15
 RANKING_SAMPLES = 5
 
 
