@@ -1,6 +1,7 @@
 """`make measure-gate`: how often the gate's timing is wrong on this machine."""
 
 import argparse
+import functools
 import statistics
 import sys
 import time
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from flipdrop import children
 from flipdrop.__main__ import run
 from flipdrop.candidate import project
+from flipdrop.candidate.loading import Candidate
 from flipdrop.compare.candidates import as_program, build_and_trace
 from flipdrop.compare.paired import compare_programs
 from flipdrop.compare.settings import GateOptions
@@ -31,32 +33,35 @@ class Trial(NamedTuple):
         return [(row.name, row.verdict) for row in self.rows if row.is_worse or row.is_unjudged]
 
 
-def run_trial(flag: str, seed: int, threshold: float | None = None) -> Trial:
+@functools.cache
+def built(*flags: str) -> tuple[Candidate, set[Path]]:
+    written = project.Settings(KERNELS, [KERNELS.name], flags)
+    return build_and_trace(project.open_project(written, KERNELS.parent))
+
+
+def run_trial(flag: str, settings: GateOptions) -> Trial:
     """Compares the kernels with themselves as built with one more flag."""
-    settings, start = GateOptions(threshold=threshold, seed=seed), time.monotonic()
+    start = time.monotonic()
     with children.scratch_folder("flipdrop-trial-") as scratch:
-        sides = []
-        for name in "old", "new":
-            written = project.Settings(KERNELS, [KERNELS.name], [flag] if name == "new" else [])
-            candidate, read = build_and_trace(project.open_project(written, KERNELS.parent))
-            sides.append(as_program(name, candidate, read, scratch / name, settings))
-        rows = compare_programs(sides[0], sides[1], settings).changes
-    return Trial(rows, time.monotonic() - start)
+        old = as_program("old", *built(), scratch / "old", settings)
+        new = as_program("new", *built(flag), scratch / "new", settings)
+        return Trial(compare_programs(old, new, settings).changes, time.monotonic() - start)
 
 
 def count_failures(what: str, flags: Sequence[str]) -> bool:
-    trials = [run_trial(flag, seed) for seed, flag in enumerate(flags)]
+    trials = [run_trial(flag, GateOptions(seed=seed)) for seed, flag in enumerate(flags)]
     failures = sum(bool(trial.failures()) for trial in trials)
     _print(f"{what}: {failures} failed", trials, [row for trial in trials for row in trial.rows])
     return failures == 0
 
 
 def count_catches(thousandths: int, threshold: float | None, runs: int) -> bool:
-    """The two chains take turns at being slowed."""
+    """Times only the two chains, which take turns at being slowed."""
     trials, slowed, catches = [], [], 0
     for seed in range(runs):
         chain = ("short", "long")[seed % 2]
-        trials.append(run_trial(f"-D{chain.upper()}_EXTRA={thousandths}", seed, threshold))
+        settings = GateOptions(["*_chain"], threshold, seed=seed)
+        trials.append(run_trial(f"-D{chain.upper()}_EXTRA={thousandths}", settings))
         name = f"pair.count/{chain}_chain"
         slowed += [row for row in trials[-1].rows if row.name == name]
         catches += trials[-1].failures() == [(name, Verdict.SLOWER)]
@@ -96,9 +101,9 @@ def main(arguments: list[str]) -> int:
     pads = [f'-DTRAILING_BYTES="{size}"' for size in islice(cycle(MOVES), counts.padded)]
     met = [
         count_catches(45, None, counts.slowed),
+        count_catches(20, 1, counts.slowed),
         count_failures("moved code", moves),
         count_failures("no change", ["-DNO_CHANGE"] * counts.same),
-        count_catches(20, 1, counts.slowed),
         count_failures("padded code", pads),
     ]
     return EXIT_WELL if all(met) else EXIT_FINDING
