@@ -72,7 +72,10 @@ def movable(link: Step, module: Path, objects: Sequence[Path], libraries: list[s
     command = [require_tool("readelf", "binutils"), "--sections", "--wide", *names]
     rows = _SECTION.findall(children.run(command, env={"LC_ALL": "C"}).output)
     # Of several sections with one name, only the first can be padded.
-    sections = {row[0]: ObjectSection(*row[:2], int(row[2], 16), row[3]) for row in rows[::-1]}
+    sections = {
+        name: ObjectSection(name, kind, int(size, 16), flags)
+        for name, kind, size, flags in reversed(rows)
+    }
     return Movable(link, [*names, *libraries], list(sections.values()))
 
 
