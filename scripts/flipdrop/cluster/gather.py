@@ -8,8 +8,8 @@ from pathlib import Path
 from flipdrop.cluster import shards, slurm
 from flipdrop.cluster.shards import Job, ShardRun
 from flipdrop.program import Trouble
-from flipdrop.records.campaigns import RECORD_NAME, parse_campaign, read_campaign_record
-from flipdrop.records.checks import parse_check
+from flipdrop.records.campaigns import RECORD_NAME, Campaign, parse_campaign, read_campaign_record
+from flipdrop.records.checks import Check, parse_check
 from flipdrop.records.fields import BadFile, read_json, visible
 
 
@@ -72,35 +72,27 @@ def _folders(path: Path) -> list[Path]:
 def _read(folder: Path) -> ShardRun:
     if (folder / shards.SHARD_RECORD).exists():
         return shards.read_shard(folder)
-    if (folder / RECORD_NAME).exists():
-        return _read_bare_campaign(folder)
-    if folder.is_file():
-        return _read_bare_check(folder)
+    if (folder / RECORD_NAME).exists() or folder.is_file():
+        return _read_bare(folder)
     if not folder.exists():
         raise BadFile(folder, "no such folder")
     raise BadFile(folder, "not a shard from cluster run, cluster submit or fuzz --shard")
 
 
-def _read_bare_campaign(folder: Path) -> ShardRun:
-    """What `fuzz --shard` writes says enough by itself."""
-    record = read_campaign_record(folder)
-    campaign, shard_count = parse_campaign(record), shards.parse_shard_count(record)
-    if len(campaign.shards) != 1 or campaign.shards[0] >= shard_count:
-        raise BadFile(folder, "not a single shard; was it merged already?")
-    targets = {effort.target for effort in campaign.efforts}
-    targets |= set(campaign.plan.targets if campaign.plan else ())
-    command = (*shards.FUZZ, *sorted(targets), "--seed", str(campaign.seed))
-    fault = next(shards.campaign_faults(campaign), None)
-    job = Job(command, shard_count, campaign.release)
-    return ShardRun(folder, job, campaign.shards[0], folder, fault)
-
-
-def _read_bare_check(path: Path) -> ShardRun:
-    """Likewise for `check --shard --json`."""
-    record = read_json(path)
-    check, shard_count = parse_check(record), shards.parse_shard_count(record)
-    if len(check.shards) != 1 or check.shards[0] >= shard_count:
+def _read_bare(path: Path) -> ShardRun:
+    """What `check --shard --json` or `fuzz --shard` writes says enough by itself."""
+    result: Check | Campaign
+    if path.is_file():
+        result = parse_check(record := read_json(path))
+        kind, fault = shards.CHECK, shards.check_shortfall(result)
+        targets = {row.target for row in result.rows}
+    else:
+        result = parse_campaign(record := read_campaign_record(path))
+        kind, fault = shards.FUZZ, next(shards.campaign_faults(result), None)
+        targets = {effort.target for effort in result.efforts}
+        targets |= set(result.plan.targets if result.plan else ())
+    command = (*kind, *sorted(targets), "--seed", str(result.seed))
+    job = Job(command, shards.parse_shard_count(record), result.release)
+    if len(result.shards) != 1 or result.shards[0] >= job.shard_count:
         raise BadFile(path, "not a single shard; was it merged already?")
-    targets = sorted({row.target for row in check.rows})
-    job = Job((*shards.CHECK, *targets, "--seed", str(check.seed)), shard_count, check.release)
-    return ShardRun(path, job, check.shards[0], path, shards.check_shortfall(check))
+    return ShardRun(path, job, result.shards[0], path, fault)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from flipdrop import children
 from flipdrop.compare.selection import Offer, backend_of
 from flipdrop.program import Trouble
-from flipdrop.records.benchmarks import Provenance, parse_build
+from flipdrop.records.benchmarks import Provenance
 from flipdrop.records.fields import BadFile, Field, parse_json, visible
 
 FORMAT = "flipdrop-worker"
@@ -86,7 +86,7 @@ class BenchWorker:
         }
         skipped = {name: row["reason"].text() for name, row in self._under_test(reply["skipped"])}
         has_expect = bool(reply["has_expect"].optional(Field.flag))
-        return Greeting(parse_build(reply["context"]), offers, skipped, has_expect)
+        return Greeting(reply["context"].read(Provenance), offers, skipped, has_expect)
 
     def prepare(self, name: str) -> str:
         """Returns the digest of the benchmark's input."""

@@ -134,7 +134,7 @@ class Campaign:
         run = turn.run
         run.close()
         self._sample(turn)
-        folder.add_inputs(share.target, run.new_inputs())
+        folder.add_inputs(share.target, run.new_in(run.folder))
         is_found = bool(run.failing_inputs()) and self._look_into(run)
         is_stopped = self.status == "interrupted"
         mishap = None if is_found or is_stopped else run.mishap()

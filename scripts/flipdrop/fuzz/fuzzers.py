@@ -131,9 +131,6 @@ class Run(ABC):
         cases, size, data = _PROGRESS.unpack((self.folder / "cases").read_bytes())
         return cases, data[:size]
 
-    def new_inputs(self) -> list[Path]:
-        return self.new_in(self.folder)
-
     def failing_inputs(self) -> list[Path]:
         return self.failing_in(self.folder)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timezone
 from pathlib import Path
 
-from flipdrop.records.fields import BadFile, Field, read_json
+from flipdrop.records.fields import BadFile, Field, Positive, PositiveCount, read_json
 
 FORMAT = "flipdrop-bench"
 VERSION = 1
@@ -29,7 +29,7 @@ class Provenance:
 @dataclass(frozen=True)
 class Sweep:
     axis: str
-    value: int
+    value: PositiveCount
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Benchmark:
     batch: int
     input_digest: str
     output_digest: str
-    samples: list[float]  # nanoseconds for one item
+    samples: list[Positive]  # nanoseconds for one item
     bytes_per_second: float | None
     sweep: Sweep | None
 
@@ -109,16 +109,12 @@ def parse_results(record: Field) -> Results:
     return Results(
         path=record.path,
         date=_date(context["date"]),
-        build=parse_build(context),
+        build=context.read(Provenance),
         seed=context["seed"].text(),
         benchmarks=benchmarks,
         skipped=_reasons(record["skipped"]),
         wrong=_reasons(record["wrong"]),
     )
-
-
-def parse_build(field: Field) -> Provenance:
-    return Provenance(**{key: field[key].text() for key in Provenance.__dataclass_fields__})
 
 
 def _date(field: Field) -> datetime:
@@ -129,27 +125,9 @@ def _date(field: Field) -> datetime:
 
 
 def _benchmark(row: Field) -> Benchmark:
-    samples = [sample.positive() for sample in row["samples"].items()]
-    if not samples:
+    if not row["samples"].items():
         raise row["samples"].is_not("a list of times")
-    return Benchmark(
-        name=row["name"].text(),
-        workload=row["workload"].text(),
-        workload_version=row["workload_version"].count(),
-        backend=row["backend"].text(),
-        unit=row["unit"].text(),
-        threads=row["threads"].count(),
-        batch=row["batch"].count(),
-        input_digest=row["input_digest"].text(),
-        output_digest=row["output_digest"].text(),
-        samples=samples,
-        bytes_per_second=row["bytes_per_second"].optional(Field.number),
-        sweep=row["sweep"].optional(_sweep),
-    )
-
-
-def _sweep(field: Field) -> Sweep:
-    return Sweep(field["axis"].text(), field["value"].positive_count())
+    return row.read(Benchmark)
 
 
 def _reasons(field: Field) -> dict[str, str]:

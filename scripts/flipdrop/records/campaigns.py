@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from flipdrop.records.fields import BadFile, Field, read_json
+from flipdrop.records.fields import BadFile, Field, PositiveCount, read_json
 
 FORMAT = "flipdrop-campaign"
 VERSION = 1
@@ -59,7 +59,7 @@ class Finding:
     message: str
     files: dict[str, str]
     board: Board | None
-    report: str  # what `check` printed, where the record holds it
+    report: str = ""  # what `check` printed, where the record holds it
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Campaign:
     seconds: float
     seed: int
     shards: list[int]
-    shard_count: int
+    shard_count: PositiveCount
     backends: list[str]
     efforts: list[Effort]
     findings: list[Finding]
@@ -105,65 +105,33 @@ def read_campaign_record(folder: Path) -> Field:
 
 def parse_campaign(record: Field) -> Campaign:
     record.require_format(FORMAT, "version", VERSION)
-    return Campaign(
+    return record.read(
+        Campaign,
         folder=record.path.parent,
         release=record["flipdrop"].text(),
-        started=record["started"].text(),
         status=record["status"].choice(STATUSES),
-        seconds=record["seconds"].number(),
-        seed=record["seed"].count(),
-        shards=[shard.count() for shard in record["shards"].items()],
-        shard_count=record["shard_count"].positive_count(),
-        backends=record["backends"].texts(),
-        efforts=[_effort(row) for row in record["targets"].items()],
+        efforts=[row.read(Effort, total=row.read(Progress)) for row in record["targets"].items()],
         findings=[parse_finding(row) for row in record["findings"].items()],
         plan=record["plan"].optional(_plan),
     )
 
 
-def _effort(row: Field) -> Effort:
-    return Effort(
-        target=row["target"].text(),
-        fuzzer=row["fuzzer"].text(),
-        shard=row["shard"].count(),
-        total=_progress(row),
-        timeline=[_progress(sample) for sample in row["timeline"].items()],
-    )
-
-
-def _progress(row: Field) -> Progress:
-    runs, coverage, corpus = (row[key].count() for key in ("runs", "coverage", "corpus"))
-    cases = row["cases"].optional(Field.count) or 0
-    return Progress(row["seconds"].number(), runs, coverage, corpus, cases)
-
-
 def _plan(field: Field) -> Plan:
     rows = field["owed"].items()
     owed = {(row["target"].text(), row["fuzzer"].text()): row["seconds"].number() for row in rows}
-    return Plan(field["key"].text(), field["seconds"].number(), field["targets"].texts(), owed)
+    return field.read(Plan, owed=owed)
 
 
 def parse_finding(row: Field) -> Finding:
-    files = row["files"]
-    return Finding(
-        id=row["id"].text(),
-        kind=row["kind"].text(),
-        target=row["target"].text(),
-        operation=row["operation"].optional(Field.text),
-        backend=row["backend"].optional(Field.text),
-        fuzzer=row["fuzzer"].optional(Field.text),
-        message=row["message"].text(),
-        files={key: files[key].text() for key in ("input", "case", "report") if files.has(key)},
-        board=row["board"].optional(_board),
-        report=row["report"].optional(Field.text) or "",
-    )
+    kinds = filter(row["files"].has, ("input", "case", "report"))
+    files = {kind: row["files"][kind].text() for kind in kinds}
+    return row.read(Finding, files=files, board=row["board"].optional(_board))
 
 
 def _board(field: Field) -> Board | None:
     board: Board
     if field["game"].text() == "othello":
-        move = field["move"].optional(Field.text)
-        board = OthelloBoard(field["rows"].texts(), field["side"].choice(("X", "O")), move)
+        board = field.read(OthelloBoard, side=field["side"].choice(("X", "O")))
     elif field["game"].text() == "blocks":
         rows = field["cells"].items()
         board = BlocksBoard([[cell.count() for cell in row.items()] for row in rows])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flipdrop.records.campaigns import Finding, parse_finding
-from flipdrop.records.fields import Field
+from flipdrop.records.fields import Field, PositiveCount
 
 FORMAT = "flipdrop-check"
 VERSION = 1
@@ -21,8 +21,8 @@ class Row:
     status: str
     seconds: float
     cases: int
-    runs: int
-    note: str
+    runs: int = 0
+    note: str = ""
 
     @property
     def name(self) -> str:
@@ -36,7 +36,7 @@ class Check:
     status: str
     seed: int
     shards: list[int]
-    shard_count: int
+    shard_count: PositiveCount
     seconds: float
     skipped_backends: list[str]
     rows: list[Row]
@@ -56,27 +56,17 @@ class Check:
 def parse_check(record: Field) -> Check:
     record.require_format(FORMAT, "version", VERSION)
     shards = record["shards"].optional(Field.items) or [record["shard"]]
-    return Check(
+    return record.read(
+        Check,
         path=record.path,
         release=record["flipdrop"].text(),
         status=record["status"].choice((PASSED, FAILED, INCOMPLETE)),
-        seed=record["seed"].count(),
         shards=[shard.count() for shard in shards],
-        shard_count=record["shard_count"].positive_count(),
-        seconds=record["seconds"].number(),
-        skipped_backends=record["skipped_backends"].texts(),
         rows=[_row(row) for row in record["targets"].items()],
         findings=[parse_finding(row) for row in record["findings"].items()],
     )
 
 
 def _row(row: Field) -> Row:
-    return Row(
-        target=row["target"].text(),
-        backend=row["backend"].optional(Field.text) or None,
-        status=row["status"].choice((PASSED, FAILED, SKIPPED, INCOMPLETE)),
-        seconds=row["seconds"].number(),
-        cases=row["cases"].count(),
-        runs=row["runs"].optional(Field.count) or 0,
-        note=row["note"].optional(Field.text) or "",
-    )
+    status = row["status"].choice((PASSED, FAILED, SKIPPED, INCOMPLETE))
+    return row.read(Row, status=status, backend=row["backend"].optional(Field.text) or None)

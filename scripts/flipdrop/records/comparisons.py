@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict, dataclass
 from enum import Enum
 
-from flipdrop.records.benchmarks import Provenance, parse_build
-from flipdrop.records.fields import Field
+from flipdrop.records.benchmarks import Provenance
+from flipdrop.records.fields import Field, Positive
 
 FORMAT = "flipdrop-comparison"
 VERSION = 1
@@ -37,11 +37,11 @@ class Change:
     unit: str
     verdict: Verdict
     allowed: bool = False
-    ratio: float | None = None  # new time over old time
-    low: float | None = None
-    high: float | None = None
-    old_time: float | None = None  # nanoseconds for one item
-    new_time: float | None = None
+    ratio: Positive | None = None  # new time over old time
+    low: Positive | None = None
+    high: Positive | None = None
+    old_time: Positive | None = None  # nanoseconds for one item
+    new_time: Positive | None = None
     pairs: int = 0
     note: str = ""
 
@@ -112,44 +112,15 @@ def comparison_json(comparison: Comparison) -> str:
 def parse_comparison(record: Field) -> Comparison:
     record.require_format(FORMAT, "format_version", VERSION)
     found_fault = record["found_fault"].optional(Field.flag)
-    return Comparison(
-        date=record["date"].text(),
+    return record.read(
+        Comparison,
         old=_side(record["old"]),
         new=_side(record["new"]),
-        paired=record["paired"].flag(),
         varies_layout=bool(record["varies_layout"].optional(Field.flag)),
-        threshold=record["threshold"].number(),
-        confidence=record["confidence"].number(),
-        passed=record["passed"].flag(),
-        warnings=record["warnings"].texts(),
-        benchmarks=[_change(row) for row in record["benchmarks"].items()],
-        checks=[_check(row) for row in record["checks"].optional(Field.items) or []],
+        checks=[row.read(StageResult) for row in record["checks"].optional(Field.items) or []],
         found_fault=not record["passed"].flag() if found_fault is None else found_fault,
     )
 
 
-def _check(row: Field) -> StageResult:
-    return StageResult(
-        name=row["name"].text(),
-        passed=row["passed"].flag(),
-        message=row["message"].text(),
-        report=row["report"].optional(Field.text) or "",
-        is_done=row["is_done"].optional(Field.flag) is not False,
-    )
-
-
 def _side(field: Field) -> Side:
-    return Side(field["label"].text(), parse_build(field))
-
-
-def _change(row: Field) -> Change:
-    figures = ("ratio", "low", "high", "old_time", "new_time")
-    return Change(
-        name=row["name"].text(),
-        unit=row["unit"].text(),
-        verdict=Verdict(row["verdict"].choice([verdict.value for verdict in Verdict])),
-        allowed=row["allowed"].flag(),
-        pairs=row["pairs"].count(),
-        note=row["note"].text(),
-        **{key: row[key].optional(Field.positive) for key in figures},
-    )
+    return Side(field["label"].text(), field.read(Provenance))

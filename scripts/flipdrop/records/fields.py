@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass, fields
+from enum import Enum
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 from flipdrop.program import Trouble
 
@@ -92,6 +93,28 @@ class Field:
             raise self.is_not("above 0")
         return self.number()
 
+    def read(self, kind: type[T], **given: object) -> T:
+        """A dataclass, with each field that is not `given` read from the key of its name, by its
+        type. The key may be missing if the field has a default, or may be None."""
+        for member in fields(kind):
+            key = self[member.name]
+            if member.name not in given and (key.value is not None or member.default is MISSING):
+                given[member.name] = key._as(member.type)
+        return kind(**given)
+
+    def _as(self, kind: Any) -> object:
+        parts = get_args(kind)
+        if get_origin(kind) is Annotated:  # with the function that reads it
+            return parts[1](self)
+        if get_origin(kind) is list:
+            return [item._as(parts[0]) for item in self.items()]
+        if type(None) in parts:
+            return None if self.value is None else self._as(parts[0])
+        if issubclass(kind, Enum):
+            return kind(self.choice([member.value for member in kind]))
+        plain = {str: self.text, int: self.count, float: self.number, bool: self.flag}
+        return plain[kind]() if kind in plain else self.read(kind)
+
     def require_format(self, name: str, version_key: str, newest: int) -> None:
         if not self.has("format") or self["format"].value != name:
             raise BadFile(self.path, f"not a {name} file")
@@ -103,6 +126,10 @@ class Field:
     def is_not(self, wanted: str) -> BadFile:
         fault = "missing" if self.value is None else f"not {wanted}"
         return BadFile(self.path, f"damaged: {self.place or 'its content'} is {fault}")
+
+
+Positive = Annotated[float, Field.positive]
+PositiveCount = Annotated[int, Field.positive_count]
 
 
 def read_bytes(path: Path) -> bytes:

@@ -41,15 +41,4 @@ def format_proof(proof: Proof) -> str:
 
 def parse_proof(record: Field) -> Proof:
     record.require_format(FORMAT, "version", VERSION)
-    return Proof(record["flipdrop"].text(), [_verdict(row) for row in record["claims"].items()])
-
-
-def _verdict(row: Field) -> ClaimResult:
-    return ClaimResult(
-        operation=row["operation"].text(),
-        backend=row["backend"].text(),
-        claim=row["claim"].text(),
-        status=Status(row["status"].choice([status.value for status in Status])),
-        seconds=row["seconds"].number(),
-        message=row["message"].text(),
-    )
+    return record.read(Proof)

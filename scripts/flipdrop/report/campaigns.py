@@ -26,13 +26,12 @@ _Groups = dict[str, dict[str, list[Effort]]]
 
 
 def section(campaign: Campaign) -> Section:
-    targets = _grouped(campaign.efforts, lambda target: target)
-    families = _grouped(campaign.efforts, family_of)
+    targets, families = _grouped(campaign.efforts), _grouped(campaign.efforts, family_of)
     coverage = "libFuzzer counts features and AFL++ edges, so compare shapes, not heights."
     runs = "Each target has its own clock, and their runs are added. A run can check many cases."
     blocks: list[Block] = [
         _facts(campaign),
-        _table(targets, campaign.findings),
+        table(campaign),
         *(_exhibit(finding, campaign) for finding in campaign.findings),
         Gallery("Fuzzer runs over time", runs, _charts(families, "runs")),
         Gallery("Coverage over time", coverage, _charts(targets, "coverage"), folded=True),
@@ -41,7 +40,7 @@ def section(campaign: Campaign) -> Section:
     return Section("Fuzzing", str(campaign.folder), said, blocks, is_whole=campaign.is_whole)
 
 
-def _grouped(efforts: Sequence[Effort], name_of: Callable[[str], str]) -> _Groups:
+def _grouped(efforts: Sequence[Effort], name_of: Callable[[str], str] = str) -> _Groups:
     groups: _Groups = defaultdict(lambda: defaultdict(list))
     for effort in efforts:
         groups[name_of(effort.target)][fuzzer_name(effort.fuzzer)].append(effort)
@@ -94,15 +93,16 @@ def _facts(campaign: Campaign) -> Facts:
     })
 
 
-def _table(targets: _Groups, found: Sequence[Finding]) -> Table:
+def table(campaign: Campaign) -> Table:
     """A row for each target, with the fuzzers side by side."""
+    targets = _grouped(campaign.efforts)
     fuzzers = list(dict.fromkeys(fuzzer for efforts in targets.values() for fuzzer in efforts))
     columns = [Column("target"), Column("findings", True)]
     for fuzzer in fuzzers:
         columns += [Column(title, True) for title in (f"{fuzzer} runs", "runs/s", "coverage")]
     rows = []
     for target, efforts in targets.items():
-        row = [Text(target), findings_cell(found, target)]
+        row = [Text(target), findings_cell(campaign.findings, target)]
         for fuzzer in fuzzers:
             row += _effort_cells(efforts.get(fuzzer, []))
         rows.append(row)

@@ -23,7 +23,7 @@ def render(sections: Sequence[Section], colour: bool) -> str:
     for section in sections:
         paragraphs.append(_styled(section.heading, _BOLD, colour))
         for block in (*section.blocks, section.verdict):
-            lines = (line.rstrip() for line in _lines(block, colour))
+            lines = (line.rstrip() for line in lines_of(block, colour))
             paragraphs.append("\n".join(lines).rstrip())
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
@@ -44,7 +44,7 @@ def _answer_lines(answer: Topic) -> Iterator[Text]:
     yield Text(f"{answer.question} {answer.verdict.words}".rstrip(), answer.verdict.tone)
     for block in answer.blocks:
         tone = block.tone if isinstance(block, Text) else Tone.PLAIN
-        for line in _lines(block, colour=False):
+        for line in lines_of(block, colour=False):
             pieces = textwrap.wrap(
                 f"  {line}", _COLUMNS, subsequent_indent="    ", break_on_hyphens=False
             )
@@ -61,7 +61,7 @@ def _clipped(words: str) -> str:
     return f"{words}..."
 
 
-def _lines(block: Block, colour: bool) -> Iterator[str]:
+def lines_of(block: Block, colour: bool) -> Iterator[str]:
     if isinstance(block, Text):
         yield _styled(block.words, _STYLES[block.tone], colour)
     elif isinstance(block, Table):
@@ -74,7 +74,7 @@ def _lines(block: Block, colour: bool) -> Iterator[str]:
     elif isinstance(block, Exhibit):
         yield _styled(block.title, _STYLES[Tone.BAD], colour)
         yield from (f"    {line}" for line in boards.exhibit_lines(block))
-        yield from (f"    {line}" for line in ("", *_lines(block.facts, colour)))
+        yield from (f"    {line}" for line in ("", *lines_of(block.facts, colour)))
 
 
 def _aligned(

@@ -148,15 +148,8 @@ class Othello(Game):
 
     def _games(self, random: Random, count: int, shorter_than: int = _LONGEST + 1) -> list[Rows]:
         options = ["--size", _SIDE, "--count", count, "--seed", random.getrandbits(64)]
-        lines = ask("othello", "gen", "--output", "boj", *options).strip().splitlines()
-        games, start = [], 0
-        while start < len(lines):
-            length = int(lines[start] or 0)
-            if 0 < length < shorter_than:
-                moves = lines[start + 1 : start + 1 + length]
-                games.append(tuple(tuple(map(int, move.split())) for move in moves))
-            start += 1 + length
-        return games
+        lines = ask("othello", "gen", "--output", "transcript", *options).split()
+        return [_from_transcript(line) for line in lines if len(line) < 2 * shorter_than]
 
 
 def _prefixes(log: Rows) -> list[Rows]:
