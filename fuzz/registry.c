@@ -1,6 +1,7 @@
 #include "fuzz/registry.h"
 
 #include "fuzz/core/differential.h"
+#include "fuzz/core/subjects.h"
 #include "fuzz/readers/readers.h"
 #include "ops/registry.h"
 #include "program/program.h"
@@ -8,13 +9,24 @@
 #include <string.h>
 
 /* The only place in the generic code that names the games. */
-extern const suite othello_suite, blocks_suite, pairs_suite, games_suite, library_suite;
+extern const suite othello_suite, blocks_suite, pairs_suite, games_suite;
+static void run_misuse(const target *self, const uint8_t *data, size_t size);
+static const target library_targets[] = {{"library.misuse", .run = run_misuse}, {0}};
+static const suite library_suite = {.targets = library_targets};
 static const suite readers_suite = {.targets = reader_targets};
 static const suite *const suites[] = {&othello_suite, &blocks_suite,  &pairs_suite,
                                       &games_suite,   &library_suite, &readers_suite};
 
 static target *targets;
 static size_t target_count;
+
+static void run_misuse(const target *self, const uint8_t *data, size_t size)
+{
+    for (const implementation *rules = NULL; (rules = next_subject(self, rules));)
+        for (size_t i = 0; i < LENGTH(suites); i++)
+            if (suites[i]->misuse)
+                suites[i]->misuse(rules, source_of_bytes(data, size));
+}
 
 static const case_kind *kind_of(const operation *op)
 {

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -182,30 +183,18 @@ bool pattern_matches(const char *pattern, const char *name)
     return fnmatch(pattern, name, 0) == 0 || fnmatch(pattern, stem, 0) == 0;
 }
 
-static void drop_last_name(char *path)
-{
-    char *slash = strrchr(path, '/');
-    if (slash)
-        *slash = '\0';
-}
-
 char *installed_path(const char *relative)
 {
-    char *prefix = realpath("/proc/self/exe", NULL);
-    if (!prefix)
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program)
         fail("cannot find where this program is installed: %s", strerror(errno));
 
     /* A program is PREFIX/bin/NAME or PREFIX/libexec/flipdrop/NAME. */
-    drop_last_name(prefix);
-    const char *folder = strrchr(prefix, '/');
-    if (folder && strcmp(folder, "/flipdrop") == 0)
-        drop_last_name(prefix);
-    drop_last_name(prefix);
-
-    size_t size = strlen(prefix) + strlen(relative) + 2;
-    char *path = allocate(size, 1);
-    snprintf(path, size, "%s/%s", prefix, relative);
-    free(prefix);
+    char *folder = dirname(program);
+    if (strcmp(strrchr(folder, '/'), "/flipdrop") == 0)
+        folder = dirname(folder);
+    char *path = formatted("%.*s/%s", (int)(strrchr(folder, '/') - folder), folder, relative);
+    free(program);
     return path;
 }
 

@@ -30,5 +30,6 @@ bool try_known_board(const implementation *rules, const operation *op, size_t in
 /* properties.c */
 void run_blocks_explain(const target *self, const uint8_t *data, size_t size);
 void run_blocks_generate(const target *self, const uint8_t *data, size_t size);
+void misuse_blocks(const implementation *rules, byte_source in);
 
 #endif

@@ -1,26 +1,15 @@
 /* Explanations and generated boards have many right forms, so the reference has none
  * to compare with. They are held to what their headers promise. */
 #include "fuzz/blocks/hooks.h"
+#include "fuzz/core/differential.h"
 #include "fuzz/core/features.h"
 #include "fuzz/core/subjects.h"
 #include "program/program.h"
+#include "reference/blocks.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-
-static int32_t oracle_verdict(const flipdrop_board *board)
-{
-    int32_t verdict_of_board;
-    fail_on_error(blocks_validate(&reference, board, &verdict_of_board, 1));
-    return verdict_of_board;
-}
-
-static int32_t oracle_removed(const flipdrop_board *board)
-{
-    int32_t removed;
-    fail_on_error(blocks_solve(&reference, board, &removed, 1));
-    return removed;
-}
 
 static bool is_gap_of(const flipdrop_board *board, const piece *block, flipdrop_cell gap)
 {
@@ -72,7 +61,8 @@ static void check_claims(const flipdrop_board *board, const flipdrop_block *clai
 {
     piece pieces[FLIPDROP_MAX_BLOCKS];
     const piece *unclaimed[FLIPDROP_MAX_BLOCKS + 1] = {NULL};
-    size_t blocks = (size_t)list_pieces(board, pieces), removed = (size_t)oracle_removed(board);
+    size_t blocks = (size_t)list_pieces(board, pieces);
+    size_t removed = (size_t)ref_removable_blocks(board->cells, board->rows, board->columns);
     EXPECT(count == blocks, "blocks", "expected %zu, got %zu", blocks, count);
     for (size_t i = 0; i < blocks; i++)
         unclaimed[pieces[i].id] = &pieces[i];
@@ -102,7 +92,7 @@ void run_blocks_explain(const target *self, const uint8_t *data, size_t size)
     /* There is one explainer for all backends, and it takes one board at a time. */
     for (size_t i = 0; i < test.explicit_count; i++) {
         const flipdrop_board *board = &BOARDS(&test.distinct)[i];
-        bool is_valid = oracle_verdict(board) == 0;
+        bool is_valid = ref_first_bad_block(board->cells, board->rows, board->columns) == 0;
         size_t count = SIZE_MAX;
         blame_case(test.lane + i);
         expect_error("result", is_valid ? FLIPDROP_OK : FLIPDROP_ERROR_ARGUMENT,
@@ -149,10 +139,11 @@ static bool can_sink(const flipdrop_board *board, const piece *block)
     return true;
 }
 
-static void check_generated(const order *wanted, const flipdrop_board *board)
+static void check_generated(const order *wanted, const uint8_t *cells)
 {
-    int misshapen = oracle_verdict(board),
-        most_id = wanted->blocks > CONTEST_MOST_BLOCKS ? FLIPDROP_MAX_BLOCKS : CONTEST_MOST_BLOCKS;
+    const flipdrop_board *board = &(flipdrop_board){cells, wanted->side, wanted->side};
+    int misshapen = ref_first_bad_block(cells, wanted->side, wanted->side);
+    int most_id = wanted->blocks > CONTEST_MOST_BLOCKS ? FLIPDROP_MAX_BLOCKS : CONTEST_MOST_BLOCKS;
     EXPECT(misshapen == 0, "shapes", "block %d is not a J, L or T", misshapen);
     piece pieces[FLIPDROP_MAX_BLOCKS];
     int count = list_pieces(board, pieces);
@@ -166,8 +157,10 @@ static void check_generated(const order *wanted, const flipdrop_board *board)
         EXPECT(wanted->style != FLIPDROP_STACK || !can_sink(board, &pieces[i]), "stack",
                "block %d floats", pieces[i].id);
     }
-    EXPECT(wanted->style != FLIPDROP_CHAIN || oracle_removed(board) == count, "chain",
-           "only %d of %d blocks can go", oracle_removed(board), count);
+    int removed = wanted->style == FLIPDROP_CHAIN
+                      ? ref_removable_blocks(cells, wanted->side, wanted->side)
+                      : count;
+    EXPECT(removed == count, "chain", "only %d of %d blocks can go", removed, count);
 }
 
 static order take_order(byte_source *in)
@@ -195,8 +188,7 @@ void run_blocks_generate(const target *self, const uint8_t *data, size_t size)
         return;
     uint8_t *cells = generate(rules, &wanted);
     for (size_t i = 0; i < wanted.count; i++)
-        check_generated(
-            &wanted, &(flipdrop_board){cells + i * board_bytes(&wanted), wanted.side, wanted.side});
+        check_generated(&wanted, cells + i * board_bytes(&wanted));
     for (; rules; rules = next_subject(self, rules)) {
         uint8_t *alone = generate(rules, &last);
         EXPECT(memcmp(alone, cells + (wanted.count - 1) * board_bytes(&last), board_bytes(&last)) ==
@@ -205,4 +197,27 @@ void run_blocks_generate(const target *self, const uint8_t *data, size_t size)
         free(alone);
     }
     free(cells);
+}
+
+/* A side out of range is refused, and does not spoil its neighbours' answers. */
+void misuse_blocks(const implementation *rules, byte_source in)
+{
+    static const int32_t bad[] = {0, -1, FLIPDROP_MAX_SIDE + 1, 256, INT_MIN, INT_MAX};
+    static const uint8_t cell = 0;
+    int32_t side = bad[take_byte(&in) % LENGTH(bad)], answers[3];
+    int32_t expected[3] = {FLIPDROP_BAD_SIDE, 0, FLIPDROP_BAD_SIDE};
+    flipdrop_board boards[3] = {{&cell, side, 1}, {&cell, 1, 1}, {&cell, 1, side}};
+    for (int call = 0; call < 2; call++) {
+        expect_error("a bad side", FLIPDROP_OK,
+                     (call ? flipdrop_blocks_validate : flipdrop_blocks_solve)(rules->engine,
+                                                                               boards, answers, 3));
+        for (int i = 0; i < 3; i++)
+            expect_value("a bad side", &number_type, &expected[i], &answers[i]);
+    }
+    flipdrop_block blocks[FLIPDROP_MAX_BLOCKS];
+    size_t count;
+    expect_error("explain", FLIPDROP_ERROR_ARGUMENT,
+                 flipdrop_blocks_explain(boards, blocks, &count));
+    expect_error("generate", FLIPDROP_ERROR_ARGUMENT,
+                 flipdrop_blocks_generate(rules->engine, FLIPDROP_SCATTER, side, 1, 0, 0, NULL, 0));
 }

@@ -3,6 +3,7 @@
 #include "fuzz/core/differential.h"
 #include "fuzz/core/records.h"
 #include "program/program.h"
+#include "reference/blocks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,10 +64,10 @@ static void write_json(FILE *out, const batch *cases, size_t index)
 
 static const char *take_record(const flipdrop_batch *read, batch *cases, size_t index)
 {
-    int32_t misshapen;
-    fail_on_error(blocks_validate(&reference, read->boards, &misshapen, 1));
-    memcpy(resize_board(cases, index, read->boards->rows, read->boards->columns),
-           read->boards->cells, board_area(read->boards));
+    const flipdrop_board *board = read->boards;
+    memcpy(resize_board(cases, index, board->rows, board->columns), board->cells,
+           board_area(board));
+    bool misshapen = ref_first_bad_block(board->cells, board->rows, board->columns);
     return misshapen && !may_be_invalid(cases) ? "a block is not a J, L or T" : NULL;
 }
 
@@ -123,4 +124,4 @@ static const target targets[] = {
     {0},
 };
 
-const suite blocks_suite = {kinds, blocks_extras, .targets = targets};
+const suite blocks_suite = {kinds, blocks_extras, .targets = targets, .misuse = misuse_blocks};

@@ -42,6 +42,8 @@ typedef struct suite {
     const target *targets; /* those that are not operations */
     /* Optional: a fast implementation of all its operations that shares nothing with the engine. */
     const implementation *(*walker)(void);
+    /* Optional: breaks the library's rules for arguments, which it must refuse or survive. */
+    void (*misuse)(const implementation *rules, byte_source in);
 } suite;
 
 /* Whether its bytes are a trial of cases. If not, they are raw, or have a form of their own. */

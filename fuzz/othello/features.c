@@ -101,12 +101,7 @@ static void note_positions(const trial *test, void (*note_more)(const batch *cas
 
 void reward_positions(const trial *test, UNUSED const answer *expected)
 {
-    note_positions(test, note_all_moves);
-}
-
-void reward_moves(const trial *test, UNUSED const answer *expected)
-{
-    note_positions(test, note_played_move);
+    note_positions(test, has_squares(&test->distinct) ? note_played_move : note_all_moves);
 }
 
 void reward_trees(const trial *test, UNUSED const answer *expected)

@@ -180,20 +180,6 @@ static void draw_unplayed(randomness *random, batch *cases, bool keeps_promises)
         draw_empty_squares(random, cases, open);
 }
 
-/* Only a long batch has room for games to get past their openings. */
-static bool takes_played(randomness *random, const batch *cases)
-{
-    return cases->count > LANES && one_in(random, 16);
-}
-
-void generate_positions(randomness *random, batch *cases, bool keeps_promises)
-{
-    if (takes_played(random, cases))
-        draw_played(random, cases);
-    else
-        draw_unplayed(random, cases, keeps_promises);
-}
-
 static void replace_passes(randomness *random, batch *cases)
 {
     for (size_t i = 0; i < cases->count; i++)
@@ -214,15 +200,16 @@ static void add_odd_moves(randomness *random, uint8_t *squares, size_t count)
     }
 }
 
-void generate_moves(randomness *random, batch *cases, bool keeps_promises)
+void generate_positions(randomness *random, batch *cases, bool keeps_promises)
 {
-    if (takes_played(random, cases)) {
+    /* Only a long batch has room for games to get past their openings. */
+    if (cases->count > LANES && one_in(random, 16)) {
         draw_played(random, cases);
-        if (keeps_promises)
+        if (has_squares(cases) && keeps_promises)
             replace_passes(random, cases);
     } else {
         draw_unplayed(random, cases, keeps_promises);
-        if (!keeps_promises)
+        if (has_squares(cases) && !keeps_promises)
             add_odd_moves(random, SQUARES(cases), cases->count);
     }
 }

@@ -11,8 +11,6 @@ void take_position_case(byte_source *in, batch *cases, size_t index);
 void put_position_case(byte_string *out, const batch *cases, size_t index);
 void take_game_case(byte_source *in, batch *cases, size_t index);
 void put_game_case(byte_string *out, const batch *cases, size_t index);
-void take_start_case(byte_source *in, batch *cases, size_t index);
-void put_start_case(byte_string *out, const batch *cases, size_t index);
 enum {
     FIRST_BYTES = 9,
     SEED_BYTES = 8 + FIRST_BYTES,
@@ -34,7 +32,6 @@ void choose_tree(uint64_t chance, batch *roots);
 
 /* generate.c */
 void generate_positions(randomness *random, batch *cases, bool keeps_promises);
-void generate_moves(randomness *random, batch *cases, bool keeps_promises);
 void generate_trees(randomness *random, batch *cases, bool keeps_promises);
 void generate_games(randomness *random, batch *cases, bool keeps_promises);
 void generate_played_games(randomness *random, batch *cases, bool keeps_promises);
@@ -50,7 +47,6 @@ void exhaust_lines(gatherer *out);
 
 /* features.c */
 void reward_positions(const trial *test, const answer *expected);
-void reward_moves(const trial *test, const answer *expected);
 void reward_trees(const trial *test, const answer *expected);
 void reward_games(const trial *test, const answer *expected);
 void reward_playouts(const trial *test, const answer *expected);
@@ -73,6 +69,9 @@ void write_game(FILE *out, const batch *cases, size_t index);
 void write_game_json(FILE *out, const batch *cases, size_t index);
 const char *read_games(const char *text, size_t size, batch *cases);
 void draw_squares(FILE *out, const operation *op, uint64_t squares);
+
+/* misuse.c */
+void misuse_othello(const implementation *rules, byte_source in);
 
 /* known.c */
 bool try_known_leaves(const implementation *rules, const operation *op, size_t index);

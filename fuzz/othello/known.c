@@ -1,4 +1,5 @@
 /* Published counts, and games that trip up other programs. */
+#include "formats/write.h"
 #include "fuzz/core/differential.h"
 #include "fuzz/othello/hooks.h"
 
@@ -82,11 +83,8 @@ bool try_known_game(const implementation *rules, const operation *op, size_t ind
         game.moves[game.length++] = (uint8_t)(8 * (move[1] - '1') + move[0] - 'a');
     flipdrop_result result = {0};
     expect_error("replay", FLIPDROP_OK, othello_replay(rules, size, &game, &result, 1));
-    char board[65] = "";
-    for (int cell = 0; cell < size * size; cell++) {
-        uint64_t bit = square_bit(cell / size * 8 + cell % size);
-        board[cell] = result.black & bit ? 'X' : result.white & bit ? 'O' : '-';
-    }
+    char board[MAX_POSITION_TEXT];
+    *write_squares(board, size, result.black, result.white, "-XO", 0) = '\0';
     EXPECT(result.status == known_games[index].status &&
                strcmp(board, known_games[index].board) == 0,
            known_games[index].name, "expected %s with status %d, got %s with status %d",

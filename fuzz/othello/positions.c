@@ -193,6 +193,8 @@ void take_position_case(byte_source *in, batch *cases, size_t index)
     set_position(cases, index, take_position(in, size, previous));
     if (has_squares(cases))
         SQUARES(cases)[index] = take_move(in, size, position_at(cases, index));
+    if (cases->operation->input == &starts_kind)
+        SIDES(cases)[index] = take_byte(in) % 2;
 }
 
 void put_position_case(byte_string *out, const batch *cases, size_t index)
@@ -200,20 +202,8 @@ void put_position_case(byte_string *out, const batch *cases, size_t index)
     put_number(out, LITERAL, 2);
     put_number(out, MOVERS(cases)[index], 8);
     put_number(out, OPPONENTS(cases)[index], 8);
-    if (has_squares(cases)) {
+    if (has_squares(cases))
         put_number(out, RAW_BYTE, 1);
+    if (SQUARES(cases)) /* or the sides, which share that column */
         put_number(out, SQUARES(cases)[index], 1);
-    }
-}
-
-void take_start_case(byte_source *in, batch *cases, size_t index)
-{
-    take_position_case(in, cases, index);
-    SIDES(cases)[index] = take_byte(in) % 2;
-}
-
-void put_start_case(byte_string *out, const batch *cases, size_t index)
-{
-    put_position_case(out, cases, index);
-    put_number(out, SIDES(cases)[index], 1);
 }

@@ -3,22 +3,14 @@
 
 #include <string.h>
 
-static void fill_centre(int size, uint64_t *first, uint64_t *second)
+static void fill_centre(batch *cases, size_t index)
 {
-    sides opening = opening_position(size);
+    uint64_t *first = has_games(cases) ? &GAMES(cases)[index].black : &MOVERS(cases)[index];
+    uint64_t *second = has_games(cases) ? &GAMES(cases)[index].white : &OPPONENTS(cases)[index];
+    sides opening = opening_position(size_of(cases));
     uint64_t empty = ~(*first | *second);
     *first |= opening.mover & empty;
     *second |= opening.opponent & empty;
-}
-
-static void fill_centre_of_position(batch *cases, size_t index)
-{
-    fill_centre(size_of(cases), &MOVERS(cases)[index], &OPPONENTS(cases)[index]);
-}
-
-static void fill_centre_of_game(batch *cases, size_t index)
-{
-    fill_centre(size_of(cases), &GAMES(cases)[index].black, &GAMES(cases)[index].white);
     refresh_result(cases, index);
 }
 
@@ -45,28 +37,23 @@ static int played_square(const batch *cases, size_t index, UNUSED const answer *
     .take_case = take_position_case, .put_case = put_position_case, .exhaust = exhaust_lines, \
     .shrink_case = shrink_position
 #define OF_SINGLE_POSITIONS \
-    .longest = 70000, .fillers = 16, OF_POSITIONS, .keep_promises = fill_centre_of_position, \
+    .longest = 70000, .fillers = 16, OF_POSITIONS, .keep_promises = fill_centre, \
     .random_inputs = 1500, .reference_cases = 64, \
     .bulk_length = 4096, .bulk_cases = 200000000, .bulk_weight = 1, \
-    .draw_length = draw_count_of_positions, \
-    SHOWN_BY(draw_game), .read_cases = read_games, .draw_places = draw_squares
+    .draw_length = draw_count_of_positions, .generate = generate_positions, \
+    .reward = reward_positions, SHOWN_BY(draw_game), .read_cases = read_games, \
+    .draw_places = draw_squares
 #define OF_GAMES \
     .longest = MOST_GAMES, .fillers = 4, .take_case = take_game_case, .put_case = put_game_case, \
-    .keep_promises = fill_centre_of_game, .reference_cases = 8, .reward = reward_games, \
+    .keep_promises = fill_centre, .reference_cases = 8, .reward = reward_games, \
     .shrink_case = shrink_game, SHOWN_BY(draw_game), .read_cases = read_games, \
     .draw_length = draw_count_of_games
 #define OF_RANDOM_GAMES \
     .longest = MOST_GAMES, .random_inputs = 50, .reference_cases = 1, .quick_reference_cases = 70, \
     .bulk_length = 1024, .draw_length = draw_count_of_games
 
-static const case_kind positions = {
-    &positions_kind, OF_SINGLE_POSITIONS,
-    .generate = generate_positions, .reward = reward_positions, .place_of = wrong_square,
-};
-static const case_kind moves = {
-    &moves_kind, OF_SINGLE_POSITIONS,
-    .generate = generate_moves, .reward = reward_moves, .place_of = played_square,
-};
+static const case_kind positions = {&positions_kind, OF_SINGLE_POSITIONS, .place_of = wrong_square};
+static const case_kind moves = {&moves_kind, OF_SINGLE_POSITIONS, .place_of = played_square};
 /* A root's centre is not filled: its depth was chosen for it as it is, and could become vast. */
 static const case_kind trees = {
     &trees_kind, .longest = 2100, .fillers = 4, OF_POSITIONS,
@@ -94,9 +81,9 @@ static const case_kind seeds = {
 };
 static const case_kind starts = {
     &starts_kind, OF_RANDOM_GAMES,
-    .fillers = 16, .take_case = take_start_case, .put_case = put_start_case,
+    .fillers = 16, .take_case = take_position_case, .put_case = put_position_case,
     .settings_bytes = ROLLOUT_BYTES, .take_settings = take_rollouts, .put_settings = put_rollouts,
-    .keep_promises = fill_centre_of_position, .reward = reward_rollouts,
+    .keep_promises = fill_centre, .reward = reward_rollouts,
     .shrink_case = shrink_start, .shrink_settings = shrink_rollouts,
     .generate = generate_starts, .bulk_cases = 300000, .bulk_weight = 1,
     SHOWN_BY(draw_rollouts),
@@ -163,4 +150,5 @@ static const extras othello_extras[] = {
 static const case_kind *const kinds[] = {&positions,    &moves, &trees,  &games,
                                          &played_games, &seeds, &starts, NULL};
 
-const suite othello_suite = {kinds, othello_extras, .walker = othello_walker};
+const suite othello_suite = {kinds, othello_extras, .walker = othello_walker,
+                             .misuse = misuse_othello};

@@ -1,36 +1,24 @@
 /* Arguments that break the library's rules must be refused, or do no harm. */
 #include "fuzz/core/differential.h"
-#include "fuzz/core/subjects.h"
-#include "fuzz/othello/squares.h"
-#include "ops/blocks/blocks.h"
-#include "ops/registry.h"
-
-#include <limits.h>
+#include "fuzz/othello/hooks.h"
 
 enum { LANES = 11 };
-
-static bool is_sound(int size, sides position)
-{
-    return !(position.mover & position.opponent) &&
-           !((position.mover | position.opponent) & ~whole_board(size));
-}
 
 /* Every other position is sound, and its answer must not suffer from its neighbours. */
 static void give_bad_positions(const implementation *rules, const operation *op, byte_source in)
 {
     batch input = batch_new(op, 1 + take_byte(&in) % LANES);
+    bool all_sound = true;
     for (size_t i = 0; i < input.count; i++) {
         uint64_t mover = take_number(&in, 8), opponent = take_number(&in, 8);
         uint64_t board = whole_board(op->size);
         set_position(&input, i,
                      i % 2 ? (sides){mover & board, opponent & board & ~mover}
                            : (sides){mover, opponent});
+        all_sound &= i % 2 || !((mover & opponent) | ((mover | opponent) & ~board));
         if (SQUARES(&input))
             SQUARES(&input)[i] = take_byte(&in) % 72;
     }
-    bool all_sound = true;
-    for (size_t i = 0; i < input.count; i++)
-        all_sound &= is_sound(op->size, position_at(&input, i));
     bool checks_positions = op->input == &trees_kind;
     input.options[DEPTH] = checks_positions;
     answer actual = answer_new(&input, SUBJECT_JUNK);
@@ -94,28 +82,6 @@ static void give_bad_results(const implementation *rules, const operation *op, b
     batch_free(&input);
 }
 
-static void give_bad_side(flipdrop_engine *engine, byte_source in)
-{
-    static const int32_t bad[] = {0, -1, FLIPDROP_MAX_SIDE + 1, 256, INT_MIN, INT_MAX};
-    static const uint8_t cell = 0;
-    int32_t side = bad[take_byte(&in) % (sizeof bad / sizeof *bad)], answers[3];
-    int32_t expected[3] = {FLIPDROP_BAD_SIDE, 0, FLIPDROP_BAD_SIDE};
-    flipdrop_board boards[3] = {{&cell, side, 1}, {&cell, 1, 1}, {&cell, 1, side}};
-    for (int call = 0; call < 2; call++) {
-        expect_error(
-            "a bad side", FLIPDROP_OK,
-            (call ? flipdrop_blocks_validate : flipdrop_blocks_solve)(engine, boards, answers, 3));
-        for (int i = 0; i < 3; i++)
-            expect_value("a bad side", &number_type, &expected[i], &answers[i]);
-    }
-    flipdrop_block blocks[FLIPDROP_MAX_BLOCKS];
-    size_t count;
-    expect_error("explain", FLIPDROP_ERROR_ARGUMENT,
-                 flipdrop_blocks_explain(boards, blocks, &count));
-    expect_error("generate", FLIPDROP_ERROR_ARGUMENT,
-                 flipdrop_blocks_generate(engine, FLIPDROP_SCATTER, side, 1, 0, 0, NULL, 0));
-}
-
 static void give_bad_size(flipdrop_engine *engine, byte_source in)
 {
     int size = take_byte(&in) - 1;
@@ -143,24 +109,16 @@ static void give_bad_size(flipdrop_engine *engine, byte_source in)
                  flipdrop_othello_perft(engine, 8, -1, FLIPDROP_PERFT_BIK, NULL, NULL, &leaves, 0));
 }
 
-static void run_misuse(const target *self, const uint8_t *data, size_t size)
+void misuse_othello(const implementation *rules, byte_source in)
 {
-    byte_source in = source_of_bytes(data, size);
-    for (const implementation *rules = NULL; (rules = next_subject(self, rules));) {
-        const operation *op;
-        for (size_t i = 0; (op = operation_at(i)); i++) {
-            if (op->input == &positions_kind || op->input == &moves_kind ||
-                op->input == &trees_kind)
-                give_bad_positions(rules, op, in);
-            else if (op->input == &played_games_kind)
-                give_bad_results(rules, op, in);
-            else if (op->input == &starts_kind)
-                give_bad_start(rules, op, in);
-        }
-        give_bad_side(rules->engine, in);
-        give_bad_size(rules->engine, in);
+    const operation *op;
+    for (size_t i = 0; (op = othello_operation_at(i)); i++) {
+        if (op->input == &positions_kind || op->input == &moves_kind || op->input == &trees_kind)
+            give_bad_positions(rules, op, in);
+        else if (op->input == &played_games_kind)
+            give_bad_results(rules, op, in);
+        else if (op->input == &starts_kind)
+            give_bad_start(rules, op, in);
     }
+    give_bad_size(rules->engine, in);
 }
-
-const suite library_suite = {.targets =
-                                 (const target[]){{"library.misuse", .run = run_misuse}, {0}}};
