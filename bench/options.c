@@ -41,22 +41,6 @@ static const char help[] =
     "  flipdrop bench --candidate mine.c\n"
     "  flipdrop bench --input games.txt\n";
 
-static const struct option known[] = {
-    {"list", no_argument, NULL, 'l'},
-    {"time", required_argument, NULL, 't'},
-    {"json", required_argument, NULL, 'j'},
-    {"backend", required_argument, NULL, 'b'},
-    {"batch", required_argument, NULL, 'n'},
-    {"input", required_argument, NULL, 'i'},
-    {"sweep", required_argument, NULL, 'a'},
-    {"threads", required_argument, NULL, 'p'},
-    {"seed", required_argument, NULL, 's'},
-    {"worker", required_argument, NULL, 'w'},
-    {"size", required_argument, NULL, 'z'},
-    {"help", no_argument, NULL, 'h'},
-    {NULL, 0, NULL, 0},
-};
-
 static void add_sweep(options *self, const char *name)
 {
     const char *const choices[] = {axis_names[0], axis_names[1], axis_names[2], "all", NULL};
@@ -65,56 +49,33 @@ static void add_sweep(options *self, const char *name)
         self->sweeps[axis] |= chosen == axis || chosen == AXES;
 }
 
-static void take_option(options *self, int option)
-{
-    switch (option) {
-    case 'l':
-        self->list = true;
-        break;
-    case 't':
-        self->seconds = parse_seconds("--time", optarg);
-        break;
-    case 'j':
-        self->json_path = optarg;
-        break;
-    case 'b':
-        self->backends[self->backend_count++] = optarg;
-        break;
-    case 'n':
-        self->batch = parse_number("--batch", optarg, 1, MAX_BATCH);
-        break;
-    case 'i':
-        if (self->input_path)
-            fail("--input takes one file; join several with cat, and name - here");
-        self->input_path = optarg;
-        break;
-    case 'z':
-        self->size = parse_size(optarg);
-        break;
-    case 'a':
-        add_sweep(self, optarg);
-        break;
-    case 'p':
-        self->threads = (int)parse_number("--threads", optarg, 1, FLIPDROP_MAX_THREADS);
-        break;
-    case 's':
-        self->seed = parse_number("--seed", optarg, 0, UINT64_MAX);
-        break;
-    case 'w':
-        self->worker = parse_number("--worker", optarg, 1, WORKER_PROTOCOL);
-        break;
-    default:
-        fputs(help, stdout);
-        finish_output();
-        exit(EXIT_WELL);
-    }
-}
-
 options options_parse(int argc, char **argv)
 {
     options self = {.threads = 1, .backends = allocate(argc, sizeof *self.backends)};
-    for (int option; (option = next_option(argc, argv, known)) != -1;)
-        take_option(&self, option);
+    const option_row table[] = {
+        {"list", .flag = &self.list},
+        {"time", .seconds = &self.seconds},
+        {"json", .text = &self.json_path},
+        {"batch", .number = &self.batch, .least = 1, .most = MAX_BATCH},
+        {"size", .board_size = &self.size},
+        {"threads", .small_number = &self.threads, .least = 1, .most = FLIPDROP_MAX_THREADS},
+        {"seed", .number = &self.seed, .most = UINT64_MAX},
+        {"worker", .small_number = &self.worker, .least = 1, .most = WORKER_PROTOCOL},
+        {.name = "backend"},
+        {.name = "sweep"},
+        {.name = "input"},
+        {0},
+    };
+    for (const char *name; (name = read_options(argc, argv, help, table));) {
+        if (strcmp(name, "backend") == 0)
+            self.backends[self.backend_count++] = optarg;
+        else if (strcmp(name, "sweep") == 0)
+            add_sweep(&self, optarg);
+        else if (self.input_path)
+            fail("--input takes one file; join several with cat, and name - here");
+        else
+            self.input_path = optarg;
+    }
     if (self.size && !self.input_path)
         fail("--size goes with --input; choose workloads by pattern, as in 'othello%d.*'",
              self.size);

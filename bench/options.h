@@ -13,12 +13,13 @@ typedef struct options {
     size_t backend_count;
     const char *json_path, *input_path;
     double seconds; /* 0 if not given */
-    size_t batch;   /* likewise */
+    uint64_t batch; /* likewise */
     int size;       /* likewise */
     int threads;
     uint64_t seed;
     bool sweeps[AXES];
-    bool list, worker;
+    bool list;
+    int worker; /* the version of the protocol to serve, or 0 */
 } options;
 
 options options_parse(int argc, char **argv);

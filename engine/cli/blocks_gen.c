@@ -28,8 +28,7 @@ static const char *const STYLES[] = {"scatter", "stack", "chain", NULL};
 enum { CELLS_IN_JOB = 1 << 16, MOST_THREADS = 32 };
 
 typedef struct generator {
-    int side, blocks;
-    flipdrop_style style;
+    int side, blocks, style;
     uint64_t seed;
     numbers boards;
 } generator;
@@ -74,26 +73,19 @@ static int usual_blocks(int side)
 
 int blocks_gen_command(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"count", required_argument, NULL, 'c'},  {"size", required_argument, NULL, 's'},
-        {"blocks", required_argument, NULL, 'B'}, {"style", required_argument, NULL, 'y'},
-        {"seed", required_argument, NULL, 'S'},   SHARED_OPTIONS};
     generator self = {.side = 10, .blocks = -1};
     pipeline plan = {
         .context = &self, .take = take_boards, .work = print_boards, .most_threads = MOST_THREADS};
     const char *count_text = NULL;
-    for (int option; (option = next_own_option(argc, argv, options, HELP, &plan.options)) != -1;) {
-        if (option == 'c')
-            count_text = optarg;
-        else if (option == 's')
-            self.side = (int)parse_number("--size", optarg, 1, FLIPDROP_MAX_SIDE);
-        else if (option == 'B')
-            self.blocks = (int)parse_number("--blocks", optarg, 0, FLIPDROP_MAX_BLOCKS);
-        else if (option == 'y')
-            self.style = parse_choice("--style", optarg, STYLES);
-        else
-            self.seed = parse_number("--seed", optarg, 0, UINT64_MAX);
-    }
+    const option_row table[] = {
+        {"count", .text = &count_text},
+        {"size", .small_number = &self.side, .least = 1, .most = FLIPDROP_MAX_SIDE},
+        {"blocks", .small_number = &self.blocks, .most = FLIPDROP_MAX_BLOCKS},
+        {"style", .choice = &self.style, .choices = STYLES},
+        {"seed", .number = &self.seed, .most = UINT64_MAX},
+        SHARED_OPTIONS(plan.options),
+    };
+    read_options(argc, argv, HELP, table);
     self.boards.end = parse_count(argc, argv, count_text);
     self.boards.step = (size_t)(CELLS_IN_JOB / (self.side * self.side));
     if (self.blocks < 0)

@@ -25,7 +25,8 @@ enum { BOARDS_IN_JOB = 2048, BOARDS_IN_EXPLAINED_JOB = 16 };
 
 typedef struct solver {
     input input;
-    bool explains, as_json;
+    bool explains;
+    int as_json; /* the index of --output */
 } solver;
 
 /* `fault` is NULL for a valid board. */
@@ -125,21 +126,16 @@ static void solve_job(const void *context, const implementation *rules, job *cur
 
 int blocks_solve_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"explain", no_argument, NULL, 'e'},
-                                            {"field", required_argument, NULL, 'F'},
-                                            {"output", required_argument, NULL, 'o'},
-                                            SHARED_OPTIONS};
     static const char *const outputs[] = {"count", "jsonl", NULL};
     solver self = {.input.format = FLIPDROP_FORMAT_BOARDS};
     pipeline plan = input_pipeline(&self.input, solve_job);
-    for (int option; (option = next_own_option(argc, argv, options, HELP, &plan.options)) != -1;) {
-        if (option == 'e')
-            self.explains = true;
-        else if (option == 'F')
-            self.input.field = optarg;
-        else
-            self.as_json = parse_choice("--output", optarg, outputs) == 1;
-    }
+    const option_row table[] = {
+        {"explain", .flag = &self.explains},
+        {"field", .text = &self.input.field},
+        {"output", .choice = &self.as_json, .choices = outputs},
+        SHARED_OPTIONS(plan.options),
+    };
+    read_options(argc, argv, HELP, table);
     self.input.batch_capacity = self.explains ? BOARDS_IN_EXPLAINED_JOB : BOARDS_IN_JOB;
     input_open(&self.input, argc, argv);
     pipeline_run(&plan);

@@ -36,17 +36,16 @@ static const struct command *const commands_end = commands + sizeof commands / s
 
 static int backends_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
-    if (next_option(argc, argv, options) == 'h')
-        puts("usage: flipdrop backends\n\n"
-             "Lists the backends that can run here, best first.\n\n"
-             "examples:\n"
-             "  flipdrop othello perft 11 --backend \"$(flipdrop backends | head -n 1)\"");
-    else if (optind < argc)
+    static const char help[] =
+        "usage: flipdrop backends\n\n"
+        "Lists the backends that can run here, best first.\n\n"
+        "examples:\n"
+        "  flipdrop othello perft 11 --backend \"$(flipdrop backends | head -n 1)\"\n";
+    read_options(argc, argv, help, &(option_row){0});
+    if (optind < argc)
         fail("backends takes no arguments, but got '%s'", argv[optind]);
-    else
-        for (size_t i = 0; implementation_name(i); i++)
-            fprintf(results_stream(), "%s\n", implementation_name(i));
+    for (size_t i = 0; implementation_name(i); i++)
+        fprintf(results_stream(), "%s\n", implementation_name(i));
     finish_output();
     return EXIT_WELL;
 }

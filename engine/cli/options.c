@@ -1,30 +1,8 @@
 #include "cli/options.h"
 
-#include "cli/buffer.h"
-
 #include <flipdrop.h>
-#include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
-
-int next_own_option(int argc, char **argv, const struct option *options, const char *help,
-                    shared_options *shared)
-{
-    if (!shared->backend)
-        shared->backend = "auto";
-    for (;;) {
-        int option = next_option(argc, argv, options);
-        if (option == 'b') {
-            shared->backend = optarg;
-        } else if (option == 't') {
-            shared->threads = (int)parse_number("--threads", optarg, 1, FLIPDROP_MAX_THREADS);
-        } else if (option == 'h') {
-            write_output(help, strlen(help));
-            exit(EXIT_WELL);
-        } else {
-            return option;
-        }
-    }
-}
 
 int parse_side(const char *text)
 {

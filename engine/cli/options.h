@@ -5,26 +5,20 @@
 #include "program/program.h"
 
 typedef struct shared_options {
-    const char *backend;
-    int threads; /* 0 for one on each processor */
+    const char *backend; /* NULL for the best */
+    int threads;         /* 0 for one on each processor */
 } shared_options;
 
 /* Ends a command's table of options. */
-#define SHARED_OPTIONS                                                                    \
-    {"backend", required_argument, NULL, 'b'}, {"threads", required_argument, NULL, 't'}, \
-        {"help", no_argument, NULL, 'h'},                                                 \
-    {                                                                                     \
-        0                                                                                 \
-    }
+// clang-format off
+#define SHARED_OPTIONS(shared) \
+    {"backend", .text = &(shared).backend}, \
+    {"threads", .small_number = &(shared).threads, .least = 1, .most = FLIPDROP_MAX_THREADS}, {0}
+// clang-format on
 
 #define SHARED_HELP                                                               \
     "  --backend NAME   auto (the default), or a name from `flipdrop backends`\n" \
     "  --threads N      the default is one for each processor\n"
-
-/* The next option that is the command's own, or -1. It stores --backend and --threads in
- * `shared`, and for --help prints `help` and exits. */
-int next_own_option(int argc, char **argv, const struct option *options, const char *help,
-                    shared_options *shared);
 
 #define SIDE_HELP "the side to move in a position that states none\n"
 

@@ -25,7 +25,7 @@ static const char HELP[] =
     "  flipdrop othello gen --count 1000000 --output plies > plies.bin\n"
     "  flipdrop othello gen --count 1 --output boj | flipdrop othello replay\n";
 
-typedef enum output { TRANSCRIPT, BOJ, PLIES, SUMMARY } output;
+enum { TRANSCRIPT, BOJ, PLIES, SUMMARY };
 
 static const char *const OUTPUTS[] = {"transcript", "boj", "plies", "summary", NULL};
 
@@ -38,7 +38,7 @@ enum { GAMES_BEFORE_FIRST_LOG = 1 << 18 };
 typedef struct generator {
     opening start;
     uint64_t seed;
-    output output;
+    int output;
     numbers games;
     /* Which logs are wanted is known only by counting them from the first game on. */
     uint64_t logs_to_skip, logs_to_write;
@@ -139,36 +139,21 @@ static bool give_logs(void *context, job *done)
 
 static void parse_options(int argc, char **argv, generator *self, pipeline *plan)
 {
-    static const struct option options[] = {{"count", required_argument, NULL, 'c'},
-                                            {"size", required_argument, NULL, 's'},
-                                            {"output", required_argument, NULL, 'o'},
-                                            {"seed", required_argument, NULL, 'S'},
-                                            {"shard", required_argument, NULL, 'p'},
-                                            {"position", required_argument, NULL, 'P'},
-                                            {"moves", required_argument, NULL, 'm'},
-                                            {"side", required_argument, NULL, 'i'},
-                                            SHARED_OPTIONS};
     const char *count_text = NULL, *position = NULL, *side = NULL, *moves = NULL;
     int size = 0;
     shard part = {0, 1};
-    for (int option; (option = next_own_option(argc, argv, options, HELP, &plan->options)) != -1;) {
-        if (option == 'c')
-            count_text = optarg;
-        else if (option == 's')
-            size = parse_size(optarg);
-        else if (option == 'P')
-            position = optarg;
-        else if (option == 'i')
-            side = optarg;
-        else if (option == 'm')
-            moves = optarg;
-        else if (option == 'o')
-            self->output = parse_choice("--output", optarg, OUTPUTS);
-        else if (option == 'S')
-            self->seed = parse_number("--seed", optarg, 0, UINT64_MAX);
-        else
-            part = parse_shard(optarg);
-    }
+    const option_row table[] = {
+        {"count", .text = &count_text},
+        {"size", .board_size = &size},
+        {"output", .choice = &self->output, .choices = OUTPUTS},
+        {"seed", .number = &self->seed, .most = UINT64_MAX},
+        {"shard", .shard = &part},
+        {"position", .text = &position},
+        {"moves", .text = &moves},
+        {"side", .text = &side},
+        SHARED_OPTIONS(plan->options),
+    };
+    read_options(argc, argv, HELP, table);
     uint64_t count = parse_count(argc, argv, count_text);
     self->games.next = shard_start(count, part.index, part.count);
     self->games.end = shard_start(count, part.index + 1, part.count);

@@ -31,7 +31,7 @@ static const flipdrop_format FORMATS[] = {FLIPDROP_FORMAT_BOJ,   FLIPDROP_FORMAT
                                           FLIPDROP_FORMAT_GGF,   FLIPDROP_FORMAT_SGF,
                                           FLIPDROP_FORMAT_OBF,   FLIPDROP_FORMAT_SQUARES};
 
-typedef enum output { BOARD, TSV, JSONL, TRANSCRIPT, PLIES, SUMMARY, TRACE } output;
+enum { BOARD, TSV, JSONL, TRANSCRIPT, PLIES, SUMMARY, TRACE };
 
 static const char *const OUTPUTS[] = {"board", "tsv",     "jsonl", "transcript",
                                       "plies", "summary", NULL};
@@ -45,7 +45,7 @@ enum { GAMES_IN_TRACE_JOB = 32 };
 
 typedef struct replay {
     input input;
-    output output;
+    int output;
 } replay;
 
 static void warn_of_score(job *current, size_t index, const flipdrop_result *result)
@@ -103,28 +103,21 @@ static void replay_job(const void *context, const implementation *rules, job *cu
 
 static void parse_options(int argc, char **argv, replay *self, pipeline *plan)
 {
-    static const struct option options[] = {{"size", required_argument, NULL, 's'},
-                                            {"format", required_argument, NULL, 'f'},
-                                            {"field", required_argument, NULL, 'F'},
-                                            {"output", required_argument, NULL, 'o'},
-                                            {"trace", no_argument, NULL, 'T'},
-                                            {"side", required_argument, NULL, 'i'},
-                                            SHARED_OPTIONS};
+    const char *side = NULL;
+    int format = -1;
     bool traces = false;
-    for (int option; (option = next_own_option(argc, argv, options, HELP, &plan->options)) != -1;) {
-        if (option == 's')
-            self->input.size = parse_size(optarg);
-        else if (option == 'f')
-            self->input.format = FORMATS[parse_choice("--format", optarg, FORMAT_NAMES)];
-        else if (option == 'F')
-            self->input.field = optarg;
-        else if (option == 'i')
-            self->input.side = parse_side(optarg);
-        else if (option == 'o')
-            self->output = parse_choice("--output", optarg, OUTPUTS);
-        else
-            traces = true;
-    }
+    const option_row table[] = {
+        {"size", .board_size = &self->input.size},
+        {"format", .choice = &format, .choices = FORMAT_NAMES},
+        {"field", .text = &self->input.field},
+        {"output", .choice = &self->output, .choices = OUTPUTS},
+        {"trace", .flag = &traces},
+        {"side", .text = &side},
+        SHARED_OPTIONS(plan->options),
+    };
+    read_options(argc, argv, HELP, table);
+    self->input.format = format < 0 ? FLIPDROP_FORMAT_GAMES : FORMATS[format];
+    self->input.side = parse_side(side);
     if (traces && self->output != BOARD)
         fail("--trace draws boards, so it cannot go with --output %s", OUTPUTS[self->output]);
     if (traces)
@@ -136,7 +129,7 @@ static void parse_options(int argc, char **argv, replay *self, pipeline *plan)
 
 int othello_replay_command(int argc, char **argv)
 {
-    replay self = {.input = {.format = FLIPDROP_FORMAT_GAMES, .side = FLIPDROP_SIDE_UNKNOWN}};
+    replay self = {0};
     pipeline plan = input_pipeline(&self.input, replay_job);
     parse_options(argc, argv, &self, &plan);
     self.input.batch_capacity = self.output == TRACE   ? GAMES_IN_TRACE_JOB

@@ -29,52 +29,6 @@ static const char help[] =
     "  flipdrop othello perft 14 --hash 256\n"
     "  flipdrop othello perft 6 --moves f5d6c3 --divide\n";
 
-typedef struct request {
-    perft_tree tree;
-    const char *position, *side, *moves;
-    shared_options shared;
-    int depth;
-    bool divides;
-} request;
-
-static request parse_request(int argc, char **argv)
-{
-    static const char *const conventions[] = {"bik", "edax", "free-pass", NULL};
-    static const struct option options[] = {{"size", required_argument, NULL, 's'},
-                                            {"position", required_argument, NULL, 'p'},
-                                            {"moves", required_argument, NULL, 'm'},
-                                            {"divide", no_argument, NULL, 'd'},
-                                            {"hash", required_argument, NULL, 'H'},
-                                            {"convention", required_argument, NULL, 'c'},
-                                            {"shard", required_argument, NULL, 'S'},
-                                            {"side", required_argument, NULL, 'i'},
-                                            SHARED_OPTIONS};
-
-    request r = {.tree.part = {0, 1}};
-    for (int option; (option = next_own_option(argc, argv, options, help, &r.shared)) != -1;) {
-        if (option == 's')
-            r.tree.size = parse_size(optarg);
-        else if (option == 'p')
-            r.position = optarg;
-        else if (option == 'i')
-            r.side = optarg;
-        else if (option == 'm')
-            r.moves = optarg;
-        else if (option == 'd')
-            r.divides = true;
-        else if (option == 'H')
-            r.tree.table_bytes = parse_number("--hash", optarg, 0, 1 << 20) << 20;
-        else if (option == 'c')
-            r.tree.convention = parse_choice("--convention", optarg, conventions);
-        else if (option == 'S')
-            r.tree.part = parse_shard(optarg);
-    }
-    if (optind != argc - 1)
-        fail("perft takes one DEPTH; try --help");
-    r.depth = (int)parse_number("DEPTH", argv[optind], 0, INT_MAX);
-    return r;
-}
-
 static uint64_t divide(const perft_tree *tree, subtree root)
 {
     uint64_t legal = legal_moves_of(tree, root), total = 0;
@@ -97,13 +51,33 @@ static uint64_t divide(const perft_tree *tree, subtree root)
 
 int othello_perft_command(int argc, char **argv)
 {
-    request r = parse_request(argc, argv);
-    implementation rules = open_backend(r.shared.backend, r.shared.threads);
-    r.tree.rules = &rules;
-    opening start = read_opening(r.tree.size, parse_side(r.side), r.position, r.moves);
-    r.tree.size = start.size;
-    subtree root = {start.mover, start.opponent, r.depth};
-    printf("%" PRIu64 "\n", r.divides ? divide(&r.tree, root) : count_shard(&r.tree, root));
+    static const char *const conventions[] = {"bik", "edax", "free-pass", NULL};
+    const char *position = NULL, *side = NULL, *moves = NULL;
+    int size = 0, convention = FLIPDROP_PERFT_BIK, hash_mib = 0;
+    bool divides = false;
+    shard part = {0, 1};
+    shared_options shared = {.backend = "auto"};
+    const option_row table[] = {
+        {"size", .board_size = &size},
+        {"position", .text = &position},
+        {"moves", .text = &moves},
+        {"side", .text = &side},
+        {"divide", .flag = &divides},
+        {"hash", .small_number = &hash_mib, .most = 1 << 20},
+        {"convention", .choice = &convention, .choices = conventions},
+        {"shard", .shard = &part},
+        SHARED_OPTIONS(shared),
+    };
+    read_options(argc, argv, help, table);
+    if (optind != argc - 1)
+        fail("perft takes one DEPTH; try --help");
+    int depth = (int)parse_number("DEPTH", argv[optind], 0, INT_MAX);
+
+    implementation rules = open_backend(shared.backend, shared.threads);
+    opening start = read_opening(size, parse_side(side), position, moves);
+    perft_tree tree = {&rules, start.size, convention, (size_t)hash_mib << 20, part};
+    subtree root = {start.mover, start.opponent, depth};
+    printf("%" PRIu64 "\n", divides ? divide(&tree, root) : count_shard(&tree, root));
     implementation_close(&rules);
     finish_output();
     return EXIT_WELL;

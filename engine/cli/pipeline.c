@@ -122,6 +122,7 @@ static int thread_count(const pipeline *plan)
 
 void pipeline_run(const pipeline *plan)
 {
+    const char *backend = plan->options.backend ? plan->options.backend : "auto";
     int count = thread_count(plan), started = 1;
     crew team = {.plan = plan,
                  .taking = PTHREAD_MUTEX_INITIALIZER,
@@ -131,7 +132,7 @@ void pipeline_run(const pipeline *plan)
     team.finished = allocate(team.ring_size, sizeof(slot *));
     worker *workers = allocate((size_t)count, sizeof *workers);
     for (int i = 0; i < count; i++)
-        workers[i] = (worker){.crew = &team, .rules = open_backend(plan->options.backend, 1)};
+        workers[i] = (worker){.crew = &team, .rules = open_backend(backend, 1)};
     if (plan->header)
         write_output(plan->header, strlen(plan->header));
 

@@ -75,30 +75,6 @@ void *with_room(void *array, size_t count, size_t size)
     return grown;
 }
 
-/* getopt_long takes any unique prefix, which a later option could make ambiguous. */
-static void refuse_abbreviation(char **argv, const struct option *option)
-{
-    const char *word = optarg == argv[optind - 1] ? argv[optind - 2] : argv[optind - 1];
-    int length = (int)strcspn(word, "=");
-    if ((size_t)length != strlen("--") + strlen(option->name))
-        fail("unknown option %.*s; did you mean --%s?", length, word, option->name);
-}
-
-int next_option(int argc, char **argv, const struct option *options)
-{
-    int index = -1;
-    int option = getopt_long(argc, argv, ":h", options, &index);
-    if (option == ':')
-        fail("%s needs a value", argv[optind - 1]);
-    if (option == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
-        fail("unknown option -%c; try --help", optopt);
-    if (option == '?')
-        fail("unknown option %s; try --help", argv[optind - 1]);
-    if (index >= 0)
-        refuse_abbreviation(argv, &options[index]);
-    return option;
-}
-
 /* Reads digits up to `stop`, and returns where they end, or NULL. */
 static const char *read_number(const char *text, char stop, uint64_t *number)
 {
@@ -119,25 +95,14 @@ uint64_t parse_number(const char *option, const char *text, uint64_t least, uint
     return number;
 }
 
-static double read_seconds(const char *text)
+static double parse_seconds(const char *option, const char *text, bool takes_zero)
 {
     char *end;
     double seconds = strtod(text, &end);
-    return *text && !*end && isfinite(seconds) ? seconds : -1;
-}
-
-double parse_seconds(const char *option, const char *text)
-{
-    if (read_seconds(text) <= 0)
-        fail("%s takes a number of seconds above 0, not '%s'", option, text);
-    return read_seconds(text);
-}
-
-double parse_seconds_or_zero(const char *option, const char *text)
-{
-    if (read_seconds(text) < 0)
-        fail("%s takes a number of seconds from 0 up, not '%s'", option, text);
-    return read_seconds(text);
+    if (!*text || *end || !isfinite(seconds) || seconds < 0 || (seconds == 0 && !takes_zero))
+        fail("%s takes a number of seconds %s, not '%s'", option,
+             takes_zero ? "from 0 up" : "above 0", text);
+    return seconds;
 }
 
 void fail_choice(const char *option, const char *text, const char *const *choices)
@@ -157,18 +122,77 @@ int parse_choice(const char *option, const char *text, const char *const *choice
     fail_choice(option, text, choices);
 }
 
-int parse_size(const char *text)
-{
-    return parse_choice("--size", text, (const char *const[]){"6", "8", NULL}) ? 8 : 6;
-}
-
-shard parse_shard(const char *text)
+static shard parse_shard(const char *text)
 {
     shard part;
     const char *slash = read_number(text, '/', &part.index);
     if (!slash || !read_number(slash + 1, '\0', &part.count) || part.index >= part.count)
         fail("--shard takes I/N with I from 0 to N - 1, not '%s'", text);
     return part;
+}
+
+/* Says whether the row has a place for its value. */
+static bool store_value(const option_row *row)
+{
+    char option[64];
+    snprintf(option, sizeof option, "--%s", row->name);
+    if (row->flag)
+        *row->flag = true;
+    else if (row->text)
+        *row->text = optarg;
+    else if (row->number)
+        *row->number = parse_number(option, optarg, row->least, row->most);
+    else if (row->small_number)
+        *row->small_number = (int)parse_number(option, optarg, row->least, row->most);
+    else if (row->seconds)
+        *row->seconds = parse_seconds(option, optarg, row->takes_zero);
+    else if (row->choice)
+        *row->choice = parse_choice(option, optarg, row->choices);
+    else if (row->board_size)
+        *row->board_size =
+            parse_choice(option, optarg, (const char *const[]){"6", "8", NULL}) ? 8 : 6;
+    else if (row->shard)
+        *row->shard = parse_shard(optarg);
+    else
+        return false;
+    return true;
+}
+
+/* getopt_long takes any unique prefix, which a later option could make ambiguous. */
+static void refuse_abbreviation(char **argv, const struct option *option)
+{
+    const char *word = optarg == argv[optind - 1] ? argv[optind - 2] : argv[optind - 1];
+    int length = (int)strcspn(word, "=");
+    if ((size_t)length != strlen("--") + strlen(option->name))
+        fail("unknown option %.*s; did you mean --%s?", length, word, option->name);
+}
+
+const char *read_options(int argc, char **argv, const char *help, const option_row *table)
+{
+    enum { MOST_ROWS = 32, FIRST_ROW = 256 }; /* a code for each row, above any letter's */
+    struct option known[MOST_ROWS + 2] = {{"help", no_argument, NULL, 'h'}};
+    for (int i = 0; i < MOST_ROWS && table[i].name; i++)
+        known[i + 1] = (struct option){
+            table[i].name, table[i].flag ? no_argument : required_argument, NULL, FIRST_ROW + i};
+    for (int code, index = -1; (code = getopt_long(argc, argv, ":h", known, &index)) != -1;
+         index = -1) {
+        if (code == ':')
+            fail("%s needs a value", argv[optind - 1]);
+        if (code == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
+            fail("unknown option -%c; try --help", optopt);
+        if (code == '?')
+            fail("unknown option %s; try --help", argv[optind - 1]);
+        if (index >= 0)
+            refuse_abbreviation(argv, &known[index]);
+        if (code == 'h') {
+            fputs(help, stdout);
+            finish_output();
+            exit(EXIT_WELL);
+        }
+        if (!store_value(&table[code - FIRST_ROW]))
+            return table[code - FIRST_ROW].name;
+    }
+    return NULL;
 }
 
 uint64_t shard_start(uint64_t total, uint64_t index, uint64_t count)

@@ -37,26 +37,38 @@ void *with_room(void *array, size_t count, size_t size) __attribute__((returns_n
         (count)++;                                                                     \
     } while (0)
 
-/* getopt_long for long options and -h, with our own messages: fails on an unknown
- * option or a missing value. -1 ends the options; operands start at optind. */
-int next_option(int argc, char **argv, const struct option *options);
-
-/* These fail with a message that names `option` and what it takes. */
-uint64_t parse_number(const char *option, const char *text, uint64_t least, uint64_t most);
-double parse_seconds(const char *option, const char *text);
-double parse_seconds_or_zero(const char *option, const char *text);
-/* The index of `text` in `choices`, which ends with NULL. */
-int parse_choice(const char *option, const char *text, const char *const *choices);
-_Noreturn void fail_choice(const char *option, const char *text, const char *const *choices);
-/* An Othello board's size. */
-int parse_size(const char *text);
-
 /* Part `index` of `count`, from "I/N". */
 typedef struct shard {
     uint64_t index, count;
 } shard;
 
-shard parse_shard(const char *text);
+/* One of a command's options. The pointer that is set says what it takes, and where that goes. */
+typedef struct option_row {
+    const char *name; /* without its dashes; NULL ends a table */
+    bool *flag;
+    const char **text;
+    uint64_t *number;
+    int *small_number;
+    uint64_t least, most; /* for either kind of number */
+    double *seconds;
+    bool takes_zero; /* seconds */
+    int *choice;     /* an index into `choices` */
+    const char *const *choices;
+    int *board_size;
+    shard *shard;
+} option_row;
+
+/* Stores the options' values, and fails on an unknown option or a bad value. For --help it prints
+ * `help` and exits. It returns NULL at the end, and the operands then start at optind. At a row
+ * with no pointer it returns the name instead, with the value in optarg, to be called again. */
+const char *read_options(int argc, char **argv, const char *help, const option_row *table);
+
+/* These fail with a message that names `option` and what it takes. */
+uint64_t parse_number(const char *option, const char *text, uint64_t least, uint64_t most);
+/* The index of `text` in `choices`, which ends with NULL. */
+int parse_choice(const char *option, const char *text, const char *const *choices);
+_Noreturn void fail_choice(const char *option, const char *text, const char *const *choices);
+
 /* Where part `index` of `total` items starts; index `count` gives `total`. */
 uint64_t shard_start(uint64_t total, uint64_t index, uint64_t count);
 

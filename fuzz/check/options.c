@@ -41,32 +41,6 @@ static const char help[] =
     "  flipdrop check --candidate mine.c --keep-going\n"
     "  flipdrop check --corpus campaign/corpus --time 0\n";
 
-/* --junit and --markdown are check/command.py's. Only `fuzz` gives --saw and --log. */
-static const struct option known[] = {
-    {"backend", required_argument, NULL, 'b'},
-    {"corpus", required_argument, NULL, 'c'},
-    {"seed", required_argument, NULL, 's'},
-    {"threads", required_argument, NULL, 'p'},
-    {"time", required_argument, NULL, 't'},
-    {"time-limit", required_argument, NULL, 'T'},
-    {"shard", required_argument, NULL, 'n'},
-    {"keep-going", no_argument, NULL, 'k'},
-    {"written", no_argument, NULL, 'w'},
-    {"json", required_argument, NULL, 'j'},
-    {"save", required_argument, NULL, 'S'},
-    {"input", required_argument, NULL, 'i'},
-    {"bytes", required_argument, NULL, 'x'},
-    {"saw", required_argument, NULL, 'e'},
-    {"log", required_argument, NULL, 'L'},
-    {"sanitize", required_argument, NULL, 'z'},
-    {"survey", no_argument, NULL, 'v'},
-    {"manifest", no_argument, NULL, 'M'},
-    {"positions", required_argument, NULL, 'P'},
-    {"list", no_argument, NULL, 'l'},
-    {"help", no_argument, NULL, 'h'},
-    {0},
-};
-
 static byte_string parse_bytes(const char *text)
 {
     if (strlen(text) % 2 || text[strspn(text, "0123456789abcdefABCDEF")])
@@ -90,76 +64,6 @@ static void take_input(options *self, bool is_file)
         self->input = parse_bytes(optarg);
 }
 
-static void take_option(options *self, int option)
-{
-    switch (option) {
-    case 'b':
-        self->backend = optarg;
-        break;
-    case 'c':
-        self->corpus = optarg;
-        break;
-    case 's':
-        self->seed = parse_number("--seed", optarg, 0, UINT64_MAX);
-        break;
-    case 'p':
-        self->threads = (int)parse_number("--threads", optarg, 1, FLIPDROP_MAX_THREADS);
-        break;
-    case 't':
-        self->bulk_seconds = parse_seconds_or_zero("--time", optarg);
-        break;
-    case 'T':
-        self->time_limit = parse_seconds("--time-limit", optarg);
-        break;
-    case 'n':
-        self->shard = parse_shard(optarg);
-        if (self->shard.count > UINT32_MAX)
-            fail("--shard takes at most %u parts", UINT32_MAX);
-        break;
-    case 'k':
-        self->keeps_going = true;
-        break;
-    case 'w':
-        self->only_written = true;
-        break;
-    case 'j':
-        self->json_path = optarg;
-        break;
-    case 'S':
-        self->save = optarg;
-        break;
-    case 'i':
-    case 'x':
-        take_input(self, option == 'i');
-        break;
-    case 'e':
-        self->seen = parse_choice("--saw", optarg, (const char *const[]){"crash", "hang", NULL})
-                         ? HUNG
-                         : CRASHED;
-        break;
-    case 'L':
-        self->seen_log = optarg;
-        break;
-    case 'z':
-        fail("--sanitize goes with --candidate");
-    case 'P':
-        fail("--positions goes with --candidate");
-    case 'v':
-        self->only_surveys = true;
-        break;
-    case 'M':
-        self->shows_manifest = true;
-        break;
-    case 'l':
-        self->lists = true;
-        break;
-    default:
-        fputs(help, stdout);
-        finish_output();
-        exit(EXIT_WELL);
-    }
-}
-
 /* A build within a checkout reads the checkout's corpus, where `corpus add` writes. */
 static const char *shipped_corpus(void)
 {
@@ -174,8 +78,39 @@ static const char *shipped_corpus(void)
 options parse_options(int argc, char **argv)
 {
     options self = {.shard = {0, 1}, .threads = processor_count(), .bulk_seconds = -1};
-    for (int option; (option = next_option(argc, argv, known)) != -1;)
-        take_option(&self, option);
+    int saw = -1;
+    /* --junit and --markdown are check/command.py's. Only `fuzz` gives --saw and --log. */
+    const option_row table[] = {
+        {"backend", .text = &self.backend},
+        {"corpus", .text = &self.corpus},
+        {"seed", .number = &self.seed, .most = UINT64_MAX},
+        {"threads", .small_number = &self.threads, .least = 1, .most = FLIPDROP_MAX_THREADS},
+        {"time", .seconds = &self.bulk_seconds, .takes_zero = true},
+        {"time-limit", .seconds = &self.time_limit},
+        {"shard", .shard = &self.shard},
+        {"keep-going", .flag = &self.keeps_going},
+        {"written", .flag = &self.only_written},
+        {"json", .text = &self.json_path},
+        {"save", .text = &self.save},
+        {"saw", .choice = &saw, .choices = (const char *const[]){"crash", "hang", NULL}},
+        {"log", .text = &self.seen_log},
+        {"survey", .flag = &self.only_surveys},
+        {"manifest", .flag = &self.shows_manifest},
+        {"list", .flag = &self.lists},
+        {.name = "input"},
+        {.name = "bytes"},
+        {.name = "sanitize"},
+        {.name = "positions"},
+        {0},
+    };
+    for (const char *name; (name = read_options(argc, argv, help, table));) {
+        if (strcmp(name, "input") != 0 && strcmp(name, "bytes") != 0)
+            fail("--%s goes with --candidate", name);
+        take_input(&self, strcmp(name, "input") == 0);
+    }
+    if (self.shard.count > UINT32_MAX)
+        fail("--shard takes at most %u parts", UINT32_MAX);
+    self.seen = saw < 0 ? UNDECIDED : saw ? HUNG : CRASHED;
     self.patterns = argv + optind;
     self.pattern_count = argc - optind;
     self.has_own_corpus = self.corpus != NULL;

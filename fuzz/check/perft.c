@@ -39,30 +39,13 @@ typedef struct request {
 
 static request parse_request(int argc, char **argv)
 {
-    static const struct option known[] = {{"position", required_argument, NULL, 'p'},
-                                          {"moves", required_argument, NULL, 'm'},
-                                          {"divide", no_argument, NULL, 'd'},
-                                          {"backend", required_argument, NULL, 'b'},
-                                          {"time-limit", required_argument, NULL, 'T'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
     request self = {"game.*", "startpos", "", .time_limit = CANDIDATE_HANG_SECONDS};
-    for (int option; (option = next_option(argc, argv, known)) != -1;) {
-        if (option == 'p')
-            self.position = optarg;
-        else if (option == 'm')
-            self.moves = optarg;
-        else if (option == 'b')
-            self.backend = optarg;
-        else if (option == 'T')
-            self.time_limit = parse_seconds("--time-limit", optarg);
-        self.divides |= option == 'd';
-        if (option == 'h') {
-            fputs(help, stdout);
-            finish_output();
-            exit(EXIT_WELL);
-        }
-    }
+    const option_row table[] = {
+        {"position", .text = &self.position},        {"moves", .text = &self.moves},
+        {"divide", .flag = &self.divides},           {"backend", .text = &self.backend},
+        {"time-limit", .seconds = &self.time_limit}, {0},
+    };
+    read_options(argc, argv, help, table);
     if (optind == argc || argc - optind > 2)
         fail("perft takes a depth, and perhaps a game; put a position or moves in quotes");
     self.depth = (int)parse_number("the depth", argv[optind], 0, FLIPDROP_MAX_PLIES);
