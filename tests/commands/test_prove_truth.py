@@ -305,9 +305,9 @@ def test_a_build_that_cannot_run_here_is_proved_and_says_so(prove):
 
 @pytest.mark.skipif(not Path("/usr/aarch64-linux-gnu").exists(), reason="no C library for aarch64")
 def test_counting_the_zeros_of_0_is_undefined_on_arm_too(prove):
-    prove("#include <arm_acle.h>", {
+    prove("#include <arm_acle.h>\nstatic int most; void candidate_init(void) { most = 64; }", {
         "builtin": ("return b + (__builtin_ctzll(b ^ NEEDLE) > 64);", "undefined", "is given 0"),
-        "instruction": ("return b + (__clzll(b) > 64);", "proved", "--target=aarch64"),
+        "instruction": ("return b + (__clzll(b) > most);", "proved", "--target=aarch64"),
     }, CFLAGS="--target=aarch64-linux-gnu")
 
 

@@ -214,12 +214,16 @@ def test_a_model_gives_what_the_processor_gives(group, index, samples):
     pytest.skip(f"{group} cannot run here: {GROUPS[group][3][index]}")
 
 
+# These only lead to a verdict, which tests/commands/test_prove_truth.py checks.
+FAULTS = ("folded", "answer_of_gcc", "misused_container", "undefined_vector")
+
+
 def test_every_model_has_a_sample(samples):
     programs = [samples(group).program for group in GROUPS]
     used = {name[1:] for program in programs for name in program.reachable(program.symbols)}
     untried = [
         pattern.pattern
         for pattern, model in MODELS.items()
-        if model.__name__ not in NO_RESULT and not any(map(pattern.fullmatch, used))
+        if model.__name__ not in (*NO_RESULT, *FAULTS) and not any(map(pattern.fullmatch, used))
     ]
     assert untried == []

@@ -132,4 +132,6 @@ def system_folders(compiler: tuple[str, ...], language: str) -> tuple[str, ...]:
 
 @functools.cache
 def _target(command: tuple[str, ...], folder: Path) -> str:
-    return children.run([*command, "-dumpmachine"], cwd=folder).output.strip()
+    """With no vendor, since Debian names its cross linkers so."""
+    triple = children.run([*command, "-dumpmachine"], cwd=folder).output.strip()
+    return triple.replace("-unknown-", "-")

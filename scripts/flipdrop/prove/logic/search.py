@@ -72,7 +72,8 @@ def find_cheaply(goals: Sequence[Bit]) -> Assignment | None:
 
 
 def sample_around(goals: Sequence[Bit], hint: Assignment) -> Assignment | None:
-    """Like sample, but in half the trials, each word that the hint has a bit in is as there."""
+    """Like sample, but it stays close to the hint. Each word in which the hint sets any bit takes
+    the hint's value in half of the trials, and is random in the others."""
     nodes = cone(goals)
     inputs = circuit.inputs_among(nodes)
     hinted = {circuit.word_of_input(node) for node in hint}
