@@ -38,7 +38,7 @@ static size_t setting(const char *name)
 
 void *aligned_alloc(size_t alignment, size_t size)
 {
-    /* The address is only a hint, which keeps pointers the same from run to run. */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a hint, so that pointers repeat in each run */
     static char *next, *end = (char *)(UINT64_C(1) << 36);
     const size_t piece = (size_t)1 << 24;
     if (size > SIZE_MAX / 4)
