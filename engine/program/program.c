@@ -159,12 +159,12 @@ static bool store_value(const option_row *row)
 }
 
 /* getopt_long takes any unique prefix, which a later option could make ambiguous. */
-static void refuse_abbreviation(char **argv, const struct option *option)
+static void refuse_abbreviation(char **argv, const char *name)
 {
     const char *word = optarg == argv[optind - 1] ? argv[optind - 2] : argv[optind - 1];
     int length = (int)strcspn(word, "=");
-    if ((size_t)length != strlen("--") + strlen(option->name))
-        fail("unknown option %.*s; did you mean --%s?", length, word, option->name);
+    if ((size_t)length != strlen("--") + strlen(name))
+        fail("unknown option %.*s; did you mean --%s?", length, word, name);
 }
 
 const char *read_options(int argc, char **argv, const char *help, const option_row *table)
@@ -182,15 +182,16 @@ const char *read_options(int argc, char **argv, const char *help, const option_r
             fail("unknown option -%c; try --help", optopt);
         if (code == '?')
             fail("unknown option %s; try --help", argv[optind - 1]);
+        const char *name = code == 'h' ? "help" : table[code - FIRST_ROW].name;
         if (index >= 0)
-            refuse_abbreviation(argv, &known[index]);
+            refuse_abbreviation(argv, name);
         if (code == 'h') {
             fputs(help, stdout);
             finish_output();
             exit(EXIT_WELL);
         }
         if (!store_value(&table[code - FIRST_ROW]))
-            return table[code - FIRST_ROW].name;
+            return name;
     }
     return NULL;
 }

@@ -205,11 +205,11 @@ void generate_positions(randomness *random, batch *cases, bool keeps_promises)
     /* Only a long batch has room for games to get past their openings. */
     if (cases->count > LANES && one_in(random, 16)) {
         draw_played(random, cases);
-        if (has_squares(cases) && keeps_promises)
+        if (SQUARES(cases) && keeps_promises)
             replace_passes(random, cases);
     } else {
         draw_unplayed(random, cases, keeps_promises);
-        if (has_squares(cases) && !keeps_promises)
+        if (SQUARES(cases) && !keeps_promises)
             add_odd_moves(random, SQUARES(cases), cases->count);
     }
 }
