@@ -20,7 +20,7 @@ BACKENDS := portable $(BACKENDS_$(MACHINE))
 # `make BACKENDS='portable avx2'` leaves the others out. Every build needs portable.
 BASE_CFLAGS += $(addprefix -DWITHOUT_,$(filter-out $(BACKENDS),$(BACKENDS_$(MACHINE))))
 ISA_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
-ISA_avx512 := $(ISA_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
+ISA_avx512 := $(ISA_avx2) -mavx512f -mavx512cd -mavx512bw -mavx512dq -mavx512vl
 ifdef LOWER_AVX512
 # Runs the 512-bit width on AVX2 hardware.
 ISA_avx512 := $(ISA_avx2) -Wno-psabi
@@ -29,7 +29,7 @@ endif
 
 # gcc would reorder the long chains of logic in the circuits, and then run out of registers.
 KEEP_ORDER := -fno-tree-reassoc -fno-tree-ter -fno-predictive-commoning
-CIRCUITS := $(addprefix $(OBJ)/engine/othello/kernels/,sliced_lines sliced_sweeps sliced_play choose)
+CIRCUITS := $(addprefix $(OBJ)/engine/othello/kernels/,sliced_lines sliced_sweeps sliced_play choose rows row_choose)
 $(CIRCUITS:=.%.o) $(OBJ)/engine/othello/kernels/last_plies.%.o: LATE_CFLAGS := \
     $(shell $(CC) -Werror $(KEEP_ORDER) -E -x c /dev/null >/dev/null 2>&1 && echo $(KEEP_ORDER))
 

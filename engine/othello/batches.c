@@ -32,6 +32,9 @@ static bool is_short(size_t count)
 /* Half of the widest vector, in words and in bits. */
 enum { HALF_WORDS = 4, HALF_LANES = 256 };
 
+/* Plies of fewer games are listed one by one, on any backend. */
+enum { FEWEST_LISTED_IN_LANES = 116 };
+
 /* In a longer batch, the last vector is too small a part to matter. */
 static inline const othello_kernels *position_kernels(const flipdrop_engine *engine, int size,
                                                       size_t count)
@@ -42,14 +45,9 @@ static inline const othello_kernels *position_kernels(const flipdrop_engine *eng
     return kernels_for(backend_for(engine, count < 4 * HALF_WORDS && ends_in_half), size);
 }
 
-/* As their number grows, games are played one by one, in words, and in lanes. */
-enum { FEWEST_IN_LANES = 116 };
-
 static const othello_kernels *game_kernels(const flipdrop_engine *engine, int size, size_t count)
 {
-    bool fits_words = count >= FEWEST_TOGETHER && count <= HALF_WORDS;
-    bool fits_lanes = count >= FEWEST_IN_LANES && count <= HALF_LANES;
-    return kernels_for(backend_for(engine, fits_words || fits_lanes), size);
+    return kernels_for(backend_for(engine, count >= FEWEST_TOGETHER && count <= HALF_WORDS), size);
 }
 
 flipdrop_error flipdrop_othello_start(int size, flipdrop_game *game)
@@ -170,8 +168,7 @@ static flipdrop_error play_random_games(flipdrop_engine *engine, int size,
     size_t count;
     bool is_too_many =
         __builtin_mul_overflow(positions, games->each, &count) || count > PTRDIFF_MAX;
-    size_t unwanted = count >= FEWEST_IN_LANES ? games->first % 64 : 0; /* but they take up lanes */
-    const othello_kernels *kernels = game_kernels(engine, size, count + unwanted);
+    const othello_kernels *kernels = game_kernels(engine, size, count);
     if (!kernels || is_too_many)
         return FLIPDROP_ERROR_ARGUMENT;
     for (size_t i = 0; i < positions; i++)
@@ -234,8 +231,9 @@ flipdrop_error flipdrop_othello_plies(flipdrop_engine *engine, int size, uint64_
                                       const flipdrop_game *games, const flipdrop_result *results,
                                       flipdrop_ply *plies, size_t count)
 {
-    call c = {game_kernels(engine, size, count), .games = games, .results = results, .first = first,
-              .out.plies = plies};
+    bool fits_half = count >= FEWEST_LISTED_IN_LANES && count <= HALF_LANES;
+    call c = {kernels_for(backend_for(engine, fits_half), size), .games = games, .results = results,
+              .first = first, .out.plies = plies};
     if (!c.kernels)
         return FLIPDROP_ERROR_ARGUMENT;
     run_workers(engine->threads, plies_worker, &c, count, PLY_GRAIN);

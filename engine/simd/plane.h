@@ -32,15 +32,25 @@ INLINE bool any_lane(plane lanes)
 #define BY_TABLE_OR(truth_table, a, b, c, formula) (formula)
 #endif
 
-INLINE plane or_and(plane a, plane b, plane c)
+/* These two are macros so that they take a `vec` too. The instruction overwrites its first
+ * operand, and in and_or() `b` is the one that callers can spare. */
+#define or_and(a, b, c) BY_TABLE_OR(0xf8, a, b, c, (a) | ((b) & (c)))
+#define and_or(a, b, c) BY_TABLE_OR(0xc8, b, a, c, (a) & ((b) | (c)))
+
+/* The union of `count` planes. With ternary logic, only the first is overwritten, and with an
+ * even count not even that. */
+INLINE plane any_of(const plane *planes, int count)
 {
-    return BY_TABLE_OR(0xf8, a, b, c, a | (b & c));
+    plane any = count == 0 ? (plane){0} : count % 2 ? planes[0] : planes[0] | planes[1];
+    UNROLL
+    for (int i = 2 - count % 2; i < count; i += 2)
+        any = BY_TABLE_OR(0xfe, any, planes[i], planes[i + 1], any | planes[i] | planes[i + 1]);
+    return any;
 }
 
-/* The instruction overwrites its first operand, and `b` is the one that callers can spare. */
-INLINE plane and_or(plane a, plane b, plane c)
+INLINE plane and_neither(plane a, plane b, plane c)
 {
-    return BY_TABLE_OR(0xc8, b, a, c, a & (b | c));
+    return BY_TABLE_OR(0x10, a, b, c, a & ~(b | c));
 }
 
 INLINE plane mux(plane mask, plane if_set, plane if_clear)
@@ -53,9 +63,12 @@ INLINE plane parity(plane a, plane b, plane c)
     return BY_TABLE_OR(0x96, a, b, c, a ^ b ^ c);
 }
 
-INLINE plane majority(plane a, plane b, plane c)
+/* What a + b + c carries. Given their `parity`, the instruction can do without `a`, which that has
+ * overwritten. */
+INLINE plane carry_from(plane a, plane b, plane c, plane parity)
 {
-    return BY_TABLE_OR(0xe8, a, b, c, (a & b) | ((a ^ b) & c));
+    (void)a, (void)parity;
+    return BY_TABLE_OR(0xd4, b, c, parity, (a & b) | ((a ^ b) & c));
 }
 
 /* What a - b - c must borrow. */

@@ -38,7 +38,7 @@ FAULTS = {
     ),
     "lanes that mix": (
         "othello6.sliced_moves", "avx512", f"{KERNELS}/sliced_sweeps.c",
-        "reach |= run;", "reach |= run << 1;", "legal differs",
+        "reach = any_of(arriving, count);", "reach = any_of(arriving, count) << 1;", "legal differs",
     ),
     "runs backed on one side only": (
         "othello6.sliced_play", "avx2", f"{KERNELS}/sliced_play.c",
@@ -47,6 +47,18 @@ FAULTS = {
     "kept runs that are backed on one side only": (
         "othello6.sliced_play", "portable", f"{KERNELS}/sliced_lines.c",
         "i) = before[i] | after[i];", "i) = before[i];", "legal differs",
+    ),
+    "a run that wraps in the inlined moves": (
+        "othello8.moves", "portable", "include/flipdrop/inline.h",
+        "(size, mover, inner, 9)", "(size, mover, opponent, 9)", "lane: 0 of 1\n",
+    ),
+    "a bit that strays from the next lane of a row": (
+        "othello6.moves", "avx2", f"{KERNELS}/rows.c",
+        "inner & mover >> 1;", "inner & mover >> 9;", " of 32\n",
+    ),
+    "a disc placed by a move that flips nothing": (
+        "othello6.row_play", "portable", f"{KERNELS}/rows.c",
+        "disc & ~is_flipless;", "disc;", " of the next opponent differs",
     ),
     "a round of swaps left out": (
         "othello8.transpose", "portable", f"{KERNELS}/transpose.c",
@@ -128,7 +140,7 @@ def test_a_harmless_change_is_still_proved(flipdrop, engine):
     options = "othello8.moves", "--backend", "portable", "--engine", engine
     verdict, total = flipdrop("prove", *options).stdout.splitlines()
     assert verdict.startswith(
-        "proved     othello8.moves  portable  for every position, in batches of 1 to 2; built by "
+        "proved     othello8.moves  portable  for every position, in batches of 1 to 2 and 8; built by "
     )
     assert total == "1 of 1 claims proved."
 

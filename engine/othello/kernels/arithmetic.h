@@ -13,8 +13,9 @@ INLINE plane half_add(plane a, plane b, plane *carry)
 
 INLINE plane full_add(plane a, plane b, plane c, plane *carry)
 {
-    *carry = majority(a, b, c);
-    return parity(a, b, c);
+    plane sum = parity(a, b, c);
+    *carry = carry_from(a, b, c, sum);
+    return sum;
 }
 
 /* Sets `bits` planes of `sum`, which may be `a`, and returns the carry out. */
@@ -91,6 +92,37 @@ INLINE void count_squares(const planes *squares, square_counts *counts)
         counts->half[1][5] = add(counts->half[1], counts->pair[2], counts->pair[3], 5);
         add(counts->all, counts->half[0], counts->half[1], COUNT_BITS);
     }
+}
+
+/* Adds up `count` planes of one weight. Returns the sum's bit, and leaves the carries, which are
+ * half as many, in their place. */
+INLINE plane add_column(plane *bits, int count)
+{
+    plane sum = half_add(bits[0], bits[1], &bits[0]);
+    UNROLL
+    for (int i = 2; i < count; i += 2)
+        sum = i + 1 < count ? full_add(sum, bits[i], bits[i + 1], &bits[i / 2])
+                            : half_add(sum, bits[i], &bits[i / 2]);
+    return sum;
+}
+
+/* Only the count of the whole board, which takes a third fewer gates. */
+INLINE void count_all(const planes *squares, plane all[COUNT_BITS])
+{
+    plane ones = {0}, twos = {0}, fours[2 * SIZE];
+    FOR_EACH_ROW (row, 0, SIZE) {
+        const plane *cells = ROW_OF(squares, row);
+        plane carries[4] = {0};
+        UNROLL
+        for (int i = 0; i < SIZE / 2; i++)
+            ones = full_add(ones, cells[2 * i], cells[2 * i + 1], &carries[i]);
+        twos = full_add(twos, carries[0], carries[1], &fours[2 * row]);
+        twos = full_add(twos, carries[2], carries[3], &fours[2 * row + 1]);
+    }
+    all[0] = ones, all[1] = twos;
+    UNROLL
+    for (int bit = 2; bit < COUNT_BITS; bit++)
+        all[bit] = add_column(fours, ((2 * SIZE - 1) >> (bit - 2)) + 1);
 }
 
 #endif

@@ -4,6 +4,7 @@
 #define OTHELLO_BITBOARDS_H
 
 #include "kernel.h"
+#include "simd/plane.h"
 
 INLINE vec shifted(vec squares, int step)
 {
@@ -19,10 +20,10 @@ INLINE vec runs_from(vec from, vec through, int step)
         pairs >>= -step; /* so that opposite directions share the line above */
 
     vec run = through & shifted(from, step);
-    run |= through & shifted(run, step);
+    run = or_and(run, through, shifted(run, step));
     UNROLL
     for (int found = 2; found < SIZE - 2; found += 2)
-        run |= pairs & shifted(run, 2 * step);
+        run = or_and(run, pairs, shifted(run, 2 * step));
     return run;
 }
 

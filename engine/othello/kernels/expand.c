@@ -1,4 +1,5 @@
 /* From one ply of a perft tree to the next. */
+#include "bitboards.h"
 #include "lone.h"
 
 /* Lists a parent once for each of its moves, to be played later a vector at a time. */

@@ -23,6 +23,23 @@ INLINE size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+/* A byte of a struct, at its place in the word that holds it. */
+#define FIELD_AT(type, field, value) ((uint64_t)(uint8_t)(value) << 8 * (offsetof(type, field) % 8))
+
+/* For a game whose moves were all good. The small fields go as one word, which gcc would not do. */
+INLINE void write_result(flipdrop_result *result, uint64_t black, uint64_t white, uint64_t legal,
+                         flipdrop_status status, unsigned first_side, unsigned played,
+                         unsigned plies, unsigned placed)
+{
+    uint64_t fields = FIELD_AT(flipdrop_result, status, status) |
+                      FIELD_AT(flipdrop_result, side, (first_side + plies) % 2) |
+                      FIELD_AT(flipdrop_result, played, played) |
+                      FIELD_AT(flipdrop_result, passes, plies - placed) |
+                      FIELD_AT(flipdrop_result, plies, plies);
+    result->black = black, result->white = white, result->legal = legal;
+    memcpy((uint8_t *)result + offsetof(flipdrop_result, status), &fields, sizeof fields);
+}
+
 INLINE int count_discs(uint64_t squares)
 {
     return __builtin_popcountll(squares);

@@ -4,12 +4,15 @@
 
 enum { LENGTH_BITS = 7 };
 
+/* Outputs are fetched this many games ahead. */
+enum { AHEAD = 2 };
+
 typedef struct played_games {
     sliced_position position;
     sliced_mobility mobility;
     sliced_records moves;
     planes lengths;
-    int plies;
+    int plies, words; /* of moves */
 } played_games;
 
 /* Each word of the vectors has the games of one stream. */
@@ -98,19 +101,36 @@ static int unslice_moves(played_games *games)
     }
     for (int word = 0; word < words; word++)
         transpose(&games->moves.words[word]);
+    for (int word = words; word < USUAL_WORDS; word++)
+        memset(games->moves.words[word].of_lane, 0, LANES * sizeof(uint64_t));
     unslice_number(length, LENGTH_BITS, &games->lengths);
     return words;
 }
 
-INLINE void write_moves(const sliced_records *moves, int words, size_t lane, flipdrop_game *game)
+/* In the order of the lanes, each cache line of the planes is fetched once. `position_of` is NULL
+ * if all games have one start. */
+INLINE void write_games(const random_games *call, range wanted, size_t first,
+                        const played_games *games, const size_t *position_of)
 {
-    clear_moves(game);
-    UNROLL
-    for (int word = 0; word < FLIPDROP_MAX_MOVES / 8; word++) {
-        if (word >= words)
-            break;
-        memcpy(game->moves + 8 * word, &moves->words[word].of_lane[lane], 8);
-    }
+    const planes *mover = &games->position.mover, *opponent = &games->position.opponent;
+    const planes *first_mover = games->plies % 2 ? opponent : mover;
+    const planes *second_mover = games->plies % 2 ? mover : opponent;
+    const game_start start = start_of(call, wanted.start / call->each);
+    const size_t words = (size_t)games->words;
+    for (size_t bit = 0, lane = 0; bit < GAMES_PER_STREAM; bit++)
+        for (size_t game = bit; game < LANES; game += GAMES_PER_STREAM, lane++) {
+            if (game - first >= wanted.count)
+                continue;
+            size_t index = wanted.start + game - first;
+            if (game - first + AHEAD < wanted.count)
+                prefetch_outputs(call, index + AHEAD);
+            if (call->games)
+                write_moves(&call->games[index], (const uint64_t *)&games->moves + lane,
+                            sizeof(planes) / 8, words);
+            write_outcome(call, index, position_of ? start_of(call, position_of[game]) : start,
+                          first_mover->of_lane[lane], second_mover->of_lane[lane],
+                          (uint8_t)games->lengths.of_lane[lane]);
+        }
 }
 
 void play_sliced(const random_games *shared_call, range wanted)
@@ -137,24 +157,16 @@ void play_sliced(const random_games *shared_call, range wanted)
     }
     play_games(&games, streams, most_empty);
 
-    planes *first_mover = games.plies % 2 ? &games.position.opponent : &games.position.mover;
-    planes *second_mover = games.plies % 2 ? &games.position.mover : &games.position.opponent;
-    transpose(first_mover);
-    transpose(second_mover);
-    bool has_lengths = call.games || call.results;
-    int words = has_lengths ? unslice_moves(&games) : 0;
+    transpose(&games.position.mover);
+    transpose(&games.position.opponent);
+    games.words = call.games || call.results ? unslice_moves(&games) : 0;
+    if (games.words == 0)
+        memset(games.lengths.of_lane, 0, LANES * sizeof(uint64_t));
 
-    /* In the order of the lanes, each cache line of the planes is fetched once. */
-    for (size_t lane = 0; lane < LANES; lane++) {
-        size_t game = lane % PLANE_WORDS * GAMES_PER_STREAM + lane / PLANE_WORDS;
-        if (game - first >= wanted.count)
-            continue;
-        cursor at = {.index = wanted.start + game - first,
-                     .position =
-                         first_position == last_position ? first_position : position_of[game]};
-        if (call.games)
-            write_moves(&games.moves, words, lane, &call.games[at.index]);
-        write_outcome(&call, at, first_mover->of_lane[lane], second_mover->of_lane[lane],
-                      has_lengths ? (uint8_t)games.lengths.of_lane[lane] : 0);
-    }
+    if (first_position != last_position)
+        write_games(&call, wanted, first, &games, position_of);
+    else if (wanted.count == LANES) /* the usual case gets a loop of its own */
+        write_games(&call, (range){wanted.start, LANES}, 0, &games, NULL);
+    else
+        write_games(&call, wanted, first, &games, NULL);
 }

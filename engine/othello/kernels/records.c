@@ -20,9 +20,19 @@ void slice_games(group *g, const flipdrop_game *games, size_t count)
         longest = game->length > longest ? game->length : longest;
     }
     size_t words = (longest + 7) / 8;
-    for (size_t lane = 0; lane < count; lane++)
-        for (size_t word = 0; word < words; word++)
-            memcpy(&g->moves.words[word].of_lane[lane], games[lane].moves + 8 * word, 8);
+    /* Eight games at a time, so that stores fill one cache line after another. */
+    for (size_t first = 0; first < count; first += 8) {
+        const uint8_t *moves[8];
+        UNROLL
+        for (size_t i = 0; i < 8; i++)
+            moves[i] = games[smaller(first + i, count - 1)].moves;
+        for (size_t word = 0; word < words; word++) {
+            __builtin_prefetch(&g->moves.words[word].of_lane[first + 16]);
+            UNROLL
+            for (size_t i = 0; i < 8; i++)
+                memcpy(&g->moves.words[word].of_lane[first + i], moves[i] + 8 * word, 8);
+        }
+    }
 
     for (size_t word = 0; word < words; word++) {
         memset(g->moves.words[word].of_lane + count, 0, (LANES - count) * sizeof(uint64_t));

@@ -2,14 +2,8 @@
 #include "records.h"
 #include "walk.h"
 
-/* Slicing costs the same for one game as for LANES, so fewer than this go as bitboards. */
-enum { FEWEST_SLICED = VEC_WORDS == 8 ? 190 : VEC_WORDS == 4 ? 96 : 24 };
-
-/* A pass is taken on trust, so one at the very end may prove to be after the end. */
-INLINE bool ends_with_pass(const flipdrop_game *game)
-{
-    return game->length > 0 && game->moves[game->length - 1] % FLIPDROP_BY_WHITE == FLIPDROP_PASS;
-}
+/* Slicing costs the same for one game as for LANES, so fewer than this go side by side. */
+enum { FEWEST_SLICED = VEC_WORDS == 1 ? 24 : (SIZE / 2 + 1) * VEC_BYTES + 1 };
 
 static void write_results(group *g, const flipdrop_game *games, flipdrop_result *results,
                           size_t count)
@@ -25,8 +19,10 @@ static void write_results(group *g, const flipdrop_game *games, flipdrop_result 
 
     for (size_t lane = 0; lane < count; lane++) {
         const flipdrop_game *game = &games[lane];
+        if (lane + 8 < count)
+            __builtin_prefetch(&results[lane + 8]);
         uint64_t notes = g->notes.of_lane[lane];
-        if ((uint8_t)(notes >> MOVES_LEFT) != 0 || !has_valid_start(game) || ends_with_pass(game)) {
+        if ((uint8_t)(notes >> MOVES_LEFT) != 0 || is_for_walk_game(game)) {
             results[lane] = walk_game(game);
             continue;
         }

@@ -48,11 +48,9 @@ enum { UNROLLS_ROWS = false };
 /* What is known of a position's moves before one is chosen. */
 typedef struct sliced_mobility {
     planes legal;
-#ifndef MANY_REGISTERS
     /* Along each axis, the opponent's runs that have a mover's disc at one end, and so flip if a
-     * disc is placed at the other. With ternary logic it is quicker to find them again. */
+     * disc is placed at the other. */
     planes backed[AXES];
-#endif
 } sliced_mobility;
 
 /* Each lane's list of moves. A move is eight planes, so that transposing one of
@@ -116,11 +114,14 @@ INLINE void decode(const plane number[3], plane among, plane is[8])
 /* In each lane, the squares of the one row that `in_row` marks, but for `margin` at each end. */
 INLINE void gather_row(const planes *squares, const plane in_row[8], int margin, plane cells[SIZE])
 {
-    plane gathered[SIZE] = {0};
-    for (ptrdiff_t row = 0; row < SIZE; row++) {
+    plane gathered[SIZE];
+    UNROLL
+    for (int column = margin; column < SIZE - margin; column++)
+        gathered[column] = in_row[0] & squares->at[column];
+    FOR_EACH_ROW (row, 1, SIZE) {
         UNROLL
         for (int column = margin; column < SIZE - margin; column++)
-            gathered[column] = or_and(gathered[column], squares->at[8 * row + column], in_row[row]);
+            gathered[column] = or_and(gathered[column], in_row[row], squares->at[8 * row + column]);
     }
     UNROLL
     for (int column = margin; column < SIZE - margin; column++)

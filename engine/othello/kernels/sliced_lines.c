@@ -1,7 +1,6 @@
 /* Legal moves, one line of the board at a time. A line needs few registers. */
 #include "sliced.h"
 
-#ifndef MANY_REGISTERS
 static const int ROW_STEP[AXES] = {[COLUMN] = 1, [DIAGONAL] = 1, [ANTIDIAGONAL] = 1};
 static const int COLUMN_STEP[AXES] = {[DIAGONAL] = 1, [ANTIDIAGONAL] = -1, [ROW] = 1};
 
@@ -15,12 +14,10 @@ typedef struct line {
 #define ON_LINE(set, i) \
     ((set)->at + l.start)[(i) * (ptrdiff_t)(8 * ROW_STEP[l.axis] + COLUMN_STEP[l.axis])]
 
-/* Rows come first and columns last. Each covers the whole board, so rows can start a result and
- * columns finish it. A diagonal needs three squares to matter. Lines of one length share a loop. */
-#define FOR_EACH_LINE(visit, ...)                                                                 \
+/* The lines that cross the rows. Columns come last, so that they can finish a result that rows
+ * began. A diagonal needs three squares to matter. Lines of one length share a loop. */
+#define FOR_EACH_CROSSING_LINE(visit, ...)                                                        \
     do {                                                                                          \
-        for (ptrdiff_t row = 0; row < SIZE; row++)                                                \
-            visit((line){ROW, 8 * row, SIZE}, __VA_ARGS__);                                       \
         UNROLL                                                                                    \
         for (int length = 3; length <= SIZE; length++) {                                          \
             ptrdiff_t slack = SIZE - length;                                                      \
@@ -39,14 +36,17 @@ INLINE void runs_on_line(line l, const planes *mover, const planes *opponent, pl
 {
     int last = l.length - 1;
     before[0] = before[last] = after[0] = after[last] = (plane){0};
+    before[1] = ON_LINE(opponent, 1) & ON_LINE(mover, 0);
     UNROLL
-    for (int i = 1; i < last; i++)
-        before[i] = and_or(ON_LINE(opponent, i), before[i - 1], ON_LINE(mover, i - 1));
+    for (int i = 2; i < last; i++)
+        before[i] = and_or(ON_LINE(opponent, i), ON_LINE(mover, i - 1), before[i - 1]);
+    after[last - 1] = ON_LINE(opponent, last - 1) & ON_LINE(mover, last);
     UNROLL
-    for (int i = last - 1; i > 0; i--)
-        after[i] = and_or(ON_LINE(opponent, i), after[i + 1], ON_LINE(mover, i + 1));
+    for (int i = last - 2; i > 0; i--)
+        after[i] = and_or(ON_LINE(opponent, i), ON_LINE(mover, i + 1), after[i + 1]);
 }
 
+#ifndef MANY_REGISTERS /* else sliced_sweeps.c is quicker */
 INLINE void moves_on_line(line l, const planes *restrict mover, const planes *restrict opponent,
                           planes *restrict legal)
 {
@@ -68,8 +68,11 @@ INLINE void moves_on_line(line l, const planes *restrict mover, const planes *re
 void sliced_moves(const planes *restrict mover, const planes *restrict opponent,
                   planes *restrict legal)
 {
-    FOR_EACH_LINE(moves_on_line, mover, opponent, legal);
+    for (ptrdiff_t row = 0; row < SIZE; row++)
+        moves_on_line((line){ROW, 8 * row, SIZE}, mover, opponent, legal);
+    FOR_EACH_CROSSING_LINE(moves_on_line, mover, opponent, legal);
 }
+#endif
 
 INLINE void keep_runs(line l, const sliced_position *restrict position, planes *restrict backed)
 {
@@ -80,32 +83,35 @@ INLINE void keep_runs(line l, const sliced_position *restrict position, planes *
         ON_LINE(&backed[l.axis], i) = before[i] | after[i];
 }
 
-/* A move is an empty square at the end of a backed run. `like_row` is a constant that is as near
+/* A move is an empty square at the end of a backed run. The row's own runs are found here, while
+ * its squares are in registers. `like_row` is a constant that is as near
  * to an edge as `row` is, as far as neighbours can tell. */
 INLINE void moves_in_row(const sliced_position *restrict position, ptrdiff_t row, int like_row,
                          sliced_mobility *restrict mobility)
 {
+    keep_runs((line){ROW, 8 * row, SIZE}, position, mobility->backed);
     UNROLL
     for (int column = 0; column < SIZE; column++) {
-        plane reach = {0};
+        plane ends[2 * AXES];
+        int count = 0;
         UNROLL
         for (enum axis axis = 0; axis < AXES; axis++) {
             UNROLL
             for (int way = -1; way <= 1; way += 2) {
                 int down = way * ROW_STEP[axis], beside = column + way * COLUMN_STEP[axis];
                 if (can_flip(axis, like_row + down, beside))
-                    reach |= ROW_OF(&mobility->backed[axis], row + down)[beside];
+                    ends[count++] = ROW_OF(&mobility->backed[axis], row + down)[beside];
             }
         }
-        plane discs =
-            ROW_OF(&position->mover, row)[column] | ROW_OF(&position->opponent, row)[column];
-        ROW_OF(&mobility->legal, row)[column] = reach & ~discs;
+        ROW_OF(&mobility->legal, row)
+        [column] = and_neither(any_of(ends, count), ROW_OF(&position->mover, row)[column],
+                               ROW_OF(&position->opponent, row)[column]);
     }
 }
 
 NOINLINE void find_runs(const sliced_position *restrict position, planes *restrict backed)
 {
-    FOR_EACH_LINE(keep_runs, position, backed);
+    FOR_EACH_CROSSING_LINE(keep_runs, position, backed);
 }
 
 void find_mobility(const sliced_position *restrict position, sliced_mobility *restrict mobility)
@@ -118,4 +124,3 @@ void find_mobility(const sliced_position *restrict position, sliced_mobility *re
     moves_in_row(position, SIZE - 2, SIZE - 2, mobility);
     moves_in_row(position, SIZE - 1, SIZE - 1, mobility);
 }
-#endif

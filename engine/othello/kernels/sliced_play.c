@@ -62,10 +62,14 @@ INLINE void gather(const planes *const squares[ROW], const line_masks *restrict 
         UNROLL
         for (int column = 0; column < SIZE; column++) {
             UNROLL
-            for (enum axis axis = 0; axis < ROW; axis++)
-                if (!only_flippable || can_flip(axis, MIDDLE_ROW, column))
-                    cell[axis] = or_and(cell[axis], ROW_OF(squares[axis], row)[column],
-                                        on_line(lines, axis, row, column));
+            for (enum axis axis = 0; axis < ROW; axis++) {
+                const int margin = only_flippable && axis != COLUMN;
+                plane square = ROW_OF(squares[axis], row)[column];
+                if (column == margin)
+                    cell[axis] = square & on_line(lines, axis, row, column);
+                else if (column > margin && column < SIZE - margin)
+                    cell[axis] = or_and(cell[axis], square, on_line(lines, axis, row, column));
+            }
         }
         UNROLL
         for (enum axis axis = 0; axis < ROW; axis++)
@@ -73,16 +77,22 @@ INLINE void gather(const planes *const squares[ROW], const line_masks *restrict 
     }
 }
 
+/* Apart, since the row and the other lines together need too many registers. */
+NOINLINE void gather_own_row(const planes *discs, const line_masks *lines, line_cells *cells)
+{
+    gather_row(discs, lines->along[ROW], 0, cells->along[ROW]);
+}
+
 NOINLINE void gather_mover(const planes *discs, const line_masks *lines, line_cells *cells)
 {
     gather((const planes *[]){discs, discs, discs}, lines, false, cells);
-    gather_row(discs, lines->along[ROW], 0, cells->along[ROW]);
+    gather_own_row(discs, lines, cells);
 }
 
 NOINLINE void gather_opponent(const planes *discs, const line_masks *lines, line_cells *cells)
 {
     gather((const planes *[]){discs, discs, discs}, lines, true, cells);
-    gather_row(discs, lines->along[ROW], 0, cells->along[ROW]);
+    gather_own_row(discs, lines, cells);
 }
 
 /* The runs of `through` that start next to a cell of `from`, in one direction of a line. */
@@ -120,15 +130,14 @@ INLINE void scatter_row(const sliced_position *before, const line_masks *restric
 {
     UNROLL
     for (int column = 0; column < SIZE; column++) {
-        plane is_won = won->along[ROW][column] & lines->along[ROW][row];
+        plane moved = or_and(ROW_OF(&before->mover, row)[column], won->along[ROW][column],
+                             lines->along[ROW][row]);
         UNROLL
         for (enum axis axis = 0; axis < ROW; axis++)
             if (can_flip(axis, like_row, column))
-                is_won = or_and(is_won, won->along[axis][row], on_line(lines, axis, row, column));
-        plane mover = ROW_OF(&before->mover, row)[column];
-        plane opponent = ROW_OF(&before->opponent, row)[column];
-        ROW_OF(&after->mover, row)[column] = opponent & ~is_won;
-        ROW_OF(&after->opponent, row)[column] = mover | is_won;
+                moved = or_and(moved, won->along[axis][row], on_line(lines, axis, row, column));
+        ROW_OF(&after->mover, row)[column] = ROW_OF(&before->opponent, row)[column] & ~moved;
+        ROW_OF(&after->opponent, row)[column] = moved;
     }
 }
 
@@ -173,25 +182,16 @@ void sliced_play(const sliced_position *before, const plane square[SQUARE_BITS],
     scatter(before, &lines, &won, after);
 }
 
-#ifdef MANY_REGISTERS
-void play_legal(const sliced_position *before, const sliced_mobility *mobility,
-                const plane square[SQUARE_BITS], const plane *among, sliced_position *after)
-{
-    (void)mobility;
-    plane lanes = *among;
-    sliced_play(before, square, &lanes, after);
-}
-#else
 /* The new disc spreads through the backed runs beside it, forwards and then back. */
 INLINE void spread_in_line(const plane *placed, plane cells[SIZE])
 {
     plane won[SIZE] = {[0] = placed[0], [SIZE - 1] = placed[SIZE - 1]};
     UNROLL
     for (int i = 1; i < SIZE - 1; i++)
-        won[i] = or_and(placed[i], cells[i], won[i - 1]);
+        won[i] = or_and(placed[i], won[i - 1], cells[i]);
     UNROLL
     for (int i = SIZE - 2; i > 0; i--)
-        cells[i] = won[i] = or_and(won[i], cells[i], won[i + 1]);
+        cells[i] = won[i] = or_and(won[i], won[i + 1], cells[i]);
 }
 
 void play_legal(const sliced_position *before, const sliced_mobility *mobility,
@@ -203,10 +203,9 @@ void play_legal(const sliced_position *before, const sliced_mobility *mobility,
     find_lines(square, among, &lines);
     gather((const planes *[]){&backed[0], &backed[1], &backed[2]}, &lines, true, &cells);
     gather_row(&backed[ROW], lines.along[ROW], 1, cells.along[ROW]);
-    for (enum axis axis = 0; axis < AXES; axis++)
+    FOR_EACH_ROW (axis, 0, AXES) /* unrolled as the rows are */
         spread_in_line(lines.along[axis == ROW ? COLUMN : ROW], cells.along[axis]);
     cells.along[ROW][0] = lines.along[COLUMN][0];
     cells.along[ROW][SIZE - 1] = lines.along[COLUMN][SIZE - 1];
     scatter(before, &lines, &cells, after);
 }
-#endif

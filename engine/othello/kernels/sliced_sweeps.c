@@ -3,50 +3,57 @@
 #include "sliced.h"
 
 #ifdef MANY_REGISTERS
-/* The opponent's discs in one row that are in a run from a disc of the mover's, by column.
- * The runs head down to the left, straight down, and down to the right. */
-typedef struct open_runs {
-    plane heading[3][SIZE];
-} open_runs;
+/* Runs head down to the left, straight down, down to the right, and along the row. */
+enum { HEADINGS = 4 };
+static const int DOWN[HEADINGS] = {1, 1, 1, 0}, RIGHT[HEADINGS] = {-1, 0, 1, 1};
 
 /* Going backwards is going forwards on a board that has been given half a turn. */
 #define SQUARE(set, row, column) \
     (set)->at[is_backwards ? 9 * (SIZE - 1) - 8 * (row) - (column) : 8 * (row) + (column)]
 
-/* A move is an empty square that a run reaches. */
-INLINE void sweep_row(const planes *restrict mover, const planes *restrict opponent,
-                      planes *restrict legal, open_runs *runs, int row, bool is_backwards)
+INLINE bool is_on_board(int row, int column)
 {
-    const open_runs above = *runs;
-    plane along_row = {0};
+    return row >= 0 && column >= 0 && column < SIZE;
+}
+
+/* `runs` has, for each heading and each square so far, the lanes in which the square is in a run
+ * of the opponent's from a disc of the mover's. A move is an empty square that a run reaches. */
+INLINE void visit(const planes *restrict mover, const planes *restrict opponent,
+                  planes *restrict legal, plane runs[SIZE][SIZE][HEADINGS], int row, int column,
+                  bool is_backwards)
+{
+    plane flippable = SQUARE(opponent, row, column), arriving[1 + HEADINGS];
+    int count = 0;
+    if (is_backwards)
+        arriving[count++] = SQUARE(legal, row, column);
     UNROLL
-    for (int column = 0; column < SIZE; column++) {
-        plane flippable = SQUARE(opponent, row, column), reach = along_row;
-        if (column > 0)
-            along_row = and_or(flippable, along_row, SQUARE(mover, row, column - 1));
-        UNROLL
-        for (int way = 0; way < 3; way++) {
-            int from = column + 1 - way;
-            if (row == 0 || from < 0 || from >= SIZE)
-                continue;
-            plane run = above.heading[way][from];
-            reach |= run;
-            runs->heading[way][column] = and_or(flippable, run, SQUARE(mover, row - 1, from));
-        }
-        if (is_backwards) {
-            reach |= SQUARE(legal, row, column);
-            reach &= ~(flippable | SQUARE(mover, row, column));
-        }
-        SQUARE(legal, row, column) = reach;
+    for (int way = 0; way < HEADINGS; way++)
+        if (is_on_board(row - 2 * DOWN[way], column - 2 * RIGHT[way]))
+            arriving[count++] = runs[row - DOWN[way]][column - RIGHT[way]][way];
+    plane reach = any_of(arriving, count);
+    SQUARE(legal, row, column) =
+        is_backwards ? and_neither(reach, flippable, SQUARE(mover, row, column)) : reach;
+
+    UNROLL
+    for (int way = 0; way < HEADINGS; way++) {
+        int from_row = row - DOWN[way], from_column = column - RIGHT[way];
+        if (is_on_board(from_row - DOWN[way], from_column - RIGHT[way]))
+            runs[row][column][way] = and_or(flippable, runs[from_row][from_column][way],
+                                            SQUARE(mover, from_row, from_column));
+        else if (is_on_board(from_row, from_column))
+            runs[row][column][way] = flippable & SQUARE(mover, from_row, from_column);
     }
 }
 
 INLINE void sweep(const planes *mover, const planes *opponent, planes *legal, bool is_backwards)
 {
-    open_runs runs = {0};
+    plane runs[SIZE][SIZE][HEADINGS];
     UNROLL
-    for (int row = 0; row < SIZE; row++)
-        sweep_row(mover, opponent, legal, &runs, row, is_backwards);
+    for (int row = 0; row < SIZE; row++) {
+        UNROLL
+        for (int column = 0; column < SIZE; column++)
+            visit(mover, opponent, legal, runs, row, column, is_backwards);
+    }
 }
 
 NOINLINE void sweep_forwards(const planes *mover, const planes *opponent, planes *reach)
@@ -58,10 +65,5 @@ void sliced_moves(const planes *mover, const planes *opponent, planes *legal)
 {
     sweep_forwards(mover, opponent, legal);
     sweep(mover, opponent, legal, true);
-}
-
-void find_mobility(const sliced_position *position, sliced_mobility *mobility)
-{
-    sliced_moves(&position->mover, &position->opponent, &mobility->legal);
 }
 #endif

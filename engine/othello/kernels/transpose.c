@@ -1,4 +1,5 @@
 /* Transposes a 64x64 matrix of bits in each word of the vectors. */
+#include "simd/bytes.h"
 #include "sliced.h"
 
 /* Swaps blocks of `width` bits across the diagonal, between rows that are `distance` apart. */
@@ -38,8 +39,20 @@ INLINE void three_rounds(plane *first_row, int stride)
 
 void transpose(planes *bits)
 {
-    for (int i = 0; i < 8; i++)
+    for (int i = 0; i < 8; i++) {
+#ifdef VEC_HAS_BYTES /* the first three move whole bytes, which shuffles do sooner */
+        plane rows[8];
+        UNROLL
+        for (int row = 0; row < 8; row++)
+            rows[row] = bits->at[8 * row + i];
+        bytes_transpose(rows);
+        UNROLL
+        for (int row = 0; row < 8; row++)
+            bits->at[8 * row + i] = rows[row];
+#else
         three_rounds(&bits->at[i], 8);
+#endif
+    }
     for (int i = 0; i < 8; i++)
         three_rounds(&bits->at[8 * i], 1);
 }

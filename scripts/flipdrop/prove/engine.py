@@ -26,9 +26,10 @@ SIZES = (8, 6)
 
 # The files of othello/kernels that each claim needs.
 SOURCES = {
-    "moves": ("positions.c",),
-    "flips": ("positions.c",),
-    "step": ("positions.c",),
+    "moves": ("positions.c", "rows.c"),
+    "flips": ("positions.c", "rows.c"),
+    "step": ("positions.c", "rows.c"),
+    "row_play": ("rows.c",),
     "sliced_moves": ("sliced_lines.c", "sliced_sweeps.c"),
     "sliced_play": ("sliced_play.c", "sliced_lines.c", "sliced_sweeps.c"),
     "transpose": ("transpose.c",),
@@ -90,11 +91,13 @@ class Engine:
         )
         bytes, batches = "every position and square byte", f"in batches of 1 to {longest}"
         lanes = f"in {64 * kernels.plane_words} lanes"
+        rows = Batches(kernels.named("row_play"), size, False, [8 * words])
         steps = partial(positions.batch_step, step._replace(lengths=[1, longest]), moves, flips)
         for name, scope, cases in [
             ("moves", f"every position, {batches}", partial(positions.batch_moves, moves)),
             ("flips", f"{bytes}, {batches}", partial(positions.batch_flips, flips)),
             ("step", f"{bytes}, in batches of 1 and {longest}", steps),
+            ("row_play", f"{bytes}, in {8 * words} lanes", partial(positions.row_play, rows)),
             ("sliced_moves", f"every position, {lanes}", partial(sliced.moves, kernels)),
             ("sliced_play", f"every position and square, {lanes}", partial(sliced.play, kernels)),
             ("transpose", f"every matrix, {lanes}", partial(sliced.transpose, kernels)),

@@ -77,9 +77,9 @@ class _Lanes:
         position = Position(self._batches.size, words.bits(mover, 64), words.bits(opponent, 64))
         return _Lane((), (), position, left - 1 if self._has_move else None)
 
-    def is_new(self, lane: int, answer: Word) -> bool:
+    def is_new(self, lane: int, answer: Word, width: int = 64) -> bool:
         """Not if an earlier answer is the same circuit, with lane 0's inputs for this lane's."""
-        bits = words.bits(answer, 64)
+        bits = words.bits(answer, width)
         if (lane, bits) in self._settled:
             return False
         first, this = self._lanes[0].inputs, self._lanes[lane].inputs
@@ -161,6 +161,44 @@ def batch_flips(batches: Batches, machine: Machine) -> Iterator[Case]:
         return case
 
     return _each_length(batches, machine, all_lanes, run)
+
+
+def row_play(rows: Batches, machine: Machine) -> Iterator[Case]:
+    """Positions as engine/othello/kernels/rows.h has them: byte i of each row is lane i's."""
+    [count] = rows.lengths
+    all_lanes = _Lanes(rows, has_move=True)
+    lanes = all_lanes.unknown(count)
+    case = _new_case(machine, lanes)
+    case.selectors = [bit for lane in lanes for bit in lane.move_inputs]
+
+    def as_rows(name: str, sets: Sequence[Bits]) -> Buffer:
+        cells = [squares[8 * row : 8 * row + 8] for row in range(8) for squares in sets]
+        return case.in_place(name, cells, 8, alignment=count)
+
+    sides = (
+        as_rows("mover", [lane.position.mover for lane in lanes]),
+        as_rows("opponent", [lane.position.opponent for lane in lanes]),
+    )
+    moves = case.input("move", [lane.move for lane in lanes], 8, alignment=count)
+    is_flipless = case.output("is_flipless", count, 8, alignment=count)
+    case.call(rows.function, *sides, moves, is_flipless)
+
+    for i, lane in enumerate(lanes):
+        reads = [case.read(side, row * count + i) for side in sides for row in range(8)]
+        flag = case.read(is_flipless, i)
+        given = tuple(bit for read in (*reads, flag) for bit in words.bits(read.word, 8))
+        if not all_lanes.is_new(i, given, len(given)):
+            continue
+        placed = rule.disc_at(lane.move)
+        flips = lane.position.flips_of(placed)
+        moved = circuit.some(flips)
+        after = lane.position.after([circuit.both(moved, bit) for bit in placed], flips)
+        expected = after.mover + after.opponent
+        for n, read in enumerate(reads):
+            name = f"row {n % 8 + 1} of the next {read.buffer.address.region.name}"
+            case.expect(name, read, expected[8 * n : 8 * n + 8], i, is_squares=False)
+        case.expect("is_flipless", flag, (moved ^ 1,) * 8, i, is_squares=False)
+    yield case
 
 
 def batch_step(
