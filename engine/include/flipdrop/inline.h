@@ -113,35 +113,37 @@ FLIPDROP_INLINE __m256i flipdrop_flips_by_axis(__m256i mover, __m256i opponent, 
 {
     const __m256i *rays =
         FLIPDROP_CAST(const __m256i *, FLIPDROP_CAST(const void *, flipdrop_rays(square)));
-    const __m256i up = _mm256_loadu_si256(rays), down = _mm256_loadu_si256(rays + 1),
-                  none = _mm256_setzero_si256();
+    const __m256i up = _mm256_loadu_si256(rays), down = _mm256_loadu_si256(rays + 1);
 
-    /* Subtracting 1 borrows as far as the lowest. */
+    /* Upwards, subtracting 1 borrows as far as that square. */
     __m256i stops = _mm256_andnot_si256(opponent, up);
-    __m256i passed = _mm256_xor_si256(stops, _mm256_add_epi64(stops, _mm256_set1_epi64x(-1)));
-    __m256i upwards = _mm256_and_si256(passed, up);
+    __m256i borrowed = _mm256_add_epi64(stops, _mm256_set1_epi64x(-1));
+    __m256i upwards = _mm256_and_si256(_mm256_xor_si256(stops, borrowed), up);
 
-    stops = _mm256_andnot_si256(opponent, down);
 #if defined(__AVX512CD__) && defined(__AVX512VL__)
-    (void)none;
-    /* A signed shift makes the highest and all above it. */
-    __m256i downwards = _mm256_and_si256(
-        down, _mm256_srav_epi64(flipdrop_copies(UINT64_C(1) << 63), _mm256_lzcnt_epi64(stops)));
-    upwards = _mm256_maskz_and_epi64(_mm256_test_epi64_mask(upwards, mover), upwards, opponent);
-    downwards =
-        _mm256_maskz_and_epi64(_mm256_test_epi64_mask(downwards, mover), downwards, opponent);
+    /* Downwards, a signed shift sets every bit from the top down to it. */
+    __m256i distances = _mm256_lzcnt_epi64(_mm256_andnot_si256(opponent, down));
+    __m256i downwards =
+        _mm256_and_si256(_mm256_srav_epi64(flipdrop_copies(UINT64_C(1) << 63), distances), down);
+    __m256i flips =
+        _mm256_maskz_and_epi64(_mm256_test_epi64_mask(upwards, mover), upwards, opponent);
+    const __mmask8 is_closed = _mm256_test_epi64_mask(downwards, mover);
+    return _mm256_mask_ternarylogic_epi64(flips, is_closed, downwards, opponent,
+                                          0xf8 /* a | b & c */);
 #else
-    /* The highest is the mover's if the mover's make a larger number than the others. */
-    __m256i closers = _mm256_and_si256(down, mover);
-    __m256i is_closed = _mm256_cmpgt_epi64(closers, _mm256_xor_si256(stops, closers));
-    closers = _mm256_or_si256(closers, flipdrop_along(closers, -1));
-    closers = _mm256_or_si256(closers, flipdrop_along(closers, -2));
-    closers = _mm256_or_si256(closers, flipdrop_along(closers, -4));
-    __m256i downwards = _mm256_andnot_si256(closers, _mm256_and_si256(down, is_closed));
-    upwards = _mm256_andnot_si256(_mm256_cmpeq_epi64(_mm256_and_si256(upwards, mover), none),
-                                  _mm256_and_si256(upwards, opponent));
+    __m256i flips = _mm256_andnot_si256(mover, upwards);
+    flips = _mm256_andnot_si256(_mm256_cmpeq_epi64(flips, upwards), flips);
+
+    /* Downwards, it is the mover's if the mover's discs make a larger number than the empty
+     * squares. All from there on is then cleared. */
+    __m256i beyond = _mm256_and_si256(mover, down);
+    const __m256i empty = _mm256_andnot_si256(_mm256_or_si256(mover, opponent), down);
+    const __m256i closed = _mm256_and_si256(_mm256_cmpgt_epi64(beyond, empty), down);
+    beyond = _mm256_or_si256(beyond, flipdrop_along(beyond, -1));
+    beyond = _mm256_or_si256(beyond, flipdrop_along(beyond, -2));
+    beyond = _mm256_or_si256(beyond, flipdrop_along(beyond, -4));
+    return _mm256_or_si256(flips, _mm256_andnot_si256(beyond, closed));
 #endif
-    return _mm256_or_si256(upwards, downwards);
 }
 
 FLIPDROP_INLINE uint64_t flipdrop_reach(int size, uint64_t mover, uint64_t opponent)

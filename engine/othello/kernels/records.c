@@ -3,36 +3,46 @@
 #include "arithmetic.h"
 #include "walk.h"
 
-void slice_games(group *g, const flipdrop_game *games, size_t count)
+/* Returns the length of its record. */
+INLINE size_t set_lane(group *g, size_t lane, const flipdrop_game *game)
 {
-    memset(&g->position, 0, sizeof g->position);
-    memset(&g->notes, 0, sizeof g->notes);
-    size_t longest = 0;
-    for (size_t lane = 0; lane < count; lane++) {
-        const flipdrop_game *game = &games[lane];
-        if (!has_valid_start(game))
-            continue;
-        g->position.mover.of_lane[lane] = game->side ? game->white : game->black;
-        g->position.opponent.of_lane[lane] = game->side ? game->black : game->white;
-        g->notes.of_lane[lane] = (uint64_t)(uint8_t)-game->length << MOVES_LEFT |
-                                 (uint64_t)game->side << WHITE_TO_MOVE |
-                                 (uint64_t)(game->names_sides != 0) << NAMES_SIDES;
-        longest = game->length > longest ? game->length : longest;
-    }
-    size_t words = (longest + 7) / 8;
-    /* Eight games at a time, so that stores fill one cache line after another. */
-    for (size_t first = 0; first < count; first += 8) {
-        const uint8_t *moves[8];
+    static const flipdrop_game NO_GAME;
+    if (!game || !has_valid_start(game))
+        game = &NO_GAME;
+    g->position.mover.of_lane[lane] = game->side ? game->white : game->black;
+    g->position.opponent.of_lane[lane] = game->side ? game->black : game->white;
+    g->notes.of_lane[lane] = (uint64_t)(uint8_t)-game->length << MOVES_LEFT |
+                             (uint64_t)game->side << WHITE_TO_MOVE |
+                             (uint64_t)(game->names_sides != 0) << NAMES_SIDES;
+    return game->length;
+}
+
+/* Eight games at a time, so that stores fill one cache line after another. */
+INLINE void copy_moves(group *g, size_t first, const flipdrop_game *games, size_t count,
+                       size_t words)
+{
+    const uint8_t *moves[8];
+    UNROLL
+    for (size_t i = 0; i < 8; i++)
+        moves[i] = games[smaller(first + i, count - 1)].moves;
+    for (size_t word = 0; word < words; word++) {
+        __builtin_prefetch((const char *)&g->moves.words[word] + 8 * (first + 16));
         UNROLL
         for (size_t i = 0; i < 8; i++)
-            moves[i] = games[smaller(first + i, count - 1)].moves;
-        for (size_t word = 0; word < words; word++) {
-            __builtin_prefetch(&g->moves.words[word].of_lane[first + 16]);
-            UNROLL
-            for (size_t i = 0; i < 8; i++)
-                memcpy(&g->moves.words[word].of_lane[first + i], moves[i] + 8 * word, 8);
-        }
+            memcpy(&g->moves.words[word].of_lane[first + i], moves[i] + 8 * word, 8);
     }
+}
+
+void slice_games(group *g, const flipdrop_game *games, size_t count)
+{
+    size_t longest = 0;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        size_t length = set_lane(g, lane, lane < count ? &games[lane] : NULL);
+        longest = length > longest ? length : longest;
+    }
+    size_t words = (longest + 7) / 8;
+    for (size_t first = 0; first < count; first += 8)
+        copy_moves(g, first, games, count, words);
 
     for (size_t word = 0; word < words; word++) {
         memset(g->moves.words[word].of_lane + count, 0, (LANES - count) * sizeof(uint64_t));
