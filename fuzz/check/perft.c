@@ -4,7 +4,6 @@
 #include "fuzz/games/hooks.h"
 #include "fuzz/registry.h"
 #include "ops/candidate/load.h"
-#include "program/files.h"
 #include "program/supervisor.h"
 
 #include <inttypes.h>
@@ -94,6 +93,7 @@ static void count_tree(const void *context, UNUSED scene *own)
     follow_variation(game, line);
     if (game->ply + self->depth > FLIPDROP_MAX_PLIES)
         fail("the moves and the depth come to more than %d plies", FLIPDROP_MAX_PLIES);
+    blame_tree(game->ply, self->depth);
     /* One ply deeper each time, so that the shallowest fault is the one found. */
     for (int depth = 2; depth < self->depth && count_leaves(game, depth) > 0;)
         depth++;
@@ -121,26 +121,6 @@ static void count_tree(const void *context, UNUSED scene *own)
     finish_output();
 }
 
-/* The variation is not shrunk, since the user chose how it begins. */
-static fault describe(const request *self, isolation rules, child *failed)
-{
-    const scene *left = scene_of(failed);
-    triage_rules alone = {.isolation = rules};
-    finding first = {self->test, left->verdict, left->input, left->input_size, .is_alone = true};
-    fault described = describe_if_repeated(&alone, rules, &first, first.data, first.size);
-    if (described.report)
-        return described;
-    char *remark;
-    FILE *out = text_stream(&remark);
-    fputs("It takes the whole count to repeat this, which was seen here:\n", out);
-    form_of(self->test)->print(out, &first);
-    close_text(out);
-    first.data = self->input.data;
-    first.size = self->input.size;
-    return describe_finding(&alone, &first, first.verdict.kind == DIVERGED ? NULL : failed->log,
-                            remark);
-}
-
 static int run(void *context)
 {
     request *self = context;
@@ -158,6 +138,8 @@ static int run(void *context)
     self->input = variation_exact(self->position, self->moves, self->depth);
 
     isolation rules = {.time_limit = self->time_limit, .shows_output = true};
+    /* The user chose how the moves begin, and the rest of them are the fewest. */
+    triage_rules as_given = {rules, .keeps_input = true, .has_hung = true, .options = ""};
     child *counter = start_isolated(rules, count_tree, self);
     child_wait(counter);
     if (stop_signal())
@@ -168,7 +150,7 @@ static int run(void *context)
     if (kind == TROUBLED)
         tell_trouble(self->test, counter);
     else if (kind != PASSED)
-        fprintf(results_stream(), "FAIL  %s", describe(self, rules, counter).report);
+        fprintf(results_stream(), "FAIL  %s", triage(&as_given, self->test, counter).report);
     finish_output();
     return kind == PASSED ? EXIT_WELL : kind == TROUBLED ? EXIT_TROUBLE : EXIT_FINDING;
 }

@@ -171,13 +171,14 @@ static void run_gathered(gatherer *gathered)
     stage *self = (stage *)gathered;
     batch cases = batch_slice(&gathered->cases, 0, gathered->held);
     offer_input(self, trial_encode(self->test->kind, &cases));
-    gathered->is_done = !has_time(self);
     batch_free(&cases);
 }
 
 static void run_small_cases(stage *self)
 {
     enum { BATCH_CASES = 1031 }; /* odd, so that every batch has a tail */
+    if (self->test->kind && self->test->kind->try_small_cases)
+        self->test->kind->try_small_cases(self->test, self->deadline - seconds_spent());
     if (!self->test->kind || !self->test->kind->exhaust)
         return;
     self->small_cases =

@@ -246,8 +246,8 @@ static bool go_past(outcome *whole, const verdict *found)
 static triage_rules rules_for(const schedule *self, const job *failed)
 {
     const options *chosen = &self->run->chosen;
-    return (triage_rules){isolation_of(failed), chosen->keeps_going, failed->has_hung, chosen->save,
-                          self->options};
+    return (triage_rules){isolation_of(failed), chosen->keeps_going, false,
+                          failed->has_hung,     chosen->save,        self->options};
 }
 
 static void add_fault(schedule *self, outcome *whole, fault found)

@@ -46,6 +46,8 @@ typedef struct case_kind {
     uint64_t (*explore)(const target *test, randomness *random, size_t length);
     /* Comes first, and fails if the user's code is such that a pass would mean nothing. */
     void (*survey)(const target *test);
+    /* In place of `exhaust`, within so many seconds. */
+    void (*try_small_cases)(const target *test, double seconds);
     /* Ends the quick stage, and a long bulk stage. It takes about so many seconds. */
     void (*search)(const target *test, double seconds);
 

@@ -38,7 +38,7 @@ static bool have_one_name(const difference *self)
 static bool find_difference(const view *expected, const view *actual, difference *self)
 {
     *self = (difference){0};
-    if (!actual || !views_differ(expected, actual, judge_variant() != NULL, self->values))
+    if (!actual || !views_differ(expected, actual, self->values))
         return false;
     const shown *right = self->values[0], *given = self->values[1];
     self->are_boards = have_one_name(self) && is_grid(right) && is_grid(given) &&

@@ -16,11 +16,10 @@ static inline void expect_sound(const view *seen, const flipdrop_line *naive, co
         report_unsound(seen, naive, when);
 }
 
-/* Another revision may show more than its judge does. */
 static inline bool shows_otherwise(const view *expected, const view *actual)
 {
     const shown *differing[2];
-    return views_differ(expected, actual, judge_variant() != NULL, differing);
+    return views_differ(expected, actual, differing);
 }
 
 /* For views that differ. With `prints_rest`, the details give the values that agree too. */

@@ -41,7 +41,7 @@ static void print_way_to_repeat(FILE *out, const triage_rules *rules, const doss
     if (found->is_alone && is_too_long)
         fputs("To keep it as a file, add --save DIR. ", out);
     fputs("To reproduce it:\n", out);
-    if (found->is_alone && !is_too_long) {
+    if ((found->is_alone && !is_too_long) || found->verdict.tree_depth > 0) {
         print_command(out, found, *self->input_path ? self->input_path : NULL);
     } else {
         start_command_for(out, "check", found);
@@ -148,8 +148,9 @@ fault describe_finding(const triage_rules *rules, const finding *found, FILE *lo
     return described;
 }
 
-fault describe_if_repeated(const triage_rules *rules, isolation alone, const finding *first,
-                           const uint8_t *data, size_t size)
+/* Describes the input if it fails alone as `first` did. */
+static fault describe_if_repeated(const triage_rules *rules, isolation alone, const finding *first,
+                                  const uint8_t *data, size_t size)
 {
     alone.shows_output = true;
     child *again = run_isolated(alone, first->test, data, size);
@@ -166,11 +167,14 @@ fault describe_if_repeated(const triage_rules *rules, isolation alone, const fin
 static fault shrink_and_describe(const triage_rules *rules, const finding *first)
 {
     /* The other subjects would only cost time, or fail in ways of their own. */
-    tally *tallies = duplicate(rules->isolation.tallies, subject_count() * sizeof *tallies);
+    tally *tallies = allocate(subject_count(), sizeof *tallies);
+    if (rules->isolation.tallies)
+        memcpy(tallies, rules->isolation.tallies, subject_count() * sizeof *tallies);
     for (size_t i = 0; *first->verdict.backend && i < subject_count(); i++)
         tallies[i].is_dropped = i != subject_index(first->verdict.backend);
     isolation alone = {rules->isolation.time_limit, .tallies = tallies};
-    byte_string small = shrink(first, alone, rules->keeps_place);
+    byte_string small =
+        rules->keeps_input ? (byte_string){0} : shrink(first, alone, rules->keeps_place);
     fault described = {0};
     if (small.data)
         described = describe_if_repeated(rules, alone, first, small.data, small.size);

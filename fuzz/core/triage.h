@@ -8,6 +8,7 @@
 typedef struct triage_rules {
     isolation isolation;
     bool keeps_place;    /* shrinking may not move the fault to another place */
+    bool keeps_input;    /* it is not shrunk at all */
     bool has_hung;       /* before, so that a hang counts even if no one input repeats it */
     const char *folder;  /* in which each finding gets a folder of its own; or NULL */
     const char *options; /* those of the run, for a failure that no one input repeats */
@@ -23,9 +24,6 @@ typedef struct fault {
 /* Describes the failure of a child that ran `test`. A hang that is not confirmed gives no report.
  */
 fault triage(const triage_rules *rules, const target *test, child *failed);
-/* Describes the input if it fails alone as `first` did, and otherwise gives no report. */
-fault describe_if_repeated(const triage_rules *rules, isolation alone, const finding *first,
-                           const uint8_t *data, size_t size);
 /* Describes a finding as it is. `log` is what to quote, and `remark` follows it; either may be
  * NULL. */
 fault describe_finding(const triage_rules *rules, const finding *found, FILE *log,

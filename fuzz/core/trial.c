@@ -7,7 +7,6 @@
 /* The first length code of each way to choose a batch's length. */
 enum { SHORT_BATCH = 144, SEAM_BATCH = 216, ANY_BATCH = 248, EXACT_BATCH = 255 };
 enum { BLANKS, REPEATS, FILLER_CODES = 8 };
-enum { HEADER_BYTES = 13 };
 
 typedef struct layout {
     int code;

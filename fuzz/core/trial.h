@@ -6,6 +6,7 @@
 #include "fuzz/core/target.h"
 
 enum { ENCODING_VERSION = 1 };
+enum { HEADER_BYTES = 13 }; /* if they are zeros, a trial is just the cases given */
 
 struct trial {
     batch input;

@@ -42,6 +42,12 @@ void blame_case(size_t index)
     current->culprit = index;
 }
 
+void blame_tree(int root, int depth)
+{
+    current->tree_root = root;
+    current->tree_depth = depth;
+}
+
 void blame_place(int place)
 {
     current->has_place = place >= 0;

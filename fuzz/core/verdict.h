@@ -16,6 +16,7 @@ typedef struct verdict {
     char details[8192];        /* lines that only the failing process could draw */
     size_t culprit;            /* the case at fault, or 0 if the batch is judged as a whole */
     uint64_t expected, actual; /* the numbers that differed, if any did */
+    int tree_root, tree_depth; /* in plies, of any tree of moves that was being counted */
     bool has_place;
     int place; /* of a wrong answer, as the kind of input numbers them */
 } verdict;
@@ -32,6 +33,7 @@ void blame(const implementation *rules);
 /* The same, with one of its functions, which is named if it crashes or hangs. */
 void blame_function(const implementation *rules, const char *stem, const char *suffix);
 void blame_case(size_t index);
+void blame_tree(int root, int depth);
 /* A place below 0 is none. */
 void blame_place(int place);
 void blame_values(uint64_t expected, uint64_t actual);

@@ -120,6 +120,7 @@ void search_by_depth(const target *test, double seconds)
             if (depth > 1 && spent + (double)next->cost * pace > seconds)
                 continue;
             begin_game(game, all->starts[i].text);
+            blame_tree(0, depth);
             uint64_t leaves = count_leaves(game, depth);
             confirmed += confirm_counts(&all->starts[i], depth, leaves);
             end_game(game);

@@ -1,6 +1,5 @@
 #include "fuzz/games/lockstep.h"
 
-#include "core/random.h"
 #include "fuzz/core/isolation.h"
 #include "fuzz/core/shown.h"
 #include "fuzz/games/variation.h"
@@ -42,7 +41,6 @@ static void make_room(position *self, int count, size_t sides)
         self->room = (int)slots;
         self->names = with_room(self->names, slots, sizeof *self->names);
         self->numbers = with_room(self->numbers, slots * sides, sizeof *self->numbers);
-        self->list_sums = with_room(self->list_sums, sides, sizeof *self->list_sums);
         self->slots = with_room(self->slots, 4 * slots, sizeof *self->slots);
     }
     self->count = count;
@@ -107,18 +105,11 @@ static _Noreturn void report_list(const lockstep *self, player *side, int count)
     report_moves(self, side, topic, text);
 }
 
-static uint64_t sum_of_list(const player *side, int count)
-{
-    uint64_t sum = 0;
-    for (int i = 0; i < count; i++)
-        sum += scramble(side->moves[i]);
-    return sum;
-}
-
-/* Learns a subject's own number for each move. */
-static void match_moves(const lockstep *self, position *here, size_t side_index, int count)
+/* Learns a subject's own number for each move. An undo may change them, as it may their order. */
+static void match_moves(const lockstep *self, position *here, size_t side_index)
 {
     player *side = self->sides[side_index];
+    int count = list_moves(side);
     uint32_t *numbers = here->numbers + side_index * (size_t)here->room;
     uint64_t matched[FLIPDROP_MAX_MOVES / 64];
     memset(matched, 0, ((size_t)here->count + 63) / 64 * sizeof *matched);
@@ -132,7 +123,6 @@ static void match_moves(const lockstep *self, position *here, size_t side_index,
         matched[index / 64] |= UINT64_C(1) << index % 64;
         numbers[index] = side->moves[i];
     }
-    here->list_sums[side_index] = sum_of_list(side, count);
 }
 
 static void compare_shown(const lockstep *self, const position *here, player *side)
@@ -161,7 +151,7 @@ static void compare_position(lockstep *self)
     show_state(naive, &here->seen);
     expect_sound(&here->seen, naive->line, "");
     for (size_t i = 1; i < self->side_count; i++) {
-        match_moves(self, here, i, list_moves(self->sides[i]));
+        match_moves(self, here, i);
         compare_shown(self, here, self->sides[i]);
     }
     note_progress();
@@ -192,6 +182,7 @@ void begin_game(lockstep *self, const char *start)
     free(head.data);
     self->positions->input_size = head.size;
     self->ply = self->deepest = 0;
+    blame_tree(0, 0);
     bool is_taken = start_player(*self->sides, start);
     for (size_t i = 1; i < self->side_count; i++)
         EXPECT(start_player(self->sides[i], start) == is_taken, "refused",
@@ -240,9 +231,7 @@ static void go_back(lockstep *self, bool has_copies)
             take_move_back(side, here->numbers[i * (size_t)here->room + (size_t)here->played]);
         if (!side->calls->undo)
             continue;
-        int count = list_moves(side);
-        if (count != here->count || sum_of_list(side, count) != here->list_sums[i])
-            match_moves(self, here, i, count);
+        match_moves(self, here, i);
         compare_shown(self, here, side);
     }
 }

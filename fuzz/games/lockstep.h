@@ -15,9 +15,8 @@ typedef struct position {
 
     /* The rest is for lockstep.c. */
     int room, played;
-    uint32_t *numbers;   /* each side's own for each move: `room` of them for each side */
-    uint64_t *list_sums; /* a digest of each side's numbers, in any order */
-    uint16_t *slots;     /* a hash table of the names: 1 + an index, or 0 */
+    uint32_t *numbers; /* each side's own for each move: `room` of them for each side */
+    uint16_t *slots;   /* a hash table of the names: 1 + an index, or 0 */
     size_t slot_mask, input_size;
 } position;
 

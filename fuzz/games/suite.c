@@ -37,6 +37,14 @@ static void print_variation(FILE *out, const finding *found)
 static void print_perft_command(FILE *out, const finding *found)
 {
     spelling text = spell(found);
+    /* What does not fail alone takes the whole count that it was seen in. */
+    if (!found->is_alone && found->verdict.tree_depth > 0) {
+        char *end = text.moves;
+        for (int ply = 0; ply < found->verdict.tree_root; ply++)
+            end = strchrnul(end + 1, ' ');
+        *end = '\0';
+        text.depth = found->verdict.tree_depth;
+    }
     char *command = formatted("perft %d", text.depth > 0 ? text.depth : 1);
     start_command_for(out, command, found);
     fputs(*text.start == '-' ? " --position=" : " --position ", out);

@@ -21,7 +21,7 @@ typedef struct side {
     view seen;
 } side;
 
-typedef struct rig {
+struct rig {
     const flipdrop_line *line; /* the reference's */
     side *sides;               /* the reference, and then the subjects */
     size_t side_count;
@@ -29,7 +29,9 @@ typedef struct rig {
     values inputs;
     drawn_case cases[ROUND_CASES];
     size_t count, first; /* `first` is the number of its first case in the batch */
-} rig;
+    size_t draws;        /* that those cases have */
+    bool leaves_input;   /* each round is put on the scene, as a batch of its own */
+};
 
 static void add_side(rig *self, const implementation *rules, const operation *op)
 {
@@ -51,7 +53,7 @@ static rig *rig_new(const target *test, size_t room)
     return self;
 }
 
-static void rig_free(rig *self)
+void rig_free(rig *self)
 {
     for (side *each = self->sides; each < self->sides + self->side_count; each++) {
         values_free(&each->inputs);
@@ -70,10 +72,10 @@ static bool draw_again(const flipdrop_line *line, drawn_case drawn, void *input)
     return draws_alike(drawn, run_drawer(&again.drawer, line, input, NULL));
 }
 
-bool show_naive_answer(const flipdrop_line *line, drawn_case drawn, view *seen)
+static bool answer_over(uint8_t junk, const flipdrop_line *line, drawn_case drawn, view *seen)
 {
     values input = values_new(&line->pair->input, 1, 0);
-    values output = values_new(&line->pair->output, 1, ORACLE_JUNK);
+    values output = values_new(&line->pair->output, 1, junk);
     bool is_alike = draw_again(line, drawn, input.bytes);
     blame(&reference);
     if (is_alike) {
@@ -83,6 +85,11 @@ bool show_naive_answer(const flipdrop_line *line, drawn_case drawn, view *seen)
     values_free(&input);
     values_free(&output);
     return is_alike;
+}
+
+bool show_naive_answer(const flipdrop_line *line, drawn_case drawn, view *seen)
+{
+    return answer_over(ORACLE_JUNK, line, drawn, seen);
 }
 
 static _Noreturn void refuse_unrepeatable_draws(const flipdrop_line *line)
@@ -175,6 +182,11 @@ static void compare_case(const rig *self, size_t index)
         if (place >= 0 && tally_of(fast->rules)->known_places >> place & 1)
             continue;
         require_repeatable(self->line, self->cases[index], &naive->seen);
+        view over_other_junk = {0};
+        answer_over(SUBJECT_JUNK, self->line, self->cases[index], &over_other_junk);
+        if (shows_otherwise(&naive->seen, &over_other_junk))
+            report_difference(&naive->seen, &over_other_junk, false,
+                              ", since the naive function leaves it unwritten");
         blame(fast->rules);
         blame_place(place);
         if (is_plain(self->line) && is_plain(fast->line))
@@ -243,42 +255,61 @@ void compare_trial(const target *test, const uint8_t *data, size_t size)
     trial_free(&given);
 }
 
-static size_t round_length(const flipdrop_pair *pair)
+rig *rig_for_rounds(const target *test, bool leaves_input)
 {
-    size_t fitting = ROUND_BYTES / (pair->input.size + pair->output.size + 1);
-    return fitting < 1 ? 1 : fitting < ROUND_CASES ? fitting : ROUND_CASES;
+    const flipdrop_pair *pair = first_line(test->operation)->pair;
+    size_t length = ROUND_BYTES / (pair->input.size + pair->output.size + 1);
+    size_t slow_length = scene_in_hand()->reached.most_cases;
+    length = slow_length > 0 && slow_length < length ? slow_length : length;
+    rig *self = rig_new(test, length < 1 ? 1 : length < ROUND_CASES ? length : ROUND_CASES);
+    self->leaves_input = leaves_input;
+    return self;
+}
+
+void finish_round(rig *self)
+{
+    if (self->leaves_input) {
+        byte_string input = encode_cases(self->cases, self->count);
+        leave_input(input.data, input.size);
+        free(input.data);
+    }
+    compare_round(self);
+    credit_subjects(self, 0, self->count);
+    scene_in_hand()->has_input = false;
+    blame(&input_maker);
+    values_reset(&self->inputs, 0, self->count, 0);
+    self->first += self->leaves_input ? 0 : self->count;
+    self->count = self->draws = 0;
+}
+
+drawn_case add_case(rig *self, drawer *chooser)
+{
+    static draw room[BATCH_DRAWS + FLIPDROP_MAX_DRAWS];
+    drawn_case drawn =
+        run_drawer(chooser, self->line, value_at(&self->inputs, self->count), room + self->draws);
+    if (drawn.is_rejected) {
+        scene_in_hand()->reached.rejected++;
+        values_reset(&self->inputs, self->count, 1, 0);
+        return drawn;
+    }
+    self->cases[self->count++] = drawn;
+    self->draws += drawn.count;
+    if (self->count == self->inputs.count || self->draws >= BATCH_DRAWS)
+        finish_round(self);
+    return drawn;
 }
 
 uint64_t compare_random_cases(const target *test, randomness *random, size_t length)
 {
-    static draw room[BATCH_DRAWS + FLIPDROP_MAX_DRAWS];
     static rig *self; /* a process runs the bulk stage of one target only */
-    if (!self)
-        self = rig_new(test, round_length(first_line(test->operation)->pair));
+    self = self ? self : rig_for_rounds(test, false);
+    self->first = 0;
     random_drawer chooser;
     start_random_drawer(&chooser, *random);
-    size_t tried = 0, draws = 0;
-    for (self->first = 0; tried < length && draws < BATCH_DRAWS; self->first += self->count) {
-        size_t wanted = length - tried < self->inputs.count ? length - tried : self->inputs.count;
-        blame(&input_maker);
-        values_reset(&self->inputs, 0, wanted, 0);
-        draw *next = room;
-        for (self->count = 0; self->count < wanted && tried < length && draws < BATCH_DRAWS;
-             tried++) {
-            void *input = value_at(&self->inputs, self->count);
-            drawn_case drawn = run_drawer(next_random_case(&chooser), self->line, input, next);
-            draws += drawn.count;
-            if (drawn.is_rejected) {
-                values_reset(&self->inputs, self->count, 1, 0);
-            } else {
-                self->cases[self->count++] = drawn;
-                next += drawn.count;
-            }
-        }
-        compare_round(self);
-    }
-    scene_in_hand()->reached.rejected += tried - self->first;
-    credit_subjects(self, 0, self->first);
+    blame(&input_maker);
+    for (size_t tried = 0, draws = 0; tried < length && draws < BATCH_DRAWS; tried++)
+        draws += add_case(self, next_random_case(&chooser)).count;
+    finish_round(self);
     return self->first;
 }
 

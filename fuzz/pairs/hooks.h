@@ -7,7 +7,16 @@
 #include "ops/candidate/view.h"
 #include "ops/pairs/pairs.h"
 
-/* compare.c */
+/* suite.c: an input of just these cases. */
+byte_string encode_cases(const drawn_case *cases, size_t count);
+
+/* compare.c. A rig gathers cases, and compares the sides on a round of them when it is full. */
+typedef struct rig rig;
+rig *rig_for_rounds(const target *test, bool leaves_input);
+/* The draws last until the next call. */
+drawn_case add_case(rig *self, drawer *chooser);
+void finish_round(rig *self);
+void rig_free(rig *self);
 void compare_trial(const target *test, const uint8_t *data, size_t size);
 uint64_t compare_random_cases(const target *test, randomness *random, size_t length);
 void generate_cases(randomness *random, batch *cases, bool keeps_promises);
@@ -21,7 +30,7 @@ void require_repeatable(const flipdrop_line *line, drawn_case drawn, const view 
 void survey_pair(const target *test);
 
 /* small_cases.c */
-void gather_small_cases(gatherer *out);
+void try_small_cases(const target *test, double seconds);
 
 /* shrink.c */
 bool shrink_draws(shrinker *self, size_t index);

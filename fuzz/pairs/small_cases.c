@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { SMALL_DOMAIN = 1 << 24, MOST_EDGE_DRAWS = 1 << 21 };
+enum { SMALL_DOMAIN = 1 << 24, MOST_EDGE_DRAWS = 1 << 21, CLOCK_PERIOD = 1024 };
 /* A draw's first two values are its extremes. Those of the first few draws are combined in every
  * way, and any other value is unusual. */
 enum { EXTREMES = 2, FREE_DRAWS = 4, MOST_UNUSUAL = 2, NUMBER_EDGES = 128, NO_LIMIT = 1 << 30 };
@@ -67,42 +67,40 @@ static bool has_few_choices(drawn_case drawn)
 }
 
 /* Returns how many cases were accepted, or 0 if it did not come to the end. */
-static uint64_t count_through(gatherer *out, int most_unusual)
+static uint64_t count_through(rig *judge, int most_unusual, double deadline)
 {
     odometer *self = allocate(1, sizeof *self);
-    self->drawer.choose = choose;
+    self->drawer = (drawer){.choose = choose, .skips_names = true};
     self->most_unusual = most_unusual;
-    uint64_t accepted = 0, draws = 0;
+    bookmark *reached = &scene_in_hand()->reached;
+    uint64_t accepted = 0, draws = 0, clock_period = reached->most_cases ? 1 : CLOCK_PERIOD;
     bool is_at_end = false, goes_on = true;
-    while (goes_on && !is_at_end && !out->is_done) {
-        size_t index = next_case(out);
-        blame(&input_maker);
-        draw_case(&self->drawer, &out->cases, index);
-        drawn_case drawn = DRAWN(&out->cases)[index];
+    blame(&input_maker);
+    for (uint64_t tried = 0; goes_on && !is_at_end && !reached->was_cut_short; tried++) {
+        drawn_case drawn = add_case(judge, &self->drawer);
         accepted += !drawn.is_rejected;
         draws += drawn.count;
         goes_on = most_unusual == NO_LIMIT ? has_few_choices(drawn) : draws < MOST_EDGE_DRAWS;
         /* A loop that went on drawing would otherwise only be tried at its far end. */
         drawn.count = drawn.count == FLIPDROP_MAX_DRAWS ? FREE_DRAWS : drawn.count;
         is_at_end = !advance(self, drawn);
-        /* A batch of large cases is handed on before it is full. */
-        if (is_at_end || (out->held * DRAWN(&out->cases)[index].count > MOST_EDGE_DRAWS / 32)) {
-            out->hand_on(out);
-            out->held = 0;
-        }
+        reached->was_cut_short = tried % clock_period == 0 && seconds_spent() > deadline;
     }
+    finish_round(judge);
     free(self);
     return goes_on && is_at_end ? accepted : 0;
 }
 
-void gather_small_cases(gatherer *out)
+void try_small_cases(const target *test, double seconds)
 {
-    /* The edges come first, since they make the simplest findings. */
-    for (int unusual = 1; unusual <= MOST_UNUSUAL; unusual++)
-        count_through(out, unusual);
-    uint64_t domain = count_through(out, NO_LIMIT);
+    double deadline = seconds_spent() + seconds;
+    rig *judge = rig_for_rounds(test, true);
+    uint64_t domain = count_through(judge, NO_LIMIT, deadline);
+    for (int unusual = 1; domain == 0 && unusual <= MOST_UNUSUAL; unusual++)
+        count_through(judge, unusual, deadline);
+    rig_free(judge);
     bookmark *reached = &scene_in_hand()->reached;
-    reached->is_exhausted = domain > 0 && !reached->was_cut_short;
+    reached->is_exhausted = domain > 0;
     if (reached->is_exhausted)
         snprintf(reached->remark, sizeof reached->remark, "exhausted: all %s possible cases",
                  group_digits(domain).text);

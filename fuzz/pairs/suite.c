@@ -1,4 +1,5 @@
 /* The encoding of a pair's cases, and the kind that all pairs share. */
+#include "fuzz/core/trial.h"
 #include "fuzz/pairs/hooks.h"
 
 /* The forms of 64 bits. Codes past these stand for densities. */
@@ -42,9 +43,8 @@ static void take_draws(byte_source *in, batch *cases, size_t index)
     draw_case(&(&(decoder){{.choose = decode}, in})->drawer, cases, index);
 }
 
-static void put_draws(byte_string *out, const batch *cases, size_t index)
+static void put_case(byte_string *out, drawn_case drawn)
 {
-    drawn_case drawn = DRAWN(cases)[index];
     for (const draw *each = drawn.draws; each < drawn.draws + drawn.count; each++) {
         if (!each->bound)
             put_number(out, LITERAL, 1);
@@ -52,11 +52,25 @@ static void put_draws(byte_string *out, const batch *cases, size_t index)
     }
 }
 
+static void put_draws(byte_string *out, const batch *cases, size_t index)
+{
+    put_case(out, DRAWN(cases)[index]);
+}
+
+byte_string encode_cases(const drawn_case *cases, size_t count)
+{
+    byte_string out = {0};
+    put_bytes(&out, (const uint8_t[HEADER_BYTES]){0}, HEADER_BYTES);
+    for (size_t i = 0; i < count; i++)
+        put_case(&out, cases[i]);
+    return out;
+}
+
 // clang-format off
 static const case_kind draws = {
     &draws_kind, .run = compare_trial, .explore = compare_random_cases, .survey = survey_pair,
     .longest = 4200, .fillers = 16, .take_case = take_draws, .put_case = put_draws,
-    .random_inputs = 500, .exhaust = gather_small_cases, .reward = reward_draws,
+    .random_inputs = 500, .try_small_cases = try_small_cases, .reward = reward_draws,
     .generate = generate_cases, .bulk_length = 4096, .bulk_cases = 200000000, .bulk_weight = 5,
     .shrink_case = shrink_draws,
     .draw = print_case, .write_case = write_draws, .read_cases = read_draws,

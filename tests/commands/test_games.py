@@ -105,6 +105,38 @@ def test_an_undo_that_leaves_hidden_state_is_found_and_explained(flipdrop, candi
     assert "missing move" in reproduce(report)
 
 
+def test_a_fault_that_takes_the_whole_count_is_repeated_by_perft(flipdrop, candidate, reproduce):
+    source = planted(
+        "uint64_t discs[2];", "int scar;",
+        UNDO, "b->scar |= b->plies == 3 && b->discs[0] == 5;",
+        MOVES, "if (b->scar && b->discs[0] == 1 << 14) return 0;",
+    )
+    report = flipdrop("check", *candidate(source), status=1).stdout
+    assert "does not fail alone" in report and "missing move" in reproduce(report)
+
+
+def test_moves_may_be_indexes_into_a_list_that_undo_reorders(flipdrop, candidate):
+    source = planted("uint64_t discs[2];", "int turn; uint32_t listed[43][7];").replace(
+        "FLIPDROP_GAME_WITH_UNDO(connect4, grid, bits);", """typedef bits listing;
+        #define listing_start bits_start
+        #define listing_show bits_show
+        static int listing_moves(listing *b, uint32_t *moves) {
+            int n = bits_moves(b, moves);
+            for (int i = 0; i < n; i++) b->listed[b->plies][(i + b->turn) % n] = moves[i];
+            for (int i = 0; i < n; i++) moves[i] = i;
+            return n;
+        }
+        static void listing_play(listing *b, uint32_t i) { bits_play(b, b->listed[b->plies][i]); }
+        static void listing_undo(listing *b, uint32_t i) {
+            bits_undo(b, b->listed[b->plies - 1][i]), b->turn++;
+        }
+        static void listing_name(const listing *b, uint32_t i, char *text) {
+            bits_name(b, b->listed[b->plies][i], text);
+        }
+        FLIPDROP_GAME_WITH_UNDO(connect4, grid, listing);""")
+    assert flipdrop("perft", 4, *candidate(source)).stdout == "2401\n"
+
+
 def test_undo_is_tested_more_than_one_ply_deep(flipdrop, candidate, reproduce):
     source = planted("uint64_t discs[2];", "uint32_t last;", PLAY, "b->last = move;",
                      UNDO, "move = b->last;")

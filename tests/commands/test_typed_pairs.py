@@ -124,12 +124,14 @@ def test_a_draw_may_loop_until_it_finds_a_free_square(flipdrop, candidate):
     assert passed(done.stdout) == ["pair.mine"] and "exhausted" not in done.stdout
     wrong = candidate(typed(draw, fast="out->sum += in->b == 7;"))
     assert "king = 0\nrook = 7\n" in flipdrop("check", *wrong, status=1).stdout
+    sparse = 'do in->a = BITS("own"); while (__builtin_popcountll(in->a) > 32);'
+    flipdrop("check", *candidate(typed(sparse)), "--time", 0.1)
 
 
 @pytest.mark.parametrize(
     "parts, message",
     [
-        ({"show": 'flipdrop_show_number(view, "odd", out->odd);'}, "odd: expected -?\\d+, got 90"),
+        ({"show": 'flipdrop_show_number(view, "odd", out->odd);'}, "on reference\nodd: .*unwritten"),
         ({"fast": "out->odd = 1;", "naive": "out->odd = 0;",
           "show": 'flipdrop_show_number(view, "n", 0); flipdrop_expect(view, "even", !out->odd);'},
          'divergence on fast\nexpectation: "even" does not hold'),

@@ -2,6 +2,7 @@
 
 #include "ops/candidate/module.h"
 #include "ops/candidate/settings.h"
+#include "ops/candidate/view.h"
 #include "program/program.h"
 #include "program/supervisor.h"
 
@@ -40,10 +41,15 @@ static void take_lines(variant *self, flipdrop_line **list)
         APPEND(self->lines, self->line_count, *list);
 }
 
+/* The judge has a namespace of its own. It would otherwise share with the code that it judges any
+ * library of the same name, and the tables of C++ templates and inline functions. */
+static Lmid_t namespace = LM_ID_BASE;
+
 static void *load(variant *self, const char *path, int binding)
 {
-    void *handle = dlopen(path, binding);
-    if (!handle)
+    void *handle =
+        namespace == LM_ID_BASE ? dlopen(path, binding) : dlmopen(namespace, path, binding);
+    if (!handle || dlinfo(handle, RTLD_DI_LMID, &namespace) != 0)
         fail_to_load();
     if (dlsym(handle, "flipdrop_pair_lines_1"))
         fail("%s was built with an older <flipdrop/pair.h>; build it again", path);
@@ -122,6 +128,8 @@ static void load_all(const char *label)
         APPEND(variants, variant_count,
                load_variant(NULL, formatted("%s", label), formatted("%s", folder)));
     if ((folder = candidate_setting("judge", 0))) {
+        namespace = LM_ID_NEWLM;
+        allow_new_names();
         variant base = load_variant(NULL, formatted("the base revision"), formatted("%s", folder));
         judge = duplicate(&base, sizeof base);
     }

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { MOST_SHOWN_BYTES = 1 << 24, WORD = sizeof(uint64_t) };
 
@@ -93,6 +94,7 @@ static void note_unmet(flipdrop_view *calls, const char *name)
 void view_take(view *self, void (*show)(flipdrop_view *, const void *), const void *value)
 {
     self->calls = (flipdrop_view){keep_number, keep_text, keep_cells, keep_bits, note_unmet};
+    self->show = show;
     self->size = 0;
     *self->unmet = *self->misuse = '\0';
     show(&self->calls, value);
@@ -125,16 +127,36 @@ static bool is_same(const shown *left, const shown *right)
     return !differences;
 }
 
-static bool has_name(const view *self, const char *name)
+/* A set of the names that each show function has given, or NULL. One that fills it counts as in. */
+static uint64_t *known_names;
+enum { NAME_SLOTS = 1 << 16, MOST_PROBES = 64 };
+
+void allow_new_names(void)
 {
-    const shown *each = next_shown(self, NULL);
-    while (each && strcmp(shown_name(each), name) != 0)
-        each = next_shown(self, each);
-    return each != NULL;
+    known_names = mmap(NULL, NAME_SLOTS * sizeof *known_names, PROT_READ | PROT_WRITE,
+                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (known_names == MAP_FAILED)
+        fail_on_error(FLIPDROP_ERROR_MEMORY);
 }
 
-bool views_differ(const view *expected, const view *actual, bool allows_more, const shown *pair[2])
+static bool is_known(const view *expected, const shown *value, bool adds)
 {
+    const char *name = shown_name(value);
+    uint64_t key = digest_bytes((uintptr_t)expected->show, name, strlen(name)) | 1;
+    for (size_t probe = 0; probe < MOST_PROBES; probe++) {
+        uint64_t *slot = &known_names[((key >> 32) + probe) % NAME_SLOTS];
+        if (*slot == 0 && adds)
+            *slot = key;
+        if (*slot == 0 || *slot == key)
+            return *slot == key;
+    }
+    return true;
+}
+
+bool views_differ(const view *expected, const view *actual, const shown *pair[2])
+{
+    for (const shown *each = NULL; known_names && (each = next_shown(expected, each));)
+        is_known(expected, each, true);
     if (expected->size == actual->size &&
         (actual->size == 0 || memcmp(expected->bytes, actual->bytes, actual->size) == 0))
         return false;
@@ -142,7 +164,7 @@ bool views_differ(const view *expected, const view *actual, bool allows_more, co
     for (pair[1] = NULL; (pair[1] = next_shown(actual, pair[1]));) {
         if (pair[0] && is_same(pair[0], pair[1]))
             pair[0] = next_shown(expected, pair[0]);
-        else if (!allows_more || has_name(expected, shown_name(pair[1])))
+        else if (!known_names || is_known(expected, pair[1], false))
             return true;
     }
     return pair[0] != NULL;

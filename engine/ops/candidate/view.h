@@ -6,7 +6,8 @@
 
 /* Starts out zeroed. */
 typedef struct view {
-    flipdrop_view calls; /* first, so that they can find the rest */
+    flipdrop_view calls;                         /* first, so that they can find the rest */
+    void (*show)(flipdrop_view *, const void *); /* that filled it */
     char *bytes;
     size_t size, room;
     char unmet[96];   /* the name of the first expectation that did not hold, or empty */
@@ -30,9 +31,11 @@ void view_free(view *self);
 /* Steps through the values, starting from NULL. NULL ends the walk. */
 const shown *next_shown(const view *self, const shown *previous);
 
-/* Whether they differ. If so, gives the first two values that do, of which one may be NULL. With
- * `allows_more`, a value of `actual` is left out if `expected` has none of that name. */
-bool views_differ(const view *expected, const view *actual, bool allows_more, const shown *pair[2]);
+/* Whether they differ. If so, gives the first two values that do, of which one may be NULL. */
+bool views_differ(const view *expected, const view *actual, const shown *pair[2]);
+/* From now on, a value is left out if the expected side has never shown one of its name, in this
+ * process or in any that it starts. Another revision may show more than its judge does. */
+void allow_new_names(void);
 
 /* Bits and cells that compare as equal have the same digest. */
 uint64_t shown_digest(const shown *self);

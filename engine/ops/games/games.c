@@ -62,23 +62,24 @@ static uint64_t count_leaves(timed_game *self, values *state, int depth)
     return leaves;
 }
 
-/* Counts only the plies that offer as many moves as they did when they were planned. */
 static uint64_t play_planned(timed_game *self, root *from)
 {
     const flipdrop_side *side = self->side;
-    uint64_t agreed = 0;
+    uint64_t played = 0;
     for (const planned_ply *ply = from->plies; ply < from->plies + from->ply_count; ply++) {
         const planned_ply *first = ply;
         void *state = branch(self, &from->state, 0)->bytes;
-        for (; ply->move_count >= 0; ply++) {
-            agreed += side->moves(state, self->moves[0]) == ply->move_count;
+        for (; ply->move_count >= 0; ply++, played++) {
+            if (side->moves(state, self->moves[0]) != ply->move_count)
+                fail(
+                    "a game cannot be timed if an undo changes what the numbers of its moves mean");
             side->play(state, ply->move);
         }
         for (const planned_ply *back = ply; side->undo && back > first;)
             side->undo(state, (--back)->move);
         candidate_calls++;
     }
-    return agreed;
+    return played;
 }
 
 static uint32_t move_by_name(timed_game *self, const void *state, int count, uint64_t choice)
@@ -116,10 +117,12 @@ static void plan_game(timed_game *self, root *from, uint64_t seed)
 static int affordable_depth(timed_game *self, values *state, uint64_t most_lists)
 {
     int depth = 1;
-    uint64_t lists = 1, leaves = count_leaves(self, state, depth);
+    uint64_t lists = 1, leaves = count_leaves(self, state, depth), deeper;
     while (depth < MOST_DEPTH && (lists += leaves) <= most_lists &&
-           (leaves = count_leaves(self, state, depth + 1)) > 0)
+           (deeper = count_leaves(self, state, depth + 1)) >= leaves && deeper > 0) {
+        leaves = deeper;
         depth++;
+    }
     return depth;
 }
 

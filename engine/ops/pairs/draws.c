@@ -27,7 +27,7 @@ static uint64_t make_draw(flipdrop_source *source, const char *name, int form, u
     draw *next = &self->made.draws[self->made.count];
     next->bound = bound;
     next->form = (uint32_t)form;
-    next->name_key = self->is_random ? 0 : (uint32_t)digest_bytes(0, name, strlen(name)) | 1;
+    next->name_key = self->skips_names ? 0 : (uint32_t)digest_bytes(0, name, strlen(name)) | 1;
     next->value = self->choose(self, next, name);
     self->made.count++;
     return next->value;

@@ -23,8 +23,8 @@ struct drawer {
     flipdrop_source source;
     /* The value of draw number `made.count`, which must be below any bound. */
     uint64_t (*choose)(drawer *self, const draw *asked, const char *name);
-    /* Cases come from the random stream. They then keep no names, which would cost time. */
-    bool is_random;
+    bool is_random;   /* so that no loop in the draw function is starved of values */
+    bool skips_names; /* which would cost time in bulk */
     const flipdrop_line *line;
     drawn_case made;
     uint64_t excess; /* of draws, over the limit */

@@ -8,6 +8,9 @@ enum { EVEN = 5, FULL = DENSITIES - 1 };
 /* The first draws are likely single squares, which should be uniform, and not cells of an array. */
 enum { SINGLE_DRAWS = 4 };
 
+/* Later draws are uniform, since a style may starve a loop that draws until a value suits it. */
+enum { STYLED_DRAWS = 2048 };
+
 static inline uint64_t next_word(random_drawer *self, int density)
 {
     if (self->words_left[density] == 0) {
@@ -23,12 +26,15 @@ static inline uint64_t next_word(random_drawer *self, int density)
 static uint64_t choose(drawer *base, const draw *asked, UNUSED const char *name)
 {
     random_drawer *self = (random_drawer *)base;
-    draw_style style = self->styles[base->made.count % STYLES];
+    bool is_styled = base->made.count < STYLED_DRAWS;
+    draw_style style =
+        is_styled ? self->styles[base->made.count % STYLES] : (draw_style){EVEN, false};
     uint64_t bound = asked->bound;
     if (bound == 0)
         return next_word(self, style.density);
     uint64_t word = next_word(self, EVEN);
-    bool takes_favourite = base->made.count >= SINGLE_DRAWS && (word & ((1u << self->skew) - 1));
+    bool takes_favourite =
+        is_styled && base->made.count >= SINGLE_DRAWS && (word & ((1u << self->skew) - 1));
     uint64_t share = takes_favourite ? self->favourite : word;
     uint64_t number = __extension__(uint64_t)((unsigned __int128)share * bound >> 64);
     if (!style.is_near_ends || bound <= 256)
@@ -57,7 +63,7 @@ static void choose_styles(random_drawer *self)
 
 void start_random_drawer(random_drawer *self, randomness random)
 {
-    self->drawer = (drawer){.choose = choose, .is_random = true};
+    self->drawer = (drawer){.choose = choose, .is_random = true, .skips_names = true};
     self->random = random;
     self->cases_left = 0;
     memset(self->words_left, 0, sizeof self->words_left);

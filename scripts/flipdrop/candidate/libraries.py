@@ -15,6 +15,7 @@ from flipdrop.program import Trouble, protect, require_tool
 from flipdrop.records.fields import BadFile, visible
 
 _SHOWN_LINES = 40
+_SYMBOL_BYTES, _INFO_AT, _WEAK, _UNIQUE = 24, 4, 2, 10  # as in elf(5)
 
 
 class Needs(NamedTuple):
@@ -77,6 +78,18 @@ def _run_build(settings: Settings, folder: Path, flags: list[str]) -> None:
         raise BadFile(settings.path, f"library: {settings.library} is not a shared library")
 
 
+def _without_unique_symbols(library: Path) -> bytes:
+    """g++ marks the tables of templates and inline functions as unique, and the loader then gives
+    every library the first one's. As weak symbols, each variant keeps its own."""
+    content = bytearray(library.read_bytes())
+    sections = children.run([require_tool("readelf", "binutils"), "-SW", library]).output
+    for start, size in re.findall(r" DYNSYM +\w+ (\w+) (\w+)", sections):
+        for symbol in range(int(start, 16), int(start, 16) + int(size, 16), _SYMBOL_BYTES):
+            binding, kind = divmod(content[symbol + _INFO_AT], 16)
+            content[symbol + _INFO_AT] = (_WEAK if binding == _UNIQUE else binding) * 16 + kind
+    return bytes(content)
+
+
 def _set_aside(settings: Settings, folder: Path) -> Path:
     """A copy, since the next variant's build will overwrite it."""
     path = folder / settings.library
@@ -87,7 +100,7 @@ def _set_aside(settings: Settings, folder: Path) -> Path:
                 f"{settings.library} loads {needed.relative_to(folder)}, which all variants "
                 "would share; link it statically",
             )
-    content = path.read_bytes()
+    content = _without_unique_symbols(path)
 
     def make(place: Path, _: object) -> list[str]:
         (place / "library.so").write_bytes(content)
