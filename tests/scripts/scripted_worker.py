@@ -70,6 +70,6 @@ for number, request in enumerate(sys.stdin):
             pass
     else:
         each = facts.get("time", 1) * (1 if number % 10 else facts.get("every_tenth", 1))
-        reply(time=each * luck * 1e5 * int(argument), items=100 * int(argument),
+        reply(time=each * luck * 4e6 * int(argument), items=4000 * int(argument),
               output_digest=facts.get("output", "0"))
 sys.exit(script.get("last_status", 0))

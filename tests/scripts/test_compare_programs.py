@@ -12,7 +12,7 @@ import pytest
 
 from flipdrop import children
 from flipdrop.compare import arena
-from flipdrop.compare.paired import MOST_PAIRS, compare_programs
+from flipdrop.compare.paired import compare_programs
 from flipdrop.compare.rule import LOOKS
 from flipdrop.compare.settings import GateOptions
 from flipdrop.compare.worker import Contender
@@ -133,7 +133,7 @@ def test_what_both_sides_skip_is_named(flipdrop, program):
 def test_one_unlucky_process_does_not_decide(compare):
     verdicts, record = compare(SAME, "othello8.moves", luck=[1, 1, 1, 1.4] + [1] * 20)
     assert verdicts == {MOVES: "unchanged"}
-    assert record["benchmarks"][0]["pairs"] == MOST_PAIRS * LOOKS[1]
+    assert record["benchmarks"][0]["pairs"] > 10 * LOOKS[0], "it took a second look"
 
 
 def test_a_cost_that_comes_seldom_is_a_slowdown(compare):
@@ -170,7 +170,7 @@ def test_files_and_table_agree(flipdrop, program, tmp_path):
     sides = program("old", {name: {}}), program("new", {name: {"time": 2}})
     options = "--json", tmp_path / "c.json", "--markdown", tmp_path / "c.md"
     table = flipdrop("compare", *sides, *options, "--junit", tmp_path / "c.xml", status=1).stdout
-    assert table.endswith("Failed: 1 slower. Compared 1 of 1 benchmark, in 192 pairs of samples.\n")
+    assert table.endswith("Failed: 1 slower. Compared 1 of 1 benchmark, in 48 pairs of samples.\n")
     [case] = ElementTree.parse(tmp_path / "c.xml").iter("testcase")
     assert case.get("name") == "<b>|\\x1b[2J/avx2"
     assert case.find("failure").get("message").startswith("slower; +100.0% in time")

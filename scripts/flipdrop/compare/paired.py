@@ -28,9 +28,9 @@ from flipdrop.records.fields import visible
 # The closer together the two samples of a pair are, the better they cancel the machine's load.
 SAMPLE_NANOSECONDS = 250_000
 # What one side may spend on a round, and the limits of one benchmark's share.
-ROUND_NANOSECONDS = 300_000_000
-SHORTEST_TURN, LONGEST_TURN = 3_000_000, 12_000_000
-MOST_PAIRS = 32
+ROUND_NANOSECONDS = 80_000_000
+SHORTEST_TURN, LONGEST_TURN = 5_000_000, 40_000_000
+MOST_PAIRS = 128
 # How far a round's median may be from the ratio of its totals, as a logarithm.
 MEDIAN_LEEWAY = 0.15
 RANKING_SAMPLES = 5
