@@ -97,7 +97,7 @@ def test_the_text_is_clangs_if_that_builds_it(prove):
         "no_sanitizer": branches("!__has_feature(undefined_behavior_sanitizer)"),
         "gccs": branches("__GNUC__ < 5", wrong=False),
         "in_its_order": ("return take(&b) | take(&b) << 32;", "proved", "built by clang "),
-    }, CC="clang -DTUNED")
+    }, CC="clang -DTUNED", CFLAGS="-Ofast")
 
 
 def test_what_gcc_may_do_otherwise_is_not_proved(prove):

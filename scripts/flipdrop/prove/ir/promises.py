@@ -19,12 +19,13 @@ Check = Callable[[Path, Value], None]
 
 # These steer the optimiser or the code's layout, or promise what no path that is followed can
 # break: one that throws or never ends gives no proof, and `unreachable` follows a noreturn call.
+# Those in quotes are for the code generator; fast-math also marks its instructions, which are
+# refused.
 _HARMLESS = re.compile(
     r"""alwaysinline|inlinehint|noinline|optnone|optsize|minsize|cold|hot|(?:no)?builtin|nomerge
     | noduplicate|convergent|noprofile|nocf_check|noredzone|noimplicitfloat|uwtable\S*|ssp\w*
     | sanitize_\w+|nosanitize_\w+|null_pointer_is_valid|alignstack\S*|vscale_range\S*|allocsize\S*
-    | nounwind|noreturn|mustprogress|willreturn|norecurse|nocallback
-    | "(?!denormal|unsafe|approx|no-(?:infs|nans|signed-zeros)).*""",
+    | nounwind|noreturn|mustprogress|willreturn|norecurse|nocallback|".*""",
     re.VERBOSE,
 )
 _EFFECTS = {
