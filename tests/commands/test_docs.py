@@ -1,4 +1,4 @@
-"""Runs the ```console examples of README.md and docs/.
+"""Runs the ```console examples of README.md and docs/, and follows their links.
 
 An example is `$ command` lines, each followed by its exact standard output, in which a
 line `...` stands for any lines. A command goes on after a backslash, and through a here
@@ -14,12 +14,13 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 EXAMPLE = re.compile(r"^```console\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 HERE_DOCUMENT = re.compile(r"(?<!<)<<\s*['\"]?(\w+)")
 
 
 def examples():
-    for page in sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md")]):
+    for page in PAGES:
         text = page.read_text(encoding="utf-8")
         for match in EXAMPLE.finditer(text):
             line = text.count("\n", 0, match.start()) + 1
@@ -60,6 +61,24 @@ def test_example(example, build, tmp_path):
         )
         assert done.returncode == 0, f"$ {command}\n{done.stderr}"
         assert matches(expected, done.stdout), f"$ {command}\n{done.stdout}"
+
+
+def anchors(page):
+    """GitHub's names for the headings of a page."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```$", "", page.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for link in re.findall(r"\]\((?!https?:)([^)]*)\)", prose(page)):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), link
 
 
 def test_only_dots_skip_lines():
