@@ -38,7 +38,7 @@ FAULTS = {
     ),
     "lanes that mix": (
         "othello6.sliced_moves", "avx512", f"{KERNELS}/sliced_sweeps.c",
-        "reach = any_of(arriving, count);", "reach = any_of(arriving, count) << 1;", "legal differs",
+        "any_of(arriving, count);", "any_of(arriving, count) << 1;", "legal differs",
     ),
     "runs backed on one side only": (
         "othello6.sliced_play", "avx2", f"{KERNELS}/sliced_play.c",
@@ -140,7 +140,7 @@ def test_a_harmless_change_is_still_proved(flipdrop, engine):
     options = "othello8.moves", "--backend", "portable", "--engine", engine
     verdict, total = flipdrop("prove", *options).stdout.splitlines()
     assert verdict.startswith(
-        "proved     othello8.moves  portable  for every position, in batches of 1 to 2 and 8; built by "
+        "proved     othello8.moves  portable  for every position, in batches of 1 to 2 and 8; "
     )
     assert total == "1 of 1 claims proved."
 
