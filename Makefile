@@ -37,7 +37,7 @@ include $(wildcard bench/build.mk fuzz/build.mk python/build.mk scripts/*.mk tes
                    tools/build.mk)
 
 # Uses every processor unless -j was given. nproc does not know of a container's quota.
-PROCESSORS = $(shell PYTHONPATH=scripts $(PYTHON) -B -m flipdrop.processors 2>/dev/null || nproc)
+PROCESSORS = $(shell PYTHONPATH=scripts $(PYTHON) -B -m harness.processors 2>/dev/null || nproc)
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(PROCESSORS))
 RESULTS := $(BUILD)/results
 

@@ -1,5 +1,5 @@
 # The programs that fuzz a candidate. They test no engine, so they are only linked, from the
-# harness as `make` built it. scripts/flipdrop/fuzz/candidates.py runs this beside harness.a.
+# harness as `make` built it. scripts/harness/fuzz/candidates.py runs this beside harness.a.
 
 COMPILER_libfuzzer := clang
 COMPILER_afl := AFL_QUIET=1 AFL_LLVM_CMPLOG=1 afl-clang-fast

@@ -83,6 +83,6 @@ lint-workflows:
 
 lint-scripts:
 	$(PYTHON) -m flake8 $(call sources_named,*.py)
-	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy scripts/flipdrop tools
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy scripts/harness tools
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy-module python docs/examples/*.py
 	shellcheck .ci/run $(call sources_named,*.sh) $(call sources_named,*.bash)

@@ -18,7 +18,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from flipdrop import processes
+from harness import processes
 
 ROOT = Path(__file__).resolve().parent.parent
 PATIENCE_SECONDS = 120

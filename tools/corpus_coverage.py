@@ -6,11 +6,11 @@ import tempfile
 from fnmatch import fnmatch
 from pathlib import Path
 
-from flipdrop import children
-from flipdrop.__main__ import run
-from flipdrop.fuzz import programs
-from flipdrop.fuzz.programs import Build
-from flipdrop.program import EXIT_FINDING, EXIT_WELL, Trouble, new_parser, require_tool
+from harness import children
+from harness.__main__ import run
+from harness.fuzz import programs
+from harness.fuzz.programs import Build
+from harness.program import EXIT_FINDING, EXIT_WELL, Trouble, new_parser, require_tool
 
 # A file counts towards the first part that it matches.
 PARTS = (

@@ -4,8 +4,8 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from flipdrop.program import Trouble
-from flipdrop.records.toml import read_toml
+from harness.program import Trouble
+from harness.records.toml import read_toml
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,15 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from flipdrop import children
-from flipdrop.__main__ import run
-from flipdrop.candidate import project
-from flipdrop.candidate.loading import Candidate
-from flipdrop.compare.candidates import as_program, build_and_trace
-from flipdrop.compare.paired import compare_programs
-from flipdrop.compare.settings import GateOptions
-from flipdrop.program import EXIT_FINDING, EXIT_WELL, whole_number
-from flipdrop.records.comparisons import Change, Verdict
+from harness import children
+from harness.__main__ import run
+from harness.candidate import project
+from harness.candidate.loading import Candidate
+from harness.compare.candidates import as_program, build_and_trace
+from harness.compare.paired import compare_programs
+from harness.compare.settings import GateOptions
+from harness.program import EXIT_FINDING, EXIT_WELL, whole_number
+from harness.records.comparisons import Change, Verdict
 
 KERNELS = Path(__file__).resolve().with_name("gate_kernels.c")
 MOVES = range(8, 64, 8)  # in bytes

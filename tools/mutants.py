@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from faults import Mutant, load_faults, plant
-from flipdrop import children, program
-from flipdrop.__main__ import run
-from flipdrop.builds import SOURCES, cached_build, run_make
-from flipdrop.fuzz import programs
-from flipdrop.fuzz.findings import replay_command
-from flipdrop.fuzz.fuzzers import RUNS, Task
-from flipdrop.fuzz.programs import TITLES, Build
-from flipdrop.program import EXIT_FINDING, EXIT_WELL, Trouble
+from harness import children, program
+from harness.__main__ import run
+from harness.builds import SOURCES, cached_build, run_make
+from harness.fuzz import programs
+from harness.fuzz.findings import replay_command
+from harness.fuzz.fuzzers import RUNS, Task
+from harness.fuzz.programs import TITLES, Build
+from harness.program import EXIT_FINDING, EXIT_WELL, Trouble
 
 EXAMPLES = "  make mutants OPTIONS=--quick\n  make mutants OPTIONS='column-* --seed 3'"
 _CHECK = "build/libexec/flipdrop/flipdrop-check"

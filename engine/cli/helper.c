@@ -60,11 +60,9 @@ static char **add_python(char **words, char *name)
 int run_python_helper(int argc, char **argv)
 {
     /* Not -m, which would import from the user's folder, nor PYTHONPATH, which the
-     * user's programs would inherit. -B keeps the prefix free of caches. The numpy module is also
-     * called flipdrop: ours goes first in the path, and drops any that start-up code imported. */
+     * user's programs would inherit. -B keeps the prefix free of caches. */
     static char launch[] = "import sys; sys.path[:] = [sys.argv.pop(1), *filter(None, sys.path)];"
-                           "sys.modules.pop('flipdrop', None);"
-                           "import runpy; runpy.run_module('flipdrop', run_name='__main__')";
+                           "import runpy; runpy.run_module('harness', run_name='__main__')";
     char *options[] = {"-B", "-c", launch, installed_path("share/flipdrop/python")};
     size_t option_count = sizeof options / sizeof *options;
     char **command = allocate(2 + option_count + (size_t)argc + 1, sizeof *command);

@@ -40,7 +40,7 @@ static long quota_of(const char *group)
 }
 
 /* A container's limit does not show in the affinity mask. It is the tightest quota of our
- * control group and those above it. scripts/flipdrop/processors.py reads the same. */
+ * control group and those above it. scripts/harness/processors.py reads the same. */
 static long quota(void)
 {
     long tightest = quota_of("");

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from flipdrop.records.benchmarks import load_results
+from harness.records.benchmarks import load_results
 
 BRIEFLY = ("--time", "0.01")
 # Old builds compare their digests with ours. A change here needs a new workload version.

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from flipdrop import compilers
-from flipdrop.candidate.steps import Step, compile_object, link_module
+from harness import compilers
+from harness.candidate.steps import ToolRun, compile_object, link_module
 
 TABLE = r'__asm__(".data\n.hidden table\ntable: %s\n.text"); extern char table[];'
 PRELUDES = {
@@ -62,7 +62,7 @@ def test_a_changed_value_is_built(way, tmp_path, monkeypatch):
         monkeypatch.setenv("SOURCE_DATE_EPOCH", str((value - 1) * 24 * 3600))
         compilers._identity.cache_clear()
         identity = compilers.compiler_identity([compiler])
-        step = Step([compiler, "-fPIC", *compiling, "a.c"], {}, identity, tmp_path)
+        step = ToolRun([compiler, "-fPIC", *compiling, "a.c"], {}, identity, tmp_path)
         objects = [str(compile_object(step))]
         step = step._replace(command=[compiler, "-shared", *objects, *linking])
         assert ctypes.CDLL(link_module(step, objects)).value() == value

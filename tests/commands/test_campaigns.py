@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from flipdrop import processes
-from flipdrop.records.campaigns import load_campaign
+from harness import processes
+from harness.records.campaigns import load_campaign
 
 SAMPLE = Path(__file__).resolve().parents[1] / "samples/version-1/campaign"
 TARGET = "othello6.flips"

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import pytest
 
 from candidates import BLOCKS, flips, passed
-from flipdrop.records.checks import parse_check
-from flipdrop.records.fields import read_json
+from harness.records.checks import parse_check
+from harness.records.fields import read_json
 
 # About four in a million dense positions, and none of the quick stage's.
 RARE = """uint64_t all = walk_flips(8, mover, opponent, square);

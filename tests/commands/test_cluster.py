@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from flipdrop import processes
+from harness import processes
 
 SAMPLES = Path(__file__).resolve().parents[1] / "samples/version-1"
 GEN = ("othello", "gen", "--count", "700", "--seed", "5")

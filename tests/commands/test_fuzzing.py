@@ -8,7 +8,7 @@ import pytest
 
 from candidates import flips
 from faults import load_faults
-from flipdrop.records.campaigns import load_campaign
+from harness.records.campaigns import load_campaign
 
 
 def make(root, build, *arguments):

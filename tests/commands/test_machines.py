@@ -78,7 +78,7 @@ def test_a_quota_limits_the_processors(build, tmp_path, files, most):
 
     in_c = json.loads(output(build / "flipdrop", "bench", "--worker", "1"))["context"]["num_cpus"]
     package = build / "share/flipdrop/python"
-    in_python = int(output(sys.executable, "-B", "-m", "flipdrop.processors", cwd=package))
+    in_python = int(output(sys.executable, "-B", "-m", "harness.processors", cwd=package))
     assert in_c == in_python == min(most, len(os.sched_getaffinity(0)))
 
 

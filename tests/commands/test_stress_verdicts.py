@@ -84,8 +84,8 @@ def test_too_slow_a_solution_is_inconclusive_but_meets_every_stage(build, tmp_pa
     slow = solution(tmp_path, "blocks.py", when("True", "__import__('time').sleep(0.05)"))
     shorter_minute = """import os, sys
 del os.memfd_create
-from flipdrop import __main__
-from flipdrop.stress import search
+from harness import __main__
+from harness.stress import search
 search.FIRST_STAGE_SECONDS = 0.3
 sys.exit(__main__.main(sys.argv[1:]))"""
     done = subprocess.run(

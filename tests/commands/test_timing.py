@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from flipdrop.candidate.loading import build_candidate
-from flipdrop.candidate.project import project_of_files
+from harness.candidate.loading import build_candidate
+from harness.candidate.project import project_of_files
 
 # `repeats` is true if a case that is being timed was among the last million.
 WATCH = """\

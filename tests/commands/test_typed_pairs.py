@@ -131,7 +131,8 @@ def test_a_draw_may_loop_until_it_finds_a_free_square(flipdrop, candidate):
 @pytest.mark.parametrize(
     "parts, message",
     [
-        ({"show": 'flipdrop_show_number(view, "odd", out->odd);'}, "on reference\nodd: .*unwritten"),
+        ({"show": 'flipdrop_show_number(view, "odd", out->odd);'},
+         "on reference\nodd: .*unwritten"),
         ({"fast": "out->odd = 1;", "naive": "out->odd = 0;",
           "show": 'flipdrop_show_number(view, "n", 0); flipdrop_expect(view, "even", !out->odd);'},
          'divergence on fast\nexpectation: "even" does not hold'),

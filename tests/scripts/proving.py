@@ -8,14 +8,14 @@ import platform
 import random
 import subprocess
 
-from flipdrop.prove.claims.case import Case
-from flipdrop.prove.front.recipe import Recipe
-from flipdrop.prove.front.translate import translate
-from flipdrop.prove.ir import faults
-from flipdrop.prove.ir.machine import Machine
-from flipdrop.prove.ir.program import Program
-from flipdrop.prove.ir.variables import Start
-from flipdrop.prove.logic import circuit, search, words
+from harness.prove.claims.case import Case
+from harness.prove.front.recipe import Recipe
+from harness.prove.front.translate import translate
+from harness.prove.ir import faults
+from harness.prove.ir.machine import Machine
+from harness.prove.ir.program import Program
+from harness.prove.ir.variables import Start
+from harness.prove.logic import circuit, search, words
 
 SIZE = 64
 WORDS = SIZE // 8

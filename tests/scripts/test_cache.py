@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from flipdrop import builds, cache, compilers
-from flipdrop.builds import Source
-from flipdrop.candidate.steps import Step, compile_object, link_module
-from flipdrop.program import Trouble
+from harness import builds, cache, compilers
+from harness.builds import TreeFile
+from harness.candidate.steps import ToolRun, compile_object, link_module
+from harness.program import Trouble
 
 # Each recipe logs its target, and writes it in two halves with $(MIDWAY) between them.
 MAKEFILE = """\
@@ -40,7 +40,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def tree_of(files, goal="all"):
-    sources = {name: Source(text.encode()) for name, text in files.items()}
+    sources = {name: TreeFile(text.encode()) for name, text in files.items()}
     return builds.build_tree("it", sources, [goal], {})
 
 
@@ -135,15 +135,15 @@ def test_a_killed_compiler_spoils_nothing(stage):
 
 
 def module_of_a():
-    objects = [str(compile_object(Step(["mycc", "-fPIC", "a.c"], {}, "")))]
-    return link_module(Step(["mycc", "-shared", *objects], {}, ""), objects)
+    objects = [str(compile_object(ToolRun(["mycc", "-fPIC", "a.c"], {}, "")))]
+    return link_module(ToolRun(["mycc", "-shared", *objects], {}, ""), objects)
 
 
 def test_a_header_that_hides_another_is_noticed():
     Path("far").mkdir()
     Path("far/name.h").write_text('char name[] = "far away";')
     Path("a.c").write_text('#include "name.h"')
-    step = Step([shutil.which("cc", path=os.defpath), "-Ifar", "-MMD", "-MP", "a.c"], {}, "")
+    step = ToolRun([shutil.which("cc", path=os.defpath), "-Ifar", "-MMD", "-MP", "a.c"], {}, "")
     assert b"far away" in compile_object(step).read_bytes()
     Path("name.h").write_text('char name[] = "close by";')
     assert b"close by" in compile_object(step).read_bytes()
@@ -193,7 +193,7 @@ def test_an_unusable_cache_is_explained(flipdrop, root, folder, blocked):
 def test_a_full_disk_is_not_blamed_on_the_code(monkeypatch, folder):
     script("full", "echo 'fatal error: No space left on device' >&2; exit 1")
     monkeypatch.setenv("MIDWAY", "full")
-    for attempt in (build, lambda: compile_object(Step(["full", "a.c"], {}, ""))):
+    for attempt in (build, lambda: compile_object(ToolRun(["full", "a.c"], {}, ""))):
         with pytest.raises(Trouble, match="No space") as trouble:
             attempt()
         assert is_explained(trouble.value, folder)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from flipdrop import children, processes
+from harness import children, processes
 
 # Prints the id of a grandchild that has left the child's session.
 ESCAPE = "setsid sh -c 'echo $$; exec sleep 600' &"
@@ -18,7 +18,7 @@ ESCAPE = "setsid sh -c 'echo $$; exec sleep 600' &"
 
 def python(code):
     home = str(Path(children.__file__).parent.parent)
-    start = f"import sys; sys.path.insert(0, {home!r}); from flipdrop import children\n"
+    start = f"import sys; sys.path.insert(0, {home!r}); from harness import children\n"
     return [sys.executable, "-B", "-c", start + code]
 
 

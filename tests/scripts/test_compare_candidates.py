@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from flipdrop.compare.own_files import borrowed_by_file as borrowed
+from harness.compare.own_files import borrowed_by_file as borrowed
 
 WRAPPER = """\
 #include <flipdrop/candidate.h>

@@ -10,13 +10,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from flipdrop import children
-from flipdrop.compare import arena
-from flipdrop.compare.paired import compare_programs
-from flipdrop.compare.rule import LOOKS
-from flipdrop.compare.settings import GateOptions
-from flipdrop.compare.worker import Contender
-from flipdrop.program import Trouble
+from harness import children
+from harness.compare import arena
+from harness.compare.paired import compare_programs
+from harness.compare.rule import LOOKS
+from harness.compare.settings import GateOptions
+from harness.compare.worker import Contender
+from harness.program import Trouble
 
 MOVES, PERFT, CHAIN = "othello8.moves/avx2", "othello8.perft/avx2", "blocks.solve:50-chain/avx2"
 SAME = {MOVES: {}, PERFT: {}, CHAIN: {}}

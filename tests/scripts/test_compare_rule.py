@@ -4,10 +4,10 @@ import math
 
 import pytest
 
-from flipdrop.candidate.layouts import offset_in_line
-from flipdrop.compare.estimates import Estimate, difference, student_quantile, trimmed_mean
-from flipdrop.compare.rule import LAYOUT_ROUNDS, LOOKS, RISK, Rule
-from flipdrop.records.comparisons import Verdict
+from harness.candidate.layouts import offset_in_line
+from harness.compare.estimates import Estimate, difference, student_quantile, trimmed_mean
+from harness.compare.rule import LAYOUT_ROUNDS, LOOKS, RISK, Rule
+from harness.records.comparisons import Verdict
 
 
 def quiet(chance):

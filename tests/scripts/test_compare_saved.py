@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from flipdrop.compare.selection import matches
+from harness.compare.selection import matches
 
 NAME = "othello8.moves/avx2"
 

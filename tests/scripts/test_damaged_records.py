@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from flipdrop.records.fields import BadFile
-from flipdrop.report import markdown, page, spreadsheet, terminal
-from flipdrop.report.brief import brief
-from flipdrop.report.sources import Sources
+from harness.records.fields import BadFile
+from harness.report import markdown, page, spreadsheet, terminal
+from harness.report.brief import brief
+from harness.report.sources import Sources
 
 SAMPLES = Path(__file__).resolve().parents[1] / "samples/version-1"
 DAMAGE = (None, True, 0, -1, 1e-320, 1e29, 10**400, float("inf"), "", "\ud800", [], [[]], {})

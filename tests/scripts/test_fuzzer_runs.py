@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from flipdrop.fuzz import fuzzers
-from flipdrop.fuzz.programs import Build
+from harness.fuzz import fuzzers
+from harness.fuzz.programs import Build
 
 ONE_RUN = 'echo "#1 INITED ft: 1 corp: 1"; printf "\\001" 1<>"$FLIPDROP_FUZZ_CASES"'
 

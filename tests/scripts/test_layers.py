@@ -1,10 +1,11 @@
 """The shape of the Python package."""
 
 import ast
+import re
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-PACKAGE = Path(__file__).resolve().parents[2] / "scripts/flipdrop"
+PACKAGE = Path(__file__).resolve().parents[2] / "scripts/harness"
 # The drivers run inside a solution's process, where the package cannot be imported.
 MODULES = sorted(set(PACKAGE.rglob("*.py")) - set(PACKAGE.glob("stress/drivers/*")))
 
@@ -41,7 +42,13 @@ def test_no_package_imports_one_that_imports_it():
     imports = {}
     for path in MODULES:
         own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        names = (name for name in names_in(path.read_bytes()) if name.startswith("flipdrop."))
+        names = (name for name in names_in(path.read_bytes()) if name.startswith("harness."))
         imports.setdefault(own, set()).update({name.split(".")[1] for name in names} - {own})
     assert "records" in imports["report"]
     TopologicalSorter(imports).prepare()  # raises CycleError, which names the circle
+
+
+def test_a_class_name_has_one_meaning():
+    code = "".join(path.read_text() for path in MODULES)
+    names = re.findall(r"(?m)^class ([A-Z]\w*)", code)
+    assert sorted({name for name in names if names.count(name) > 1}) == []

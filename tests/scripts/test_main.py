@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 RESULTS = Path(__file__).resolve().parents[1] / "samples/version-1/results.json"
-COMMAND = """import os, sys, types, flipdrop.__main__
+COMMAND = """import os, sys, types, harness.__main__
 def main(arguments):
     {body}
-sys.modules["flipdrop.test.command"] = types.SimpleNamespace(main=main)
-sys.exit(flipdrop.__main__.main(["test"]))
+sys.modules["harness.test.command"] = types.SimpleNamespace(main=main)
+sys.exit(harness.__main__.main(["test"]))
 """
 SWALLOWS_A_STOP = """try: os.kill(os.getpid(), 15); os.read(os.pipe()[0], 1)
     except KeyboardInterrupt: return 0"""
@@ -22,7 +22,7 @@ SWALLOWS_A_STOP = """try: os.kill(os.getpid(), 15); os.read(os.pipe()[0], 1)
 @pytest.mark.parametrize("body, status, message", [
     ("return 1", 1, ""),
     ("raise ValueError('two\\nlines')", 2, "ValueError: two lines"),
-    ("return main(arguments)", 2, "internal error at flipdrop/__main__.py:"),
+    ("return main(arguments)", 2, "internal error at harness/__main__.py:"),
     ("return bytes(1 << 60)", 2, "out of memory"),
     ("import no_such_module", 2, "no_such_module"),
     ("sys.exit('from a library')", 2, "from a library"),

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from flipdrop.prove.logic import circuit, diagrams, search, solver, words
-from flipdrop.prove.logic.shortcuts import Forget, Merge, shortened
+from harness.prove.logic import circuit, diagrams, search, solver, words
+from harness.prove.logic.shortcuts import Forget, Merge, shortened
 
 INPUTS = 7
 ROWS = 1 << INPUTS

@@ -3,13 +3,13 @@
 import pytest
 from proving import WORDS, Samples
 
-from flipdrop.prove.claims.case import Case
-from flipdrop.prove.ir.faults import Stops, Undefined, Unmodelled, junk_inputs
-from flipdrop.prove.ir.machine import Machine
-from flipdrop.prove.ir.program import Program
-from flipdrop.prove.ir.source import Unit
-from flipdrop.prove.ir.variables import Start
-from flipdrop.prove.logic import circuit, search, words
+from harness.prove.claims.case import Case
+from harness.prove.ir.faults import Stops, Undefined, Unmodelled, junk_inputs
+from harness.prove.ir.machine import Machine
+from harness.prove.ir.program import Program
+from harness.prove.ir.source import Unit
+from harness.prove.ir.variables import Start
+from harness.prove.logic import circuit, search, words
 
 C_PRELUDE = """
 #include <assert.h>

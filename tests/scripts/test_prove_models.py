@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from proving import WORDS, Samples
 
-from flipdrop.prove.ir.models.registry import MODELS
-from flipdrop.prove.logic import words
+from harness.prove.ir.models.registry import MODELS
+from harness.prove.logic import words
 
 # A, B and C are the inputs, read as any type, and the expression's bytes are the result.
 PRELUDE = """

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from flipdrop.fuzz import schedule
+from harness.fuzz import schedule
 
 FUZZERS = ["afl", "libfuzzer"]
 TARGETS = ["othello8.flips", "othello8.playout", "blocks.solve", "pair.step", "read.pgn"]

@@ -1,6 +1,6 @@
 /* A candidate is built at run time into a shared object, the module, which holds the user's
  * code and the sources in module/. The harness's own programs load it, so they need no
- * rebuilding. scripts/flipdrop/candidate builds it. */
+ * rebuilding. scripts/harness/candidate builds it. */
 #ifndef OPS_CANDIDATE_MODULE_H
 #define OPS_CANDIDATE_MODULE_H
 

@@ -1,5 +1,5 @@
 /* What the script that built a candidate tells the programs that load it. FLIPDROP_CANDIDATE names
- * a file of KEY=VALUE strings, each ended by a 0, which scripts/flipdrop/candidate writes.
+ * a file of KEY=VALUE strings, each ended by a 0, which scripts/harness/candidate writes.
  *
  *   folder                   holds module.so, and links library-0, ... to the user's libraries
  *   variant                  once for each, if it has any. Each is then such a folder, within
