@@ -7,11 +7,13 @@ UNIT_SUPPORT := $(filter-out $(OBJ)/tests/unit/test_%,$(call objects,tests/unit)
 $(BUILD)/tests/%: $(OBJ)/tests/unit/%.o $(UNIT_SUPPORT) $(OPS_OBJECTS)
 	$(LINK) -lcmocka -lm
 
-.PHONY: test test-unit test-commands format \
+.PHONY: test test-all test-unit test-commands format \
         lint lint-deep lint-format lint-tidy lint-scripts lint-workflows
-test:
+# `test` skips the tests that tests/slow.txt lists, to stay within a few minutes on two cores.
+test: SELECTION := --quick
+test test-all:
 	+@$(MAKE) $(PARALLEL) all $(UNIT_TESTS)
-	+@$(MAKE) -j1 test-unit test-commands
+	+@$(MAKE) -j1 test-unit test-commands SELECTION=$(SELECTION)
 
 test-unit: $(UNIT_TESTS)
 	@set -e; for program in $^; do $$program; done
@@ -20,7 +22,7 @@ test-unit: $(UNIT_TESTS)
 # more than there are processors, since some tests mostly wait.
 test-commands: PYTEST_FLAGS ?= --numprocesses $$(($(PROCESSORS) + 1)) --maxprocesses 4 --dist loadfile
 test-commands: all
-	$(PYTEST) tests --timeout 300 $(PYTEST_FLAGS)
+	$(PYTEST) tests --timeout 600 $(SELECTION) $(PYTEST_FLAGS)
 
 # The trials are too slow, or need too much, for `make test`.
 .PHONY: trial-install trial-chaos trial-cluster

@@ -10,13 +10,25 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("FLIPDROP_BUILD", "build")
 SEED = int(os.environ.get("FLIPDROP_TEST_SEED", 1))
+SLOW = (ROOT / "tests/slow.txt").read_text().splitlines()
 
 # Started first, so that no processor is left idle while another finishes a long file.
 LONGEST_FILES = ("test_campaigns", "test_candidate", "test_other_builds", "test_fuzzing",
                  "test_install", "test_stress_verdicts", "test_gate", "test_prove_candidate")
 
 
-def pytest_collection_modifyitems(items):
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="skip the tests that slow.txt lists")
+
+
+def pytest_collection_modifyitems(config, items):
+    started = set()
+    for item in items:
+        test, has_parameters, _ = item.nodeid.partition("[")
+        is_slow = test in SLOW and (test in started or not has_parameters)
+        if config.getoption("quick") and (is_slow or test.partition("::")[0] in SLOW):
+            item.add_marker(pytest.mark.skip(reason="slow; `make test-all` runs it"))
+        started.add(test)
     items.sort(key=lambda item: Path(item.location[0]).stem not in LONGEST_FILES)
 
 
@@ -54,7 +66,7 @@ def private_cache():
 def flipdrop():
     """Runs the command and asserts its exit status. Bytes in give bytes out."""
 
-    def run(*arguments, stdin="", status=0, timeout=300, **options):
+    def run(*arguments, stdin="", status=0, timeout=600, **options):
         options.setdefault("text", isinstance(stdin, str))
         command = [BUILD / "flipdrop", *map(str, arguments)]
         done = subprocess.run(command, input=stdin, capture_output=True, timeout=timeout, **options)

@@ -14,7 +14,7 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     container: debian:12
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - name: Install git, so that the checkout is a repository
         run: |
@@ -25,6 +25,7 @@ jobs:
         with:
           persist-credentials: false
       - run: .ci/run
+      - run: make test-all
 
   # That container has nothing to install actionlint with, and the runner has Go.
   workflows:

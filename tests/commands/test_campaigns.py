@@ -167,7 +167,7 @@ def test_corpus_add_overwrites_nothing_and_goes_on_after_a_bad_path(flipdrop, tm
     kept = [path.read_text() for path in tmp_path.glob("corpus/pair.rook/*")]
     assert sorted(kept) == ["a", "b", "edited"]
     refusal = flipdrop("corpus", "minimize", "--corpus", "corpus", status=2, cwd=tmp_path).stderr
-    assert "give the --candidate that declares this pair" in refusal
+    assert "give the --candidate that declares it" in refusal
 
 
 def test_each_wrong_pair_leaves_its_own_finding(flipdrop, root, tmp_path):

@@ -232,7 +232,7 @@ def test_bad_arguments_are_explained(flipdrop, candidate, monkeypatch):
     mine = candidate(flips())
     assert "gone.c: No such file" in flipdrop("bench", "--candidate", "gone.c", status=2).stderr
     assert "--candidate" in flipdrop("check", "--candidate", status=2).stderr
-    assert "candidate lacks" in flipdrop("check", "blocks.solve", *mine, status=2).stderr
+    assert "lacks blocks" in flipdrop("check", "blocks.solve", *mine, status=2).stderr
     assert "candidate" in flipdrop("bench", "blocks.solve", *mine, status=2).stderr
     assert "repeat it before each" in flipdrop("check", *mine, mine[1], status=2).stderr
     assert "would not be tested" in flipdrop("check", *mine, "--backend=auto", status=2).stderr

@@ -202,7 +202,7 @@ def test_an_input_is_never_overwritten(flipdrop, tmp_path):
 
 def test_text_needs_no_matplotlib(build, tmp_path):
     # -S hides every package that is not Python's own.
-    command = [sys.executable, "-BS", "-m", "flipdrop", "report", RESULTS]
+    command = [sys.executable, "-BS", "-m", "harness", "report", RESULTS]
     command += ["--html", tmp_path / "page", "--markdown", tmp_path / "tables"]
     done = subprocess.run(
         command, cwd=build / "share/flipdrop/python", capture_output=True, text=True

@@ -16,7 +16,7 @@
 #ifndef FLIPDROP_GAME_H
 #define FLIPDROP_GAME_H
 
-#include <flipdrop/pair.h>
+#include "pair.h"
 
 #define FLIPDROP_MAX_MOVES 4096 /* the room for a list of moves */
 #define FLIPDROP_NAME_BYTES 16  /* the room for a name, with its final 0 */
