@@ -158,8 +158,9 @@ void walk_games(const flipdrop_game *games, flipdrop_result *results, size_t cou
 {
     size_t done = 0; /* with one word to a vector, nothing is gained */
     for (size_t part; VEC_WORDS > 1 && count - done >= FEWEST_TOGETHER; done += part) {
-        part = smaller(count - done,
-                       count - done >= FEWEST_IN_ROWS ? VEC_BYTES : MOST_GROUPS * VEC_WORDS);
+        /* A game or two beyond whole vectors of words cost little, walked alone. */
+        bool fills_rows = count - done >= FEWEST_IN_ROWS + FEWEST_TOGETHER - 1;
+        part = smaller(count - done, fills_rows ? VEC_BYTES : MOST_GROUPS * VEC_WORDS);
         if (part >= FEWEST_IN_ROWS)
             walk_groups(IN_ROWS, 1, games + done, results + done, part);
         else if (part > VEC_WORDS)
