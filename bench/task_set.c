@@ -43,6 +43,8 @@ task_set task_set_new(recipe wanted)
     batch all = workload_cases(wanted.workload, wanted.amount, wanted.seed);
     size_t parts = wanted.parts, most = (all.count + parts - 1) / parts;
     size_t length = wanted.call_length < most ? wanted.call_length : most;
+    if (length == 0)
+        fail("%s has no case to time", wanted.workload->name);
     bool shares_values = all.count == 1 && all.operation->draws_values && parts > 1;
     task_set self = {wanted.workload->route,
                      .calls = shares_values ? parts : (all.count + length - 1) / length};

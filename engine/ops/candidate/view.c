@@ -153,12 +153,19 @@ static bool is_known(const view *expected, const shown *value, bool adds)
     return true;
 }
 
+static void learn_names(const view *expected)
+{
+    for (const shown *each = NULL; (each = next_shown(expected, each));)
+        is_known(expected, each, true);
+}
+
 bool views_differ(const view *expected, const view *actual, const shown *pair[2])
 {
-    for (const shown *each = NULL; known_names && (each = next_shown(expected, each));)
-        is_known(expected, each, true);
+    if (known_names)
+        learn_names(expected);
     if (expected->size == actual->size &&
-        (actual->size == 0 || memcmp(expected->bytes, actual->bytes, actual->size) == 0))
+        (!expected->bytes || !actual->bytes ||
+         memcmp(expected->bytes, actual->bytes, actual->size) == 0))
         return false;
     pair[0] = next_shown(expected, NULL);
     for (pair[1] = NULL; (pair[1] = next_shown(actual, pair[1]));) {

@@ -127,6 +127,7 @@ INLINE void write_games(const random_games *call, range wanted, size_t first,
             if (call->games)
                 write_moves(&call->games[index], (const uint64_t *)&games->moves + lane,
                             sizeof(planes) / 8, words);
+            /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): each wanted game has a start */
             write_outcome(call, index, position_of ? start_of(call, position_of[game]) : start,
                           first_mover->of_lane[lane], second_mover->of_lane[lane],
                           (uint8_t)games->lengths.of_lane[lane]);
