@@ -146,8 +146,9 @@ flipdrop_error flipdrop_othello_perft(flipdrop_engine *engine, int size, int dep
                                       flipdrop_convention convention, const uint64_t *mover,
                                       const uint64_t *opponent, uint64_t *leaves, size_t count)
 {
-    /* At about eight moves a ply, such a tree fills few of the kernels' queues. A backend that was
-     * named keeps it all the same, since its own kernels could hardly be checked on larger ones. */
+    /* A small tree, at about eight moves a ply, would leave wide vectors mostly empty. So `auto`
+     * gives it to a narrower backend. A backend that the caller named is always used, because
+     * small trees are the only ones that the reference can check. */
     bool is_small = depth >= 0 && depth <= 7 && count <= (size_t)1 << 3 * (7 - depth);
     search s = {.kernels = kernels_for(backend_for(engine, is_small && engine->is_auto), size),
                 .convention = convention,

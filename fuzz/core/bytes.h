@@ -28,7 +28,8 @@ typedef struct byte_string {
 
 void put_number(byte_string *self, uint64_t number, int bytes);
 void put_bytes(byte_string *self, const uint8_t *data, size_t size);
-/* Zeros at the end mean the same as none, but for the first byte of the last case. */
+/* Drops zeros from the end, since a decoder reads zeros there anyway. Keeps `least` bytes, so that
+ * a last case of all zeros is not lost. */
 void trim_zeros(byte_string *self, size_t least);
 
 #endif

@@ -18,8 +18,8 @@ typedef struct variant {
 /* The user's files, or NULL if there is no candidate. This loads nothing. */
 const char *candidate_label(void);
 
-/* Loads any candidate as the suspect of a supervisor, which allows it `hang_seconds`; 0 for the
- * usual. */
+/* Loads the candidate, if there is one. A crash while it starts is reported as its fault, and so is
+ * a start that takes over `hang_seconds`, or 30 s if that is 0. */
 void start_candidate(double hang_seconds);
 
 /* NULL past the last. */
