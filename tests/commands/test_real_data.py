@@ -72,7 +72,7 @@ def table_cases():
 REFUSED_TABLES = re.compile("field-changes|side-number|prose-only|row-col|bare-move|hex-|bit-")
 
 
-@pytest.mark.parametrize("case", table_cases(), ids=lambda case: case["file"])
+@pytest.mark.parametrize("case", table_cases(), ids=[case["file"] for case in table_cases()])
 def test_tables(flipdrop, case):
     path, expected, status = DATA / "tables" / case["file"], None, 2
     if not REFUSED_TABLES.match(path.name):
